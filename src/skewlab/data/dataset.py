@@ -1,0 +1,54 @@
+"""A labelled table, ready to be split."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A labelled table and what is known about it.
+
+    Attributes
+    ----------
+    name
+        What the tables call it.
+    features
+        The columns a model may use, each of type float64, category (of strings) or datetime64. The index counts the
+        file's data rows from 0, so it has holes where rows were left out.
+    labels
+        Each row's class, as a string spelled as in the file.
+    positive
+        The class of interest; None when there are more than two.
+    target
+        The name of the column of labels.
+    checksum
+        A SHA-256 of the parsed content: features, labels and the columns set aside.
+    aside
+        Columns that only the split reads, such as a group, with the index of `features`.
+    held_out
+        For each row, whether it comes from a separate test file; None without one.
+    schema
+        How each column was read, as plain JSON, so that a saved model reads new files the same way.
+    family
+        Data sets made from one source share a family, and count once in a significance test.
+    credit
+        Who published the data.
+    notes
+        What was decided for the user while reading, a sentence each.
+    """
+
+    name: str
+    features: pd.DataFrame
+    labels: np.ndarray
+    positive: str | None
+    target: str
+    checksum: str
+    aside: pd.DataFrame = field(default_factory=pd.DataFrame)
+    held_out: np.ndarray | None = None
+    schema: dict[str, Any] = field(default_factory=dict)
+    family: str = ""
+    credit: str = ""
+    notes: tuple[str, ...] = ()
