@@ -1,0 +1,119 @@
+"""What a run or a sweep leaves in its folder, and the one place that writes and reads it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from skewlab.data.errors import Refusal
+from skewlab.data.writing import from_text, write_csv, write_text
+
+FORMAT_VERSION = 1
+RUN_COLUMNS = ["dataset", "representation", "resampler", "model", "split", "variant", "seed"]
+SCORES = [
+    *["f1", "gmean", "auc", "pr_auc", "precision", "recall", "specificity", "balanced_accuracy", "accuracy", "mcc"],
+    *["brier", "f1_tuned", "gmean_tuned"],
+]
+LOWER_IS_BETTER = {"brier"}
+RESULT_COLUMNS = [*RUN_COLUMNS, "repeat", "fold", "status", "note", *SCORES, "seconds"]
+
+
+@dataclass
+class RunRecord:
+    """One method on one data set with one seed.
+
+    Attributes
+    ----------
+    identity
+        The run's values of `RUN_COLUMNS`.
+    config
+        The resolved config.
+    predictions
+        A row for each test row of each finished fold; empty when no fold finished.
+    details
+        Plain JSON: `folds`, a list with what each fold's fit reported, and `decision`, the decision rule's figures.
+    folder
+        Where the run's own files lie, from the record's folder: `.` for a single run.
+    """
+
+    identity: dict[str, Any]
+    config: dict[str, Any]
+    predictions: pd.DataFrame
+    details: dict[str, Any] = field(default_factory=dict)
+    folder: str = "."
+
+
+@dataclass
+class Record:
+    """The results of a run or a sweep.
+
+    Attributes
+    ----------
+    results
+        `RESULT_COLUMNS`, a row for each fold of each run.
+    runs
+        The runs.
+    about
+        Plain JSON: `command`, `metric`, `reference`, `versions`, `device`, `seconds`, and `datasets`, which gives each
+        data set's `checksum`, `family`, `credit`, `rows`, `columns`, `classes` (with counts), `target`, `positive`,
+        `notes` and `audit`.
+    """
+
+    results: pd.DataFrame
+    runs: list[RunRecord]
+    about: dict[str, Any]
+
+
+def write_record(record: Record, out: Path) -> None:
+    """Write `results.csv`, each run's files, and `run.json`, which goes last and marks the folder as finished."""
+    for run in record.runs:
+        folder = out / run.folder
+        folder.mkdir(parents=True, exist_ok=True)
+        write_text(folder / "config.yaml", yaml.safe_dump(run.config, sort_keys=False, allow_unicode=True))
+        write_text(folder / "details.json", json.dumps(run.details, ensure_ascii=False))
+        write_csv(folder / "predictions.csv", run.predictions)
+    write_csv(out / "results.csv", record.results)
+    listed = [{**run.identity, "folder": run.folder} for run in record.runs]
+    about = {"format_version": FORMAT_VERSION, **record.about, "runs": listed}
+    write_text(out / "run.json", json.dumps(about, indent=1, ensure_ascii=False) + "\n")
+
+
+def read_record(out: Path) -> Record:
+    """Read what `write_record` wrote."""
+    if not (out / "run.json").is_file():
+        raise Refusal(f"{out} holds no finished run: it has no run.json. Give the folder that a run printed.")
+    try:
+        about = json.loads((out / "run.json").read_text(encoding="utf-8"))
+        if (version := about.pop("format_version")) > FORMAT_VERSION:
+            raise Refusal(f"{out} has results of format {version}, newer than this skewlab reads. Upgrade skewlab.")
+        runs = [_read_run(out, listed) for listed in about.pop("runs")]
+        results = _read_table(out / "results.csv", [*RUN_COLUMNS[:-1], "status", "note"])[RESULT_COLUMNS]
+    except Refusal:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, yaml.YAMLError) as error:
+        raise Refusal(f"The results in {out} are damaged ({error}). Run the same command again.") from error
+    return Record(results, runs, about)
+
+
+def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
+    folder = out / listed["folder"]
+    labels = ["label", "predicted", "predicted_f1", "predicted_gmean", "predicted_rule"]
+    return RunRecord(
+        identity={column: listed[column] for column in RUN_COLUMNS},
+        config=yaml.safe_load((folder / "config.yaml").read_text(encoding="utf-8")),
+        predictions=_read_table(folder / "predictions.csv", labels),
+        details=json.loads((folder / "details.json").read_text(encoding="utf-8")),
+        folder=listed["folder"],
+    )
+
+
+def _read_table(path: Path, text: Sequence[str]) -> pd.DataFrame:
+    """A table in which the `text` columns stay as they are spelled, `NA` and `007` included."""
+    table = pd.read_csv(
+        path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""], float_precision="round_trip"
+    )
+    return from_text(table.fillna({column: "" for column in text if column in table}))
