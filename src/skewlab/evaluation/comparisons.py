@@ -1,0 +1,184 @@
+"""Decide which methods to set against each other, and test each pair."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from skewlab.evaluation.grid import Grid, sign
+from skewlab.evaluation.methods import sides
+from skewlab.evaluation.paired import DECIMALS, FEWEST_FAMILIES, LEVEL, corrected_t, holm, moments, signed_rank
+
+WILCOXON, CORRECTED_T = "wilcoxon", "corrected_t"
+FEW_DATASETS, FEW_FOLDS = "none: too few data sets", "none: too few shared folds"
+NO_RESAMPLER = "none"
+
+
+class Pair(NamedTuple):
+    """Two methods by their full names, and by the names `a` and `b` that suffice `within` what they share."""
+
+    first: str
+    second: str
+    within: str
+    a: str
+    b: str
+
+
+class Reference(NamedTuple):
+    """The resampler or model that the others are tested against, and why it is that one."""
+
+    side: str
+    name: str
+    reason: str
+
+
+@dataclass
+class Comparison:
+    """One test. `gain`, `r_plus` and `wins` are in favour of the pair's first method, whichever way the score runs.
+
+    `task` is empty for a test across data sets, whose wins, ties and losses count families; on one they count folds.
+    """
+
+    score: str
+    task: str
+    pair: Pair
+    test: str
+    gain: float
+    wins: int
+    ties: int
+    losses: int
+    p: float
+    p_holm: float = np.nan
+    r_plus: float = np.nan
+    r_minus: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+    @property
+    def significant(self) -> bool:
+        return bool(self.p_holm < LEVEL)
+
+    @property
+    def first_leads(self) -> bool:
+        return bool(self.gain > 0 if self.task else self.r_plus > self.r_minus)
+
+
+def choose_reference(grid: Grid) -> Reference:
+    """The user's reference; otherwise one that is chosen without looking at any score."""
+    methods = list(grid.methods.values())
+    names = {side: [getattr(method, side) for method in methods] for side in ("resampler", "model")}
+    asked = grid.about.get("reference")
+    for side in names:
+        if asked in names[side]:
+            return Reference(side, asked, "as the run asked")
+    absent = f", since {asked} was not run" if asked else ""
+    halves = [sides(method, methods) for method in methods]
+    side = "resampler" if len({half["model"] for half in halves}) < len(halves) else "model"
+    if side == "resampler" and NO_RESAMPLER in names[side]:
+        return Reference(side, NO_RESAMPLER, f"the baseline without resampling{absent}")
+    return Reference(side, names[side][0], f"the first {side} listed{absent}")
+
+
+def pairs_with(grid: Grid, side: str, name: str) -> list[Pair]:
+    """Each method, second, with the one that differs from it only in having `name` as its resampler or model."""
+    shared = "model" if side == "resampler" else "resampler"
+    methods = list(grid.methods.values())
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    for label, method in grid.methods.items():
+        halves = sides(method, methods)
+        groups[halves[shared]][label] = halves[side]
+    pairs = []
+    for within, group in groups.items():
+        if first := _plainest(grid, list(group), side, name):
+            pairs += [Pair(first, other, within, group[first], group[other]) for other in group if other != first]
+    return pairs
+
+
+def against_reference(grid: Grid) -> list[Comparison]:
+    """The reference against each rival, for each score. Holm's adjustment runs over one score's `within`."""
+    if len(grid.methods) < 2:
+        return []
+    side, name, _ = choose_reference(grid)
+    pairs = pairs_with(grid, side, name)
+    paired = {method for pair in pairs for method in (pair.first, pair.second)}
+    first = _plainest(grid, list(grid.methods), side, name)
+    pairs += [Pair(first, other, "all", first, other) for other in grid.methods if other not in {*paired, first}]
+    comparisons = [comparison for score in grid.scores for comparison in compare(grid, pairs, score, score)]
+    groups = defaultdict(list)
+    for comparison in comparisons:
+        groups[comparison.score, comparison.task, comparison.pair.within].append(comparison)
+    for group in groups.values():
+        adjust(group)
+    return comparisons
+
+
+def against_threshold(grid: Grid) -> list[Comparison]:
+    """Each model without resampling, its threshold moved, against the same model with each resampler.
+
+    A comparison's `score` is the resampler's: `f1` for its own decision, `f1_tuned` with its threshold moved too.
+    Holm's adjustment runs over all of one score's comparisons, since the question is whether any resampler wins.
+    """
+    pairs = pairs_with(grid, "resampler", NO_RESAMPLER)
+    comparisons = []
+    for score in ("f1", "gmean", "f1_tuned", "gmean_tuned"):
+        tuned = score.removesuffix("_tuned") + "_tuned"
+        comparisons += adjust([one for one in compare(grid, pairs, tuned, score) if not np.isnan(one.gain)])
+    return comparisons
+
+
+def compare(grid: Grid, pairs: Sequence[Pair], first_score: str, second_score: str) -> list[Comparison]:
+    """Test across the data sets; and on each one, for a pair that has too few families for that."""
+    places = {method: place for place, method in enumerate(grid.methods)}
+    first, second = [places[pair.first] for pair in pairs], [places[pair.second] for pair in pairs]
+    gains, by_fold = defaultdict(list), {}
+    for (task, folds), family in zip(grid.folds.items(), grid.families, strict=True):
+        shared = folds.finished[first] & folds.finished[second]
+        a, b = (
+            sign(second_score) * np.where(shared, scores, np.nan)
+            for scores in (folds.scores[first_score][first], folds.scores[second_score][second])
+        )
+        comparable = folds.comparable[first] & folds.comparable[second]
+        gains[family].append(np.where(comparable, moments(a)[1] - moments(b)[1], np.nan))
+        by_fold[task] = a - b
+    by_family = np.transpose([moments(np.transpose(members))[1] for members in gains.values()])
+    across = [_across(second_score, pair, by_family[place]) for place, pair in enumerate(pairs) if len(grid.tasks) > 1]
+    on_one = []
+    for task, differences in by_fold.items():
+        for place, pair in enumerate(pairs):
+            ran = (task, pair.first) in grid.cells and (task, pair.second) in grid.cells
+            if ran and np.count_nonzero(~np.isnan(by_family[place])) < FEWEST_FAMILIES:
+                on_one.append(_on_one(second_score, task, pair, differences[place], grid.folds[task].test_share))
+    return across + on_one
+
+
+def adjust(comparisons: list[Comparison]) -> list[Comparison]:
+    """Fill in `p_holm`, over these comparisons alone."""
+    for comparison, p in zip(comparisons, holm(np.array([one.p for one in comparisons])), strict=True):
+        comparison.p_holm = float(p)
+    return comparisons
+
+
+def _across(score: str, pair: Pair, gains: np.ndarray) -> Comparison:
+    r_plus, r_minus, p = signed_rank(gains[~np.isnan(gains)])
+    test = FEW_DATASETS if np.isnan(p) else WILCOXON
+    return Comparison(score, "", pair, test, *_tally(gains), p, r_plus=r_plus, r_minus=r_minus)
+
+
+def _on_one(score: str, task: str, pair: Pair, gains: np.ndarray, test_share: float) -> Comparison:
+    low, high, p = map(float, corrected_t(gains, test_share)[2:])
+    return Comparison(
+        score, task, pair, FEW_FOLDS if np.isnan(p) else CORRECTED_T, *_tally(gains), p, low=low, high=high
+    )
+
+
+def _tally(gains: np.ndarray) -> tuple[float, int, int, int]:
+    rounded = gains.round(DECIMALS)
+    return float(moments(rounded)[1]), int((rounded > 0).sum()), int((rounded == 0).sum()), int((rounded < 0).sum())
+
+
+def _plainest(grid: Grid, methods: list[str], side: str, name: str) -> str:
+    """Of the methods with that resampler or model, the one with fewest settings; empty if there is none."""
+    matching = [method for method in methods if getattr(grid.methods[method], side) == name]
+    return min(matching, key=lambda method: len(grid.methods[method].settings), default="")

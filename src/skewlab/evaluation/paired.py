@@ -1,0 +1,79 @@
+"""Intervals and paired tests on arrays of scores. scipy is imported when needed, since that takes a while."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+LEVEL = 0.05
+# With five pairs, even five wins give a two-sided p of 0.0625.
+FEWEST_FAMILIES = 6
+# Scores that agree to this many decimals differ by rounding alone, and are tied.
+DECIMALS = 12
+
+
+class Estimate(NamedTuple):
+    """Means over folds, with their 95% intervals and the two-sided p-values for a true mean of zero."""
+
+    folds: np.ndarray
+    mean: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    p: np.ndarray
+
+
+def moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The count, mean and sample standard deviation along the last axis, leaving out NaN."""
+    count = (~np.isnan(values)).sum(axis=-1)
+    mean = np.nansum(values, axis=-1) / np.where(count > 0, count, np.nan)
+    squares = np.nansum((values - mean[..., None]) ** 2, axis=-1)
+    return count, mean, np.sqrt(squares / np.where(count > 1, count - 1, np.nan))
+
+
+def corrected_t(values: np.ndarray, test_share: float) -> Estimate:
+    """The corrected resampled t-test of Nadeau and Bengio (2003), along the last axis.
+
+    Folds share training rows, so the variance of their mean is taken as (1 / J + n_test / n_train) s^2 and not as
+    s^2 / J. With fewer than two folds the interval and p are NaN.
+
+    Parameters
+    ----------
+    values
+        A score, or the difference of two methods' scores, in each of J folds.
+    test_share
+        n_test / n_train.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    folds, mean, std = moments(values)
+    mean, std = mean.round(DECIMALS), std.round(DECIMALS)
+    error = std * np.sqrt(1 / np.maximum(folds, 1) + test_share)
+    freedom = np.maximum(folds - 1, 1)
+    p = 2 * stdtr(freedom, -np.abs(mean) / np.where(error > 0, error, np.nan))
+    # Scores on a few rare rows take few values, so every fold can differ alike by chance; t would be infinite.
+    sign_test = np.where(mean == 0, 1.0, 0.5**freedom)
+    margin = stdtrit(freedom, 1 - LEVEL / 2) * error
+    return Estimate(folds, mean, mean - margin, mean + margin, np.where(error == 0, sign_test, p))
+
+
+def signed_rank(differences: np.ndarray) -> tuple[float, float, float]:
+    """R+, R- and the two-sided p of Wilcoxon's signed-rank test; p is NaN when there are too few pairs.
+
+    Zero differences are left out of the ranking, and equal ones share their ranks.
+    """
+    from scipy.stats import rankdata, wilcoxon
+
+    rounded = differences.round(DECIMALS)
+    unequal = rounded[rounded != 0]
+    ranks = rankdata(np.abs(unequal))
+    r_plus, r_minus = float(ranks[unequal > 0].sum()), float(ranks[unequal < 0].sum())
+    if len(differences) < FEWEST_FAMILIES:
+        return r_plus, r_minus, np.nan
+    return r_plus, r_minus, float(wilcoxon(unequal).pvalue) if len(unequal) > 1 else 1.0
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """Holm's adjustment. A comparison without a test (NaN) is not counted."""
+    tested = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[tested] = np.maximum.accumulate(p[tested] * np.arange(len(tested), 0, -1)).clip(max=1)
+    return adjusted

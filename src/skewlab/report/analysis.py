@@ -1,0 +1,40 @@
+"""The tests and tables of one record, each worked out once and only when it is asked for."""
+
+from functools import cached_property
+
+from skewlab.evaluation.comparisons import Comparison, against_reference, against_threshold
+from skewlab.evaluation.grid import Grid
+from skewlab.evaluation.ranking import Ranking, rank
+from skewlab.evaluation.record import Record
+from skewlab.report.significance import reference_tables
+from skewlab.report.summary import score_table
+from skewlab.report.table import Table
+
+
+class Analysis:
+    """What the answer, the table files and the page share."""
+
+    def __init__(self, record: Record) -> None:
+        self.grid = Grid(record)
+        self.is_sweep = len(self.grid.cells) > 1 or len(record.runs) > 1
+        self.scores = sorted(self.grid.scores, key=lambda score: score != self.grid.metric)
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return against_reference(self.grid)
+
+    @cached_property
+    def threshold_comparisons(self) -> list[Comparison]:
+        return against_threshold(self.grid)
+
+    @cached_property
+    def rankings(self) -> dict[str, Ranking]:
+        return {score: rank(self.grid, score) for score in self.scores}
+
+    @cached_property
+    def score_tables(self) -> dict[str, Table]:
+        return {score: score_table(self.grid, score, self.rankings[score]) for score in self.scores}
+
+    @cached_property
+    def test_tables(self) -> dict[str, list[Table]]:
+        return {score: reference_tables(self.grid, self.comparisons, score) for score in self.scores}

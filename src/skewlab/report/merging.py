@@ -1,0 +1,112 @@
+"""Put the records of several folders together without mixing what does not belong together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skewlab.data.errors import Refusal
+from skewlab.evaluation.methods import identify
+from skewlab.evaluation.record import RUN_COLUMNS, SCORES, Record, RunRecord
+
+_APART = "Report the folders one at a time, or run all the methods in one sweep."
+
+
+def merge(records: Sequence[Record]) -> Record:
+    """One record with each run once, under the metric of the first record and the first reference that is set.
+
+    Different data under one name stay apart: the later gets a number, as in `churn #2`.
+
+    Raises
+    ------
+    Refusal
+        If one run has different results in two records, or one seed gave different folds.
+    """
+    datasets: dict[str, Any] = {}
+    results: dict[tuple[Any, ...], pd.DataFrame] = {}
+    runs: dict[tuple[Any, ...], RunRecord] = {}
+    for record in records:
+        names = {name: _enter(name, about, datasets) for name, about in record.about["datasets"].items()}
+        table = record.results.replace({"dataset": names}).fillna({"variant": ""})
+        for key, rows in table.groupby(RUN_COLUMNS, sort=False):
+            if not _same_results(results.setdefault(key, rows), rows):
+                raise Refusal(f"The folders hold different results for {_describe(key)}. {_APART}")
+        for run in record.runs:
+            identity = {**run.identity, "dataset": names.get(run.identity["dataset"], run.identity["dataset"])}
+            runs.setdefault(tuple(identity[column] for column in RUN_COLUMNS), replace(run, identity=identity))
+    first = records[0]
+    if len(results) == len(first.results.drop_duplicates(RUN_COLUMNS)):
+        return first
+    _check_folds(runs)
+    abouts = [record.about for record in records]
+    about = {
+        **first.about,
+        "reference": next((about["reference"] for about in abouts if about.get("reference")), None),
+        "command": "\n".join(dict.fromkeys(str(about.get("command", "")) for about in abouts)),
+        "device": _all_values([about.get("device") for about in abouts]),
+        "seconds": sum(about.get("seconds") or 0 for about in abouts),
+        "versions": {
+            library: _all_values([about.get("versions", {}).get(library) for about in abouts])
+            for about in abouts
+            for library in about.get("versions", {})
+        },
+        "datasets": datasets,
+    }
+    placed = [replace(run, folder=_folder(place, run)) for place, run in enumerate(runs.values())]
+    return Record(pd.concat(results.values(), ignore_index=True), placed, about)
+
+
+def _enter(name: str, about: dict[str, Any], datasets: dict[str, Any]) -> str:
+    """Add a data set under the first name that is free, unless it is there already, and return that name."""
+    free, number = name, 1
+    while free in datasets:
+        if all(datasets[free].get(key) == about.get(key) for key in ("checksum", "target", "positive")):
+            return free
+        number += 1
+        free = f"{name} #{number}"
+    if free != name:
+        # Two versions of one file are not independent evidence.
+        family = datasets[name].get("family") or datasets[name]["checksum"]
+        note = f"Kept apart from {name}, which has the same name but other rows or labels."
+        about = {**about, "family": family, "notes": [*about.get("notes", []), note]}
+    datasets[free] = about
+    return free
+
+
+def _same_results(first: pd.DataFrame, second: pd.DataFrame) -> bool:
+    a, b = (rows.sort_values(["repeat", "fold"])[["repeat", "fold", *SCORES]].astype(float) for rows in (first, second))
+    return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=1e-9, equal_nan=True)
+
+
+def _check_folds(runs: dict[tuple[Any, ...], RunRecord]) -> None:
+    """Paired tests take one task, seed, repeat and fold to mean the same rows; another version may split otherwise."""
+    seen: dict[tuple[Any, ...], tuple[int, tuple[Any, ...]]] = {}
+    for key, run in runs.items():
+        if run.predictions.empty:
+            continue
+        task, rows = identify(run.identity)[0], run.predictions["row"].to_numpy(dtype=np.int64)
+        for fold, places in run.predictions.groupby(["repeat", "fold"]).indices.items():
+            digest = hash(np.sort(rows[places]).tobytes())
+            known, other = seen.setdefault((task, run.identity["seed"], fold), (digest, key))
+            if known != digest:
+                raise Refusal(f"{_describe(other)} and {_describe(key)} were tested on different folds. {_APART}")
+
+
+def _describe(key: tuple[Any, ...]) -> str:
+    return " ".join(
+        value if name == "variant" else f"{name}={value}"
+        for name, value in zip(RUN_COLUMNS, key, strict=True)
+        if value != ""
+    )
+
+
+def _all_values(values: list[Any]) -> str:
+    return ", ".join(dict.fromkeys(str(value) for value in values if value))
+
+
+def _folder(place: int, run: RunRecord) -> str:
+    words = "-".join(run.identity[column] for column in ("dataset", "resampler", "model"))
+    return f"runs/{place:03d}-" + re.sub(r"[^\w-]+", "_", words, flags=re.ASCII)[:80]
