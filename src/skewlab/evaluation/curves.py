@@ -1,0 +1,80 @@
+"""Curves and confusion counts from a run's predictions, thinned to what a figure can show."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+STEPS = np.linspace(0, 1, 201)
+CALIBRATION_BINS = 10
+FEWEST_ROWS_IN_BIN = 10
+
+
+class Curves(NamedTuple):
+    """The recall at each false-positive rate of `STEPS`, and the precision at each recall; NaN where undefined."""
+
+    roc: np.ndarray
+    precision: np.ndarray
+
+
+def mean_curves(tables: list[pd.DataFrame], positive: str | None) -> Curves:
+    """The mean of the folds' curves; for several classes, also of each class against the rest.
+
+    Each fold has its own model with its own scale of scores, so the folds' rows are not pooled.
+    """
+    curves = []
+    for table in tables:
+        folds = table.groupby(["repeat", "fold"]).indices.values()
+        for truth, scores in _by_class(table, "score", positive):
+            curves += [_curves(truth[at], scores[at]) for at in folds if 0 < truth[at].sum() < len(at)]
+    return Curves(*(np.mean(curves, axis=0) if curves else np.full((2, len(STEPS)), np.nan)))
+
+
+def calibration(tables: list[pd.DataFrame], positive: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """The mean probability and the true share in bins of equal width, without bins that hold too few rows."""
+    rows, stated, true = np.zeros((3, CALIBRATION_BINS))
+    for table in tables:
+        for truth, probability in _by_class(table, "probability", positive):
+            bins = (probability * CALIBRATION_BINS).astype(int).clip(0, CALIBRATION_BINS - 1)
+            for total, weights in [(rows, None), (stated, probability), (true, truth)]:
+                total += np.bincount(bins, weights, CALIBRATION_BINS)
+    enough = rows >= FEWEST_ROWS_IN_BIN
+    return stated[enough] / rows[enough], true[enough] / rows[enough]
+
+
+def confusion(tables: list[pd.DataFrame], classes: list[str]) -> np.ndarray:
+    """Counts over all test folds: the true class down, the predicted class across."""
+    counts = np.zeros((len(classes), len(classes)), dtype=int)
+    for table in tables:
+        truth, predicted = (_places(table[column], classes) for column in ("label", "predicted"))
+        known = (truth >= 0) & (predicted >= 0)
+        np.add.at(counts, (truth[known], predicted[known]), 1)
+    return counts
+
+
+def _places(labels: pd.Series, classes: list[str]) -> np.ndarray:
+    """Each label's place in `classes`, or -1. A label is a number in memory, and text once read from a file."""
+    codes, distinct = pd.factorize(labels)
+    places = {name: place for place, name in enumerate(classes)}
+    return np.array([*(places.get(str(label), -1) for label in distinct), -1])[codes]
+
+
+def _by_class(table: pd.DataFrame, kind: str, positive: str | None) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each class with a column of that kind that is filled in: which rows are of the class, and the column."""
+    if kind in table:
+        columns = {str(positive): kind}
+    else:
+        columns = {name.removeprefix(f"{kind}_"): name for name in table.columns if name.startswith(f"{kind}_")}
+    places = _places(table["label"], list(columns))
+    pairs = [(places == place, table[name].astype(float).to_numpy()) for place, name in enumerate(columns.values())]
+    return [(truth, values) for truth, values in pairs if not np.isnan(values).any()]
+
+
+def _curves(truth: np.ndarray, scores: np.ndarray) -> Curves:
+    order = np.argsort(-scores)
+    ranked = scores[order]
+    flagged = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]) + 1, len(scores))
+    caught = np.cumsum(truth[order])[flagged - 1]
+    recall, false_alarms = caught / caught[-1], (flagged - caught) / (len(scores) - caught[-1])
+    reached = np.searchsorted(recall, np.maximum(STEPS - 1e-12, 1e-12))
+    return Curves(np.interp(STEPS, np.append(0, false_alarms), np.append(0, recall)), (caught / flagged)[reached])

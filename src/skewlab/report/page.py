@@ -1,0 +1,105 @@
+"""The self-contained page, and its figures as PDF."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from skewlab.evaluation.grid import Grid
+from skewlab.report import score_figures
+from skewlab.report.analysis import Analysis
+from skewlab.report.answer import opening
+from skewlab.report.canvas import Chart, house_style
+from skewlab.report.sections import FEW_TASKS, section
+from skewlab.report.significance import friedman_table, threshold_tables
+from skewlab.report.summary import MAIN_SCORES, interval_table, runs_table
+from skewlab.report.table import Entry, Table, number
+from skewlab.report.wording import SCORE_NAMES, count, listing
+
+MOST_NOTES = 200
+
+
+def page_files(analysis: Analysis) -> dict[str, str | bytes]:
+    """`report.html` and the files of `figures/`, by name."""
+    grid = analysis.grid
+    templates = Environment(
+        loader=PackageLoader("skewlab.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    with house_style():
+        sections = [section(grid, task) for task in grid.tasks]
+        boxes, diagrams = _box_plots(grid), _diagrams(analysis)
+        page = templates.get_template("page.html").render(
+            title=listing(list(dict.fromkeys(task for task, _ in grid.cells)), 4),
+            size=f"{count(len(grid.tasks), 'data set')}, {count(len(grid.methods), 'method')}",
+            metric=SCORE_NAMES[grid.metric],
+            answer=opening(analysis),
+            scores=_score_tables(analysis),
+            boxes=boxes,
+            diagrams=diagrams,
+            tests=_test_tables(analysis),
+            notes=_notes(grid),
+            sections=sections,
+            few_tasks=len(sections) <= FEW_TASKS,
+            compared=len(grid.methods) > 1,
+            about=grid.about,
+        )
+        charts = [*boxes, *diagrams, *(chart for one in sections for chart in one.charts.values())]
+        return {"report.html": page, **{f"figures/{chart.name}.pdf": chart.pdf() for chart in charts}}
+
+
+def _box_plots(grid: Grid) -> list[Chart]:
+    if len(grid.methods) < 2 or not grid.scores:
+        return []
+    if len(grid.tasks) > 1:
+        return [score_figures.box_plots(grid, "box_plots", [(task, grid.metric) for task in grid.tasks])]
+    scores = [score for score in dict.fromkeys([grid.metric, *MAIN_SCORES]) if score in grid.scores]
+    return [score_figures.box_plots(grid, "box_plots", [(task, score) for task in grid.tasks for score in scores[:6]])]
+
+
+def _diagrams(analysis: Analysis) -> list[Chart]:
+    if len(analysis.grid.tasks) < 2 or not analysis.scores:
+        return []
+    ranking = analysis.rankings[analysis.grid.metric]
+    return [score_figures.critical_difference(ranking, analysis.grid.metric)] if ranking.critical_difference > 0 else []
+
+
+def _score_tables(analysis: Analysis) -> dict[str, list[Table]]:
+    """The tables that are `open` on the page, and those that are `folded` away."""
+    grid = analysis.grid
+    if not grid.scores or (len(grid.methods) == 1 and len(grid.tasks) > 1):
+        return {"open": [runs_table(grid)], "folded": []}
+    if len(grid.tasks) > 1:
+        first, *others = analysis.score_tables.values()
+        return {"open": [first], "folded": others}
+    if len(grid.cells) == 1:
+        return {"open": [_without_labels(interval_table(grid), 2)], "folded": []}
+    every = _without_labels(runs_table(grid, analysis.scores), 1)
+    every.title = "All scores"
+    return {"open": [_without_labels(runs_table(grid), 1)], "folded": [every, _without_labels(interval_table(grid), 1)]}
+
+
+def _test_tables(analysis: Analysis) -> dict[str, list[Table]]:
+    grid = analysis.grid
+    if len(grid.methods) < 2 or not grid.scores:
+        return {"open": [], "folded": []}
+    first, *others = analysis.test_tables.values()
+    folded = [*threshold_tables(grid, analysis.threshold_comparisons), *friedman_table(grid, analysis.rankings)]
+    return {"open": first, "folded": folded + [table for tables in others for table in tables]}
+
+
+def _without_labels(table: Table, labels: int) -> Table:
+    """A table without its first columns, where those say the same in every row."""
+    rows = [row[labels:] for row in table.rows]
+    return Table(table.title, table.caption, table.header[labels:], rows, table.labels - labels)
+
+
+def _notes(grid: Grid) -> Table:
+    notes = [(*key, *note, folds) for key, cell in grid.cells.items() for note, folds in cell.notes.items()]
+    notes.sort(key=lambda note: note[2] == "ok")
+    rows = [
+        [*map(Entry, words), Entry("") if words[2] == "skipped" else number(folds, "d")]
+        for *words, folds in notes[:MOST_NOTES]
+    ]
+    caption = f"The first {MOST_NOTES} of {len(notes):,} notes; results.csv has them all." * (len(notes) > MOST_NOTES)
+    return Table("Notes on folds", caption, ["Data set", "Method", "Status", "Note", "Folds"], rows, labels=4)

@@ -1,0 +1,147 @@
+"""What the page shows of each data set."""
+
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from skewlab.evaluation.curves import confusion
+from skewlab.evaluation.grid import Cell, Grid
+from skewlab.evaluation.ranking import against_leader
+from skewlab.report import fit_figures, score_figures
+from skewlab.report.answer import on_task
+from skewlab.report.canvas import COLORS, Chart
+from skewlab.report.table import Entry, Table
+
+# With more tasks than this, a section starts closed, and shows each kind of detail for its best method alone.
+FEW_TASKS = 3
+MOST_DETAILED = 6
+MOST_CLASSES_FOR_ALL = 6
+MOST_CLASSES_DRAWN = 30
+
+
+@dataclass
+class Section:
+    """One task's part of the page. Methods come best first, and charts go by their plain names."""
+
+    task: str
+    about: dict[str, Any]
+    verdict: list[str]
+    best: str
+    classes: list[str]
+    decision: dict[str, str]
+    facts: Table
+    matrices: dict[str, np.ndarray] = field(default_factory=dict)
+    charts: dict[str, Chart] = field(default_factory=dict)
+    drop: str = ""
+
+
+def section(grid: Grid, task: str) -> Section:
+    """Gather and draw what is known of one task."""
+    row, about = grid.row(task), grid.dataset(task)
+    order = dict.fromkeys([*against_leader(grid, task).index, *row])
+    cells = {method: row[method] for method in order if row[method].finished}
+    best = next(iter(cells), "")
+    decisions = [run.details["decision"] for run in row[best].runs if run.details.get("decision")] if best else []
+    classes = [str(label) for label in about.get("classes", {})]
+    made = Section(task, about, on_task(grid, task), best, classes, next(iter(decisions), {}), _facts(cells))
+    charts = [*_from_predictions(grid, cells, made), *_from_fits(grid, cells, made)]
+    made.charts = {chart.name: chart for chart in charts}
+    if len(grid.tasks) > 1:
+        stem = re.sub(r"[^\w-]+", "_", task, flags=re.ASCII).strip("_")[:60]
+        for chart in charts:
+            chart.name = f"{list(grid.tasks).index(task) + 1:02d}_{stem}_{chart.name}"
+    return made
+
+
+def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
+    tables = {method: [run.predictions for run in cell.runs if len(run.predictions)] for method, cell in cells.items()}
+    tables = {method: found for method, found in tables.items() if found}
+    if not tables:
+        return
+    drawn = list(tables)[: len(COLORS)]
+    # A method keeps its color from one data set to the next, as long as there are enough colors.
+    palette = list(grid.methods) if len(grid.methods) <= len(COLORS) else drawn
+    colors = [palette.index(method) for method in drawn]
+    chart = score_figures.curves({method: tables[method] for method in drawn}, colors, made.about.get("positive"))
+    chart.caption += f" The best {len(drawn)} of {len(tables)} methods are drawn." * (len(drawn) < len(tables))
+    yield chart
+    counted = list(tables) if len(made.classes) <= MOST_CLASSES_FOR_ALL else drawn[:1]
+    made.matrices = {method: confusion(tables[method], made.classes) for method in counted}
+    if len(made.classes) <= MOST_CLASSES_DRAWN:
+        yield score_figures.confusion_matrix(drawn[0], made.matrices[drawn[0]], made.classes)
+
+
+def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
+    for method, folds in _recorded(cells, "importance", most=1).items():
+        if len(falls := fit_figures.mean_importance(folds)):
+            made.drop = shlex.quote(f"dataset.drop={falls.index[0]}")
+            yield fit_figures.importance(method, falls)
+    drawers = {
+        "history": fit_figures.training,
+        "images": fit_figures.images,
+        "projection": fit_figures.projection,
+        "class_weights": fit_figures.class_weights,
+        "losses": fit_figures.losses,
+    }
+    for key, draw in drawers.items():
+        if recorded := _recorded(cells, key, most=MOST_DETAILED if len(grid.tasks) <= FEW_TASKS else 1):
+            yield draw(recorded)
+
+
+def _recorded(cells: dict[str, Cell], key: str, most: int) -> fit_figures.Recorded:
+    """What the folds recorded under a key, for the best few methods that have it."""
+    found = {
+        method: [value for fold in cell.folds if (value := _losses(fold) if key == "losses" else fold.get(key))]
+        for method, cell in cells.items()
+    }
+    return dict([(method, values) for method, values in found.items() if values][:most])
+
+
+def _losses(fold: dict[str, Any]) -> dict[str, list[float]]:
+    series = {}
+    for part in ("resampler", "model"):
+        if losses := (fold.get(part) or {}).get("losses"):
+            series |= losses if isinstance(losses, dict) else {part: losses}
+    return {name: values for name, values in series.items() if isinstance(values, list) and values}
+
+
+def _facts(cells: dict[str, Cell]) -> Table:
+    rows = []
+    for method, cell in cells.items():
+        facts = defaultdict(list)
+        for fold in cell.folds:
+            for name, value in _scalars({part: fold.get(part) for part in ("resampler", "model")}):
+                facts[name].append(value)
+        rows += [[Entry(method), Entry(name), Entry(_over_folds(values))] for name, values in facts.items()]
+    caption = "Numbers that differ between the folds are given as their mean and range."
+    return Table("What the methods recorded", caption, ["Method", "Name", "Value"], rows, labels=3)
+
+
+def _scalars(facts: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in facts.items():
+        if name == "losses" or value is None:
+            continue
+        if isinstance(value, dict):
+            yield from _scalars(value, f"{prefix}{name} / ")
+        elif not isinstance(value, list):
+            yield f"{prefix}{name}", value
+        elif 0 < len(value) <= 8:
+            yield f"{prefix}{name}", ", ".join(map(_plain, value))
+
+
+def _over_folds(values: list[Any]) -> str:
+    distinct = list(dict.fromkeys(map(_plain, values)))
+    if len(distinct) > 1 and all(type(value) in (int, float) or isinstance(value, np.number) for value in values):
+        return f"{_plain(np.mean(values))} ({_plain(min(values))} to {_plain(max(values))})"
+    return "; ".join(distinct[:3]) + "; …" * (len(distinct) > 3)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:,.0f}"
+    return f"{value:,}" if type(value) is int else str(value)
