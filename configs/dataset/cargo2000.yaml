@@ -1,0 +1,114 @@
+name: cargo2000
+family: cargo2000
+description: The number of incoming legs of an air freight shipment, which its missing values give away
+credit: 'UCI 382; Metzger et al., 2015. Licence: CC BY 4.0.'
+target: legs
+positive: null
+sources:
+- file: cargo2000/c2k_data_comma.csv
+  sha256: da40666b12f4a5465a885f3df91d67cd7a1f20946a0ef07e62e9d35b3687984a
+  rows_sha256: 9b60cca480ff9a2d42317f1fdf6bb4e000b720db9a3d3bebe9845c2b86db9983
+  urls:
+  - url: https://archive.ics.uci.edu/ml/machine-learning-databases/00382/c2k_data_comma.csv
+  - url: https://archive.ics.uci.edu/static/public/382/cargo+2000+freight+tracking+and+tracing.zip
+    member: c2k_data_comma.csv
+  - url: https://raw.githubusercontent.com/vedang13sawant/Transport-and-Logistic-Case-study--Cargo-2000/e9e03e9a8aa3046f25e3828c74e4121819e88521/c2k_data_comma.csv
+columns:
+  nr: identifier
+  i1_legid: identifier
+  i1_rcs_p: number
+  i1_rcs_e: number
+  i1_dep_1_p: number
+  i1_dep_1_e: number
+  i1_dep_1_place: category
+  i1_rcf_1_p: number
+  i1_rcf_1_e: number
+  i1_rcf_1_place: category
+  i1_dep_2_p: number
+  i1_dep_2_e: number
+  i1_dep_2_place: category
+  i1_rcf_2_p: number
+  i1_rcf_2_e: number
+  i1_rcf_2_place: category
+  i1_dep_3_p: number
+  i1_dep_3_e: number
+  i1_dep_3_place: category
+  i1_rcf_3_p: number
+  i1_rcf_3_e: number
+  i1_rcf_3_place: category
+  i1_dlv_p: number
+  i1_dlv_e: number
+  i1_hops: number
+  i2_legid: identifier
+  i2_rcs_p: number
+  i2_rcs_e: number
+  i2_dep_1_p: number
+  i2_dep_1_e: number
+  i2_dep_1_place: category
+  i2_rcf_1_p: number
+  i2_rcf_1_e: number
+  i2_rcf_1_place: category
+  i2_dep_2_p: number
+  i2_dep_2_e: number
+  i2_dep_2_place: category
+  i2_rcf_2_p: number
+  i2_rcf_2_e: number
+  i2_rcf_2_place: category
+  i2_dep_3_p: number
+  i2_dep_3_e: number
+  i2_dep_3_place: category
+  i2_rcf_3_p: number
+  i2_rcf_3_e: number
+  i2_rcf_3_place: category
+  i2_dlv_p: number
+  i2_dlv_e: number
+  i2_hops: number
+  i3_legid: identifier
+  i3_rcs_p: number
+  i3_rcs_e: number
+  i3_dep_1_p: number
+  i3_dep_1_e: number
+  i3_dep_1_place: category
+  i3_rcf_1_p: number
+  i3_rcf_1_e: number
+  i3_rcf_1_place: category
+  i3_dep_2_p: number
+  i3_dep_2_e: number
+  i3_dep_2_place: category
+  i3_rcf_2_p: number
+  i3_rcf_2_e: number
+  i3_rcf_2_place: category
+  i3_dep_3_p: number
+  i3_dep_3_e: number
+  i3_dep_3_place: category
+  i3_rcf_3_p: number
+  i3_rcf_3_e: number
+  i3_rcf_3_place: category
+  i3_dlv_p: number
+  i3_dlv_e: number
+  i3_hops: number
+  o_legid: identifier
+  o_rcs_p: number
+  o_rcs_e: number
+  o_dep_1_p: number
+  o_dep_1_e: number
+  o_dep_1_place: category
+  o_rcf_1_p: number
+  o_rcf_1_e: number
+  o_rcf_1_place: category
+  o_dep_2_p: number
+  o_dep_2_e: number
+  o_dep_2_place: category
+  o_rcf_2_p: number
+  o_rcf_2_e: number
+  o_rcf_2_place: category
+  o_dep_3_p: number
+  o_dep_3_e: number
+  o_dep_3_place: category
+  o_rcf_3_p: number
+  o_rcf_3_e: number
+  o_rcf_3_place: category
+  o_dlv_p: number
+  o_dlv_e: number
+  o_hops: number
+  legs: label

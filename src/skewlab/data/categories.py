@@ -1,0 +1,36 @@
+"""Tell which spellings are one category."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+
+def category_key(spelling: str) -> str:
+    """What the spellings of one category share: `Male` and `MALE`, `1` and `1.0`, but not `AA` and `Aa` or `007`."""
+    if whole := re.fullmatch(r"(-?\d+)[.,]0{1,2}", spelling):
+        return whole[1]
+    lower = spelling.lower()
+    is_word = len(spelling) > 2 or lower == "no"
+    return lower if is_word and spelling in (spelling.upper(), spelling.title(), spelling.capitalize()) else spelling
+
+
+def commonest_spellings(spellings: Sequence[str], keys: Sequence[object], counts: np.ndarray) -> list[str]:
+    """For each spelling, the commonest of those with its key. Ties do not depend on the order of the rows."""
+    if len(set(keys)) == len(keys):
+        return list(spellings)
+    totals: dict[str, int] = {}
+    for spelling, count in zip(spellings, counts, strict=True):
+        totals[spelling] = totals.get(spelling, 0) + count
+    ranked = sorted(zip(spellings, keys, strict=True), key=lambda pair: (-totals[pair[0]], len(pair[0]), pair[0]))
+    best = {key: spelling for spelling, key in reversed(ranked)}
+    return [best[key] for key in keys]
+
+
+def as_categorical(names: Sequence[str | None], codes: np.ndarray, known: Sequence[str] = ()) -> pd.Categorical:
+    """The rows' categories, from each spelling's name: the `known` ones first, then the others in order."""
+    categories = [*known, *sorted({name for name in names if name is not None} - set(known))]
+    places: dict[str | None, int] = {name: place for place, name in enumerate(categories)}
+    recoded = np.array([places.get(name, -1) for name in names], dtype=np.int32)
+    return pd.Categorical.from_codes(recoded[codes], pd.Index(categories, dtype="str"), validate=False)

@@ -1,0 +1,90 @@
+"""Find a catalogue's file on this machine, or download and verify it."""
+
+import hashlib
+import json
+import os
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from skewlab.data.cells import to_text
+from skewlab.data.errors import Refusal
+from skewlab.data.formats import open_table
+from skewlab.data.labels import label_key
+from skewlab.data.options import Options
+from skewlab.data.places import cache_folder
+from skewlab.data.writing import whole_file
+
+_TIMEOUT_SECONDS = 20
+
+
+def fetch(source: Mapping[str, Any]) -> Path:
+    """The verified file of one of a data set's `sources`: from `SKEWLAB_DATA`, else the cache, else its `urls`."""
+    cached = cache_folder() / "data" / source["file"]
+    folder = os.environ.get("SKEWLAB_DATA")
+    for path in [Path(folder).expanduser() / source["file"], cached] if folder else [cached]:
+        if path.is_file():
+            if not _is_genuine(path, source):
+                raise Refusal(
+                    f"{path} has a wrong checksum: its SHA-256 is {_file_digest(path)}, not {source['sha256']}. "
+                    f"Delete it, or put {_address(source['urls'][0])} in its place. To use it as it is, set "
+                    "dataset.path to it."
+                )
+            return path
+    failures = []
+    for place in source["urls"]:
+        try:
+            _download(place, source, cached)
+            return cached
+        except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
+            reason = str(error) if isinstance(error, Refusal) else type(error).__name__
+            status = getattr(getattr(error, "response", None), "status_code", "")
+            failures.append(f"{_address(place)} ({f'{reason} {status}'.strip()})")
+    raise Refusal(
+        f"{source['file']} is not on this machine and could not be downloaded from {' or '.join(failures)}. "
+        f"Fetch it by hand and save it as {cached}, or as {source['file']} in the folder that SKEWLAB_DATA names."
+    )
+
+
+def rows_digest(path: Path) -> str:
+    """A SHA-256 of a file's data rows, whatever its header, spacing and line endings."""
+    columns = open_table(path, Options()).read()
+    cells = [[label_key(cell or "") for cell in to_text(column).to_pylist()] for column in columns]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
+
+
+def _download(place: Mapping[str, str], source: Mapping[str, Any], destination: Path) -> None:
+    import pooch
+
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, whole_file(destination) as scratch:
+        download = Path(folder) / "download"
+        # Not pooch.retrieve: it knows the checksum of a download, but not of a member or of rows.
+        pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)(place["url"], str(download), None)
+        if "member" in place:
+            with zipfile.ZipFile(download) as archive:
+                scratch.write_bytes(archive.read(place["member"]))
+        else:
+            scratch.write_bytes(download.read_bytes())
+        if not _is_genuine(scratch, source):
+            raise Refusal("wrong checksum")
+
+
+def _is_genuine(path: Path, source: Mapping[str, Any]) -> bool:
+    if _file_digest(path) == source["sha256"]:
+        return True
+    try:
+        return "rows_sha256" in source and rows_digest(path) == source["rows_sha256"]
+    except Refusal:
+        return False
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _address(place: Mapping[str, str]) -> str:
+    return f"{place['member']} in {place['url']}" if "member" in place else place["url"]

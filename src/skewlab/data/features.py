@@ -1,0 +1,97 @@
+"""Decide which columns are features, and type them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from skewlab.data.columns import Column, Context, Spec, Values, infer_column, setting
+from skewlab.data.errors import Refusal
+from skewlab.data.gathering import Cells
+from skewlab.data.identifiers import numbers_identify
+from skewlab.data.numerals import marks_shown
+from skewlab.data.options import Options, find_columns
+
+IDENTIFIER = "identifier"
+
+
+@dataclass
+class Typed:
+    """The columns of a file but its target: the values and type of those that are read, and why the others are not."""
+
+    values: dict[str, Values] = field(default_factory=dict)
+    specs: dict[str, Spec] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def frame(self, rows: pd.Index) -> pd.DataFrame:
+        """Every column that was read."""
+        return pd.DataFrame(self.values, index=rows, copy=False)
+
+
+def type_columns(
+    cells: Cells, target: str, classes: np.ndarray, options: Options, listed: Mapping[str, str], aside: Sequence[str]
+) -> Typed:
+    """Type each column but the target. `listed` are the catalogue's types. The cells are let go on the way."""
+    source, names = cells.table.source, list(cells.columns)
+    chosen = {
+        key: find_columns(getattr(options, key), names, source, f"dataset.{key}")
+        for key in ("drop", "categorical", "numeric")
+    }
+    if target in chosen["drop"]:
+        raise Refusal(f'"{target}" is the target, so it cannot be left out. Take it out of dataset.drop.')
+    if both := [name for name in chosen["categorical"] if name in chosen["numeric"]]:
+        raise Refusal(f'"{both[0]}" is in both dataset.categorical and dataset.numeric. Take it out of one.')
+    asked = {name: "category" if kind == "label" else kind for name, kind in listed.items()}
+    asked |= dict.fromkeys(chosen["categorical"], "category") | dict.fromkeys(chosen["numeric"], "number")
+
+    shown = marks_shown(cells.columns[name] for name in names if name not in chosen["drop"] + chosen["categorical"])
+    decimal = options.decimal or (shown.pop() if len(shown) == 1 else None)
+    context = Context(source, cells.rows, options.missing, decimal, options.date_order, cells.table.separator != ";")
+    typed, found = Typed(), []
+    for name, written in zip(names, cells.table.header, strict=False):
+        column, wanted = Column(name, cells.columns.pop(name), context), asked.get(name)
+        if name == target:
+            continue
+        if name in aside:
+            typed.left_out[name] = "used by the split"
+            wanted = wanted if wanted in ("number", "category") else "any"
+        elif name in chosen["drop"] or wanted == IDENTIFIER:
+            typed.left_out[name] = "in dataset.drop" if name in chosen["drop"] else IDENTIFIER
+            continue
+        spec, values = infer_column(column, wanted or cells.table.declared.get(name))
+        title = name if written.strip() or not cells.table.has_header else "unnamed"
+        is_whole = isinstance(values, np.ndarray) and spec.get("decimals") == 0 and not _has_unit(spec)
+        if values is None or (wanted is None and is_whole and numbers_identify(title, np.asarray(values), classes)):
+            typed.left_out[name] = IDENTIFIER
+            found.append((name, "categorical" if values is None else "numeric"))
+            continue
+        typed.values[name], typed.specs[name] = values, {"name": name, **spec}
+        typed.notes += _notes(name, spec)
+    if found:
+        typed.notes.append(
+            f"Left out as identifiers, with a different value in nearly every row: "
+            f"{', '.join(name for name, _ in found)}. To keep one, set {setting(found[0][1], found[0][0])}."
+        )
+    if all(name in typed.left_out for name in typed.values):
+        reasons = "; ".join(f"{name}: {why}" for name, why in list(typed.left_out.items())[:5])
+        raise Refusal(
+            f"{source} has no column to learn from beside the target ({reasons or 'it has no other'}). "
+            "Keep one with dataset.numeric or dataset.categorical, or check dataset.separator."
+        )
+    return typed
+
+
+def _has_unit(spec: Spec) -> bool:
+    return any(key in spec for key in ("prefix", "suffix"))
+
+
+def _notes(name: str, spec: Spec) -> list[str]:
+    notes = []
+    if count := spec.get("words_are_missing"):
+        notes.append(f'{count:,} cells of "{name}" are not numbers and were read as missing.')
+    if respelled := spec.pop("respelled", None):
+        pairs = ", ".join(f'"{word}" as "{category}"' for word, category in list(respelled.items())[:3])
+        notes.append(f'In "{name}", spellings of one category were joined: {pairs}.')
+    return notes

@@ -1,0 +1,58 @@
+"""Tell columns that name rows from columns that measure them."""
+
+import re
+
+import numpy as np
+
+_NAME = re.compile(
+    r"(?:^| )(?:id|uid|uuid|guid|key|idx|no|nr|number|code|ref|serial|#)$|^(?:id|#|index|row|rownum|rownames)$|^id "
+    r"|^unnamed|(?:cust|customer|client|user|patient|order|row|record|account|member|employee|case|sample)(?:id|num)$"
+    r"|编号|序号"
+)
+
+
+def is_named_as_identifier(name: str) -> bool:
+    """Whether a name is like `id`, `CustomerID` or `account_no`, and unlike `paid` or `number_of_visits`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:\s-]+", " ", name).strip().lower()
+    return bool(_NAME.search(words))
+
+
+def words_identify(name: str, different: int, filled: int) -> bool:
+    """Whether a column of words has a different one in nearly every row, so that nothing can be learned from it."""
+    if is_named_as_identifier(name):
+        return filled >= 5 and different >= 0.9 * filled
+    return filled >= 10 and different >= 0.95 * filled
+
+
+def numbers_identify(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether whole numbers were handed out to the rows.
+
+    Being all different is not enough, for incomes are too. They must also be named as identifiers, count the rows,
+    or fill their range more evenly than measurements can.
+    """
+    present = np.isfinite(values)
+    if not present.all():
+        values, classes = values[present], classes[present]
+    rows, kinds = len(values), int(classes.max(initial=0)) + 1
+    if rows < 5 or len(np.unique(values[:2000])) < 0.9 * min(rows, 2000) / kinds:
+        return False
+    steps = np.diff(values)
+    if rows >= 10 and (steps == 1).mean() >= 0.9 and np.ptp(values) + 1 >= rows / kinds:
+        return True  # It counts the rows, perhaps starting again with each class.
+    named, span = is_named_as_identifier(name), np.ptp(values) + 1
+    rises = (steps > 0).all() or (steps <= 0).sum() < kinds or _rises_in_each_class(values[:2000], classes[:2000])
+    if span < 0.9 * rows or not (named or rises or span <= 3 * rows):
+        return False
+    different = len(np.unique(values))
+    if different < 0.9 * rows:
+        return False
+    if named or (rows >= 12 and span <= 1.2 * different):
+        return True
+    if different < rows or rows < 30:
+        return False
+    # Sparse serial numbers rise with the rows, and start far from zero or keep a fixed step.
+    return bool(span <= 3 * rows or (rises and (span < 0.05 * values.min() or span <= 10 * rows or not np.ptp(steps))))
+
+
+def _rises_in_each_class(values: np.ndarray, classes: np.ndarray) -> bool:
+    return all((np.diff(values[classes == kind]) > 0).all() for kind in np.unique(classes))

@@ -1,0 +1,232 @@
+"""Load a data set: one of the catalogue, or the user's own file."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from skewlab.data.cells import distinct, text_frame, tidy_name
+from skewlab.data.columns import Column, Context
+from skewlab.data.dataset import Dataset
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.features import Typed, type_columns
+from skewlab.data.formats import dataset_files, file_stem
+from skewlab.data.gathering import Cells, gather, one_file, read_cells, relabel
+from skewlab.data.labels import check_classes, choose_positive, label_key, read_labels
+from skewlab.data.matching import TypedReader, open_like
+from skewlab.data.options import USER_KEYS, Options, find_column, read_options
+
+__all__ = ["SYNTHETIC", "USER_KEYS", "column_table", "dataset_files", "load_dataset", "load_with_cells"]
+
+SYNTHETIC = "skewlab_synthetic"
+"""The column in which `skewlab resample` marks the rows that it made."""
+
+
+def load_dataset(config: Mapping[str, Any], *, aside: Sequence[str] = (), test_path: str | None = None) -> Dataset:
+    """Read the data set that a config describes.
+
+    Parameters
+    ----------
+    config
+        The content of a YAML file of `configs/dataset/`, with any of `USER_KEYS` laid over it.
+    aside
+        Columns that the split needs. They go to `Dataset.aside` and are not features.
+    test_path
+        A second file, which is read by the first one's types, appended, and marked in `Dataset.held_out`.
+    """
+    options = read_options(config)
+    return _assemble(config, options, *gather(config, options), aside, test_path)
+
+
+def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
+    """A data set, and the file's own cells as text for the same rows, with a column for each of `schema["names"]`.
+
+    `schema["written"]` has the header as the file spells it, and `schema["separator"]` its separator.
+    """
+    options = read_options(config)
+    cells, held_out = gather(config, options)
+    text = text_frame(list(cells.columns.values()), list(cells.columns), cells.rows)
+    dataset = _assemble(config, options, cells, held_out, (), None)
+    return dataset, text.loc[dataset.features.index, dataset.schema["names"]]
+
+
+def column_table(dataset: Dataset) -> list[dict[str, Any]]:
+    """A row for each column of the file: `column`, `type`, `missing`, `distinct`, `examples`, and why it is `left_out`."""
+    table = []
+    for name in dataset.schema["names"]:
+        row = {"column": name, "type": "left out", "missing": None, "distinct": None, "examples": []}
+        if name == dataset.target or name in dataset.features:
+            values = pd.Series(dataset.labels) if name == dataset.target else dataset.features[name]
+            different = values.dropna().unique()
+            kind = {"f": "number", "M": "date"}.get(values.dtype.kind, "category")
+            examples = [f"{value:.6g}" if kind == "number" else str(value) for value in different[:3]]
+            row |= {
+                "type": "target" if name == dataset.target else kind,
+                "missing": int(values.isna().sum()),
+                "distinct": len(different),
+                "examples": [text.removesuffix(" 00:00:00") for text in examples],
+            }
+        table.append(row | {"left_out": dataset.schema["left_out"].get(name, "")})
+    return table
+
+
+def _assemble(
+    config: Mapping[str, Any],
+    options: Options,
+    cells: Cells,
+    held_out: np.ndarray | None,
+    aside: Sequence[str],
+    test_path: str | None,
+) -> Dataset:
+    table, notes = cells.table, list(cells.table.notes)
+    written = dict(zip(cells.columns, table.header, strict=True))
+    written.pop(SYNTHETIC, None)
+    table.header, names = list(written.values()), list(written)
+    target = _find_target(cells, names, options, notes)
+    for name in aside:
+        if name not in names or name == target:
+            hint = "It is the target." if name == target else did_you_mean(name, names)
+            raise Refusal(f'{table.source} has no column "{name}" to split by. {hint} Set split.group or split.time.')
+    labels = _labelled_rows(cells, target, options, notes)
+    check_classes(labels, target, table.source)
+    held_out = None if held_out is None else held_out[cells.rows]
+    typed = type_columns(cells, target, labels.codes, options, config.get("columns") or {}, aside)
+    frame, notes = typed.frame(cells.rows), notes + typed.notes
+    schema = {
+        "target": target,
+        "names": names,
+        "written": table.header,
+        "has_header": table.has_header,
+        "header": options.header,
+        "separator": table.separator,
+        "missing": list(options.missing),
+        "columns": [spec for name, spec in typed.specs.items() if name not in aside],
+        "left_out": typed.left_out,
+    }
+    if test_path is not None:
+        tests, test_labels = _read_test_file(test_path, config, schema, typed, labels, options, notes)
+        held_out = np.repeat([False, True], [len(frame), len(tests)])
+        frame, labels = _append(frame, tests), union_categoricals([labels, test_labels])
+    classes, positive, rest = choose_positive(labels, options.positive, target)
+    if rest:
+        notes.append(f'The class "{positive}" is set against the other {len(labels.categories) - 1}, named "{rest}".')
+    name = config.get("name") or "file"
+    name = file_stem(one_file(options.path)) if name == "file" and options.path else name
+    return Dataset(
+        name=name,
+        features=frame.drop(columns=list(aside)) if aside else frame,
+        labels=classes,
+        positive=positive,
+        target=target,
+        checksum=_checksum(frame, classes, aside, held_out),
+        aside=frame[list(dict.fromkeys(aside))],
+        held_out=held_out,
+        schema=schema,
+        family=config.get("family") or name,
+        credit=config.get("credit") or "",
+        notes=tuple(notes),
+    )
+
+
+def _find_target(cells: Cells, names: list[str], options: Options, notes: list[str]) -> str:
+    table = cells.table
+    if len(names) == 1:
+        raise Refusal(f'{table.source} has only one column, "{names[0][:60]}". If it has more, set dataset.separator.')
+    asked = options.target or table.output
+    if asked is None:
+        raise Refusal(
+            f"Which column of {table.source} holds the labels? Set dataset.target to its name, or to last. "
+            + did_you_mean("", names)
+        )
+    if asked in ("True", "False") and asked not in names:  # YAML makes these of a column named yes, no, on or off.
+        spellings = ("true", "yes", "on") if asked == "True" else ("false", "no", "off")
+        asked = next((name for name in names if name.lower() in spellings), asked)
+    target = find_column(asked, names, table.source, "dataset.target")
+    header = [tidy_name(name) for name in table.header]
+    if (own := header[names.index(target)]) and header.count(own) > 1:
+        raise Refusal(f'{table.source} has {header.count(own)} columns named "{own}". Rename or remove all but one.')
+    if table.output and table.output != target:
+        notes.append(f'The target is "{target}", but {table.source} names "{table.output}" as its output column.')
+    return target
+
+
+def _labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]) -> pd.Categorical:
+    """Leave out of `cells` the rows that are synthetic, repeat the header or have no label, and give the labels."""
+    source = cells.table.source
+
+    def having(name: str, spelling: str) -> np.ndarray:
+        spellings, codes = distinct(cells.columns[name])
+        return spellings.isin([spelling, f"{spelling}.0"]).to_numpy()[codes]
+
+    def leave_out(chosen: np.ndarray, why: str) -> None:
+        if chosen.any():
+            notes.append(f"Rows of {source} left out {why}: {chosen.sum():,}.")
+            cells.keep(~chosen)
+
+    if SYNTHETIC in cells.columns:
+        leave_out(having(SYNTHETIC, "1"), f"as synthetic, by the column {SYNTHETIC}")
+        del cells.columns[SYNTHETIC]
+    if (repeats := having(target, target)).any():
+        other = next(name for name in reversed(cells.columns) if name != target)
+        leave_out(repeats & having(other, other), "as repeats of the header")
+    column = Column(target, cells.columns[target], Context(source, cells.rows, options.missing))
+    labels = read_labels(column)
+    if len(labels.categories) < len(set(column.spellings.iloc[np.unique(column.codes[~labels.isna()])])):
+        notes.append(f'Spellings of one class were joined in "{target}", leaving {", ".join(labels.categories[:10])}.')
+    leave_out(labels.isna(), "for having no label")
+    return labels[~labels.isna()]
+
+
+def _read_test_file(
+    path: str,
+    config: Mapping[str, Any],
+    schema: Mapping[str, Any],
+    typed: Typed,
+    labels: pd.Categorical,
+    options: Options,
+    notes: list[str],
+) -> tuple[pd.DataFrame, pd.Categorical]:
+    target, options = schema["target"], replace(options, header=None, skip=None, separator=None, sheet=None)
+    cells = read_cells(*open_like(one_file(path), schema, [*typed.specs, target], options))
+    cells.columns[target] = relabel(cells.columns[target], config.get("classes") or {})
+    notes += [note for note in cells.table.notes if schema["has_header"]]
+    found = _labelled_rows(cells, target, options, notes)
+    known = {label_key(name): name for name in labels.categories}
+    if strange := [name for name in found.categories if label_key(name) not in known] or not len(found):
+        raise Refusal(
+            f"{cells.table.source} has "
+            + (f'the class "{strange[0]}", which the training file lacks' if isinstance(strange, list) else "no labels")
+            + f". Its labels must be among: {', '.join(labels.categories)}."
+        )
+    frame = TypedReader(list(typed.specs.values()), schema, cells.table, options).read(cells.columns, cells.rows)
+    return frame, found.rename_categories([known[label_key(name)] for name in found.categories])
+
+
+def _append(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Join two frames, of which the second has the first's categories and perhaps more."""
+    wider = {name: kind for name, kind in second.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
+    return pd.concat([first.astype(wider), second])
+
+
+def _checksum(frame: pd.DataFrame, labels: np.ndarray, aside: Sequence[str], held_out: np.ndarray | None) -> str:
+    codes, classes = pd.factorize(labels)
+    digest = hashlib.sha256(json.dumps([list(frame.columns), list(aside), list(classes)]).encode())
+    digest.update(codes.astype("int32"))
+    digest.update(frame.index.to_numpy("int64").copy())
+    digest.update(b"" if held_out is None else held_out.tobytes())
+    for _, values in frame.items():
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            digest.update(json.dumps(values.cat.categories.tolist()).encode())
+            digest.update(values.cat.codes.to_numpy().tobytes())
+        elif values.dtype.kind == "f":
+            numbers = values.to_numpy() + 0.0  # One spelling of zero, and below, one of NaN.
+            numbers[np.isnan(numbers)] = np.nan
+            digest.update(numbers)
+        else:
+            digest.update(values.to_numpy().tobytes())
+    return digest.hexdigest()
