@@ -160,6 +160,11 @@ def quote_rows(spellings: pd.Series, codes: np.ndarray, chosen: np.ndarray, rows
     return shown + (f" and {len(places) - 5:,} more" if len(places) > 5 else "")
 
 
+def quote_names(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    return ", ".join(f'"{name}"' for name in names[:6]) + (f" and {len(names) - 6:,} more" if len(names) > 6 else "")
+
+
 def text_frame(columns: Sequence[pa.ChunkedArray], header: Sequence[str], index: pd.Index) -> pd.DataFrame:
     """Cells as a DataFrame of text, under names that may repeat."""
     texts = {place: pd.array(to_text(cells).fill_null(""), dtype="str") for place, cells in enumerate(columns)}

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import pyarrow as pa
@@ -99,7 +99,7 @@ def _is_one_value(cell: str) -> bool:
     return bool(VALUE.fullmatch(cell)) and not re.search(r"\t|,$|,.*,\d{0,2}$|\..*,.*\.", cell)
 
 
-def _split(lines: Iterable[str], separator: str) -> "csv._reader":
+def _split(lines: Iterable[str], separator: str) -> Any:
     if separator == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from skewlab.data.columns import Column, Context, Spec, Values, infer_column, setting
+from skewlab.data.columns import Column, Context, Spec, Values, setting
 from skewlab.data.errors import Refusal
 from skewlab.data.gathering import Cells
 from skewlab.data.identifiers import numbers_identify
+from skewlab.data.inference import infer_column
 from skewlab.data.numerals import marks_shown
 from skewlab.data.options import Options, find_columns
 

@@ -53,7 +53,7 @@ def open_table(path: Path, options: Options, known: Collection[str] = ()) -> Tab
     if not path.is_file():
         raise Refusal(f"{path} is a folder. Name a file in it." if path.is_dir() else _no_such_file(path))
     with _readable(path.name):
-        table = _open(partial(path.open, "rb"), path.stat().st_size, path.name, options, known)
+        table = _open(lambda: path.open("rb"), path.stat().st_size, path.name, options, known)
     table.batches = _guarded(table.batches, path.name)
     return table
 

@@ -56,10 +56,10 @@ def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
 
 
 def column_table(dataset: Dataset) -> list[dict[str, Any]]:
-    """A row for each column of the file: `column`, `type`, `missing`, `distinct`, `examples`, and why it is `left_out`."""
+    """For each `column` of the file: its `type`, `missing`, `distinct`, `examples`, and why it is `left_out`."""
     table = []
     for name in dataset.schema["names"]:
-        row = {"column": name, "type": "left out", "missing": None, "distinct": None, "examples": []}
+        row: dict[str, Any] = {"column": name, "type": "left out", "missing": None, "distinct": None, "examples": []}
         if name == dataset.target or name in dataset.features:
             values = pd.Series(dataset.labels) if name == dataset.target else dataset.features[name]
             different = values.dropna().unique()

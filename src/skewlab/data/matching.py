@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.data.cells import Table
+from skewlab.data.cells import Table, quote_names
 from skewlab.data.columns import Column, Context, Spec, read_column
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.formats import open_table
@@ -29,7 +29,7 @@ def open_like(
         table = open_table(path, replace(options, header=0)) if table.has_header else table
         names = names_by_place(len(table.header), schema, table.source)
     elif not table.has_header:
-        raise Refusal(f"{table.source} has no header. Add a first row that names its columns: {_few(needed)}.")
+        raise Refusal(f"{table.source} has no header. Add a first row that names its columns: {quote_names(needed)}.")
     return table, match_names(names, needed, table.source)
 
 
@@ -59,7 +59,9 @@ def match_names(names: Sequence[str], needed: Sequence[str], source: str) -> lis
     if missing := [name for name in needed if name in lacking]:
         near = did_you_mean(missing[0], [name for name in names if name not in wanted])
         hint = f" {near}" if near.startswith("Did") else ""
-        raise Refusal(f"{source} lacks what the model needs: the column {_few(missing)}.{hint} Add or rename it.")
+        raise Refusal(
+            f"{source} lacks what the model needs: the column {quote_names(missing)}.{hint} Add or rename it."
+        )
     return matched
 
 
@@ -86,7 +88,3 @@ class TypedReader:
             own = replace(context, decimal=self.decimal or spec.get("decimal"))
             values[spec["name"]] = read_column(Column(spec["name"], columns[spec["name"]], own), spec)
         return pd.DataFrame(values, index=rows, copy=False)
-
-
-def _few(names: Sequence[str]) -> str:
-    return ", ".join(f'"{name}"' for name in names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

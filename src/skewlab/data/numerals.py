@@ -14,7 +14,7 @@ from skewlab.data.cells import GAPS_AMONG_VALUES, is_text
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _GROUPERS = _SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 _MINUS = "-\N{MINUS SIGN}\N{EN DASH}"
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽元]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"  # noqa: RUF001
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽元]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
 _GAP_SPELLINGS = sorted({spelled for gap in GAPS_AMONG_VALUES for spelled in (gap, gap.upper(), gap.title())} | {"NaN"})
 _GAP_CELLS = pa.array(_GAP_SPELLINGS)
 
