@@ -1,0 +1,76 @@
+"""Tell copied records from rows that coincide by chance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from skewlab.data.coding import Coder
+
+SHUFFLES = 3
+CROWD = 0.01, 50  # a share of the rows and a count; more identical rows than both are a default, such as all zeros
+
+
+@dataclass(frozen=True)
+class Copies:
+    """The identical rows of a table.
+
+    Attributes
+    ----------
+    groups
+        A number for each row, equal for identical rows.
+    twins
+        How many rows have a twin.
+    expected
+        How many have one when each column is shuffled by itself.
+    together
+        The groups to keep on one side of every split; None when chance explains the twins.
+    """
+
+    groups: np.ndarray
+    twins: int
+    expected: float
+    together: np.ndarray | None
+
+
+def find_copies(features: pd.DataFrame) -> Copies:
+    """The copies among a table's rows, labels aside."""
+    return copies_among(Coder.fit(features).encode(features).values)
+
+
+def copies_among(values: np.ndarray) -> Copies:
+    """The copies among the rows of a matrix.
+
+    A row that repeats is a copied record unless its values are so common that independent columns would repeat it
+    too, or it repeats so often that it must be a default.
+    """
+    groups = pd.factorize(row_hashes(values))[0]
+    sizes = np.bincount(groups)[groups]
+    twins = int((sizes > 1).sum())
+    if not twins:
+        return Copies(groups, 0, 0.0, None)
+    rng = np.random.default_rng(0)
+    shuffled = [row_hashes(values, rng) for _ in range(SHUFFLES if len(values) < 100_000 else 1)]
+    expected = float(np.mean([pd.Series(hashes).duplicated(keep=False).sum() for hashes in shuffled]))
+    chance_twins = np.full(len(values), float(len(values)))
+    for column in values.T:
+        codes = pd.factorize(column, use_na_sentinel=False)[0]
+        chance_twins *= (np.bincount(codes) / len(values))[codes]
+    copied = (sizes > 1) & (sizes <= max(CROWD[0] * len(values), CROWD[1])) & (chance_twins < 0.5)
+    # Of the rows that chance would leave alone, more must have a twin than chance gives them.
+    by_chance = -np.expm1(-chance_twins[chance_twins < 0.5]).sum()
+    if copied.sum() <= 1.5 * by_chance + 4 * np.sqrt(by_chance):
+        return Copies(groups, twins, expected, None)
+    return Copies(groups, twins, expected, pd.factorize(np.where(copied, groups, -1 - np.arange(len(values))))[0])
+
+
+def row_hashes(values: np.ndarray, shuffle: np.random.Generator | None = None) -> np.ndarray:
+    """A 64-bit number for each row, equal for equal rows; with `shuffle`, after shuffling each column."""
+    hashes = np.zeros(len(values), np.uint64)
+    for column in values.T:
+        bits = np.where(np.isnan(column), np.nan, column + np.float64(0)).view(np.uint64)  # one NaN and one zero
+        hashes = (hashes ^ (shuffle.permutation(bits) if shuffle else bits)) * np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(31)
+        hashes *= np.uint64(0xBF58476D1CE4E5B9)
+        hashes ^= hashes >> np.uint64(29)
+    return hashes

@@ -1,0 +1,112 @@
+"""Deal rows into parts that keep classes in proportion, groups whole and time in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from skewlab.data.copies import copies_among
+
+Pair = tuple[np.ndarray, np.ndarray]
+VALIDATION_SHARE = 1 / 8
+INNER_FOLDS = 3
+ONE_BY_ONE = 2000  # the largest groups are placed singly; the rest are small enough to be dealt in bulk
+
+
+@dataclass(frozen=True)
+class Ties:
+    """What a split must respect: a group and a time for each row, where there are any."""
+
+    groups: np.ndarray | None = None
+    times: np.ndarray | None = None
+
+    def __getitem__(self, which: np.ndarray) -> "Ties":
+        return Ties(*(None if column is None else column[which] for column in (self.groups, self.times)))
+
+
+def groups_with_copies(values: np.ndarray, duplicates: str, groups: np.ndarray | None = None) -> np.ndarray | None:
+    """Codes for the `groups`, joined wherever two of them hold copies of a record. A row with no group is its own."""
+    if groups is not None:
+        codes = pd.factorize(groups)[0]
+        groups = np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
+    copies = None
+    if duplicates != "ignore" and (found := copies_among(values)).twins:
+        copies = found.groups if duplicates == "together" else found.together
+    if groups is None or copies is None:
+        return copies if groups is None else groups
+    links = coo_array((np.ones(len(groups)), (copies, len(groups) + groups)), shape=(3 * len(groups),) * 2)
+    return pd.factorize(connected_components(links, directed=False)[1][copies])[0]
+
+
+def deal(
+    labels: np.ndarray, groups: np.ndarray | None, shares: Sequence[float], rng: np.random.Generator
+) -> np.ndarray:
+    """The part of each row, such that each part has about its share of every class and no group is cut."""
+    group = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
+    totals, wanted = np.bincount(labels), np.asarray(shares) / np.sum(shares)
+    counts = np.bincount(group * len(totals) + labels, minlength=(group.max() + 1) * len(totals))
+    counts = counts.reshape(-1, len(totals))
+    part, load = np.full(len(counts), -1), np.zeros((len(wanted), len(totals)))
+    order, sizes = rng.permutation(len(counts)), counts.sum(1)
+    several = order[sizes[order] > 1]
+    fractions = counts[several] / totals.clip(1)
+    for place in np.argsort(-fractions.max(1), kind="stable")[:ONE_BY_ONE]:
+        one = several[place]
+        crowding = (load + counts[one] / 2) / totals.clip(1) @ fractions[place] / wanted
+        part[one] = np.argmin(crowding + 1e-9 * load.sum(1) / len(labels))
+        load[part[one]] += counts[one]
+    for label in np.argsort(totals, kind="stable"):
+        waiting = order[(part[order] < 0) & (counts[order, label] > 0)]
+        if len(waiting):
+            room, held = (wanted * totals[label] - load[:, label]).clip(0).cumsum(), counts[waiting, label]
+            part[waiting] = np.searchsorted(room[:-1] / room[-1], (held.cumsum() - held / 2) / held.sum())
+            np.add.at(load, part[waiting], counts[waiting])
+    return part[group]
+
+
+def forward_pairs(ties: Ties, edges: Sequence[float]) -> list[Pair]:
+    """For each stretch of time between two `edges` (shares of the rows): the rows before it, and its own.
+
+    Rows of one moment stay on one side, and an earlier row whose group is tested is not trained on.
+    """
+    assert ties.times is not None
+    before = np.searchsorted(np.sort(ties.times), ties.times) / len(ties.times)
+    stretch = np.searchsorted(edges, before + 1e-12)
+    pairs = [(np.flatnonzero(stretch < one), np.flatnonzero(stretch == one)) for one in range(1, len(edges))]
+    return [(apart(train, test, ties.groups), test) for train, test in pairs if len(test)]
+
+
+def apart(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
+    """The training rows that share no group with a test row."""
+    return train if groups is None else train[~np.isin(groups[train], groups[test])]
+
+
+def pair_of(held: np.ndarray) -> Pair:
+    """The rows that are not `held`, and those that are."""
+    return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def validation_pair(labels: np.ndarray, ties: Ties, seed: int) -> Pair:
+    """Training and validation rows. Nothing is set aside if that would leave a class without training rows."""
+    if ties.times is not None:
+        pairs = forward_pairs(ties, [1 - VALIDATION_SHARE, 1])
+    else:
+        shares = [VALIDATION_SHARE, 1 - VALIDATION_SHARE]
+        pairs = [pair_of(deal(labels, ties.groups, shares, np.random.default_rng(seed)) == 0)]
+    return next(iter(_teachable(pairs, labels)), pair_of(np.zeros(len(labels), bool)))
+
+
+def inner_pairs(labels: np.ndarray, ties: Ties, seed: int) -> list[Pair]:
+    """Folds inside the training rows, for when the validation rows alone are too few to learn from."""
+    if ties.times is not None:
+        return _teachable(forward_pairs(ties, np.linspace(0.4, 1, INNER_FOLDS + 1).tolist()), labels)
+    part = deal(labels, ties.groups, [1] * INNER_FOLDS, np.random.default_rng(seed))
+    return _teachable([pair_of(part == fold) for fold in range(INNER_FOLDS)], labels)
+
+
+def _teachable(pairs: list[Pair], labels: np.ndarray) -> list[Pair]:
+    classes = labels.max() + 1
+    return [(train, held) for train, held in pairs if len(held) and np.bincount(labels[train], minlength=classes).all()]

@@ -1,0 +1,81 @@
+"""The values that pass between a resampler, a representation and a model."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table as one matrix, in the user's units.
+
+    Attributes
+    ----------
+    values
+        Rows by features. A category stands as its code, a date as days, and a gap as NaN.
+    levels
+        For each feature, how many categories it has; 0 for a number.
+    """
+
+    values: np.ndarray
+    levels: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, which: Any) -> "Rows":
+        return Rows(self.values[which], self.levels)
+
+
+class RowSampler(Protocol):
+    """The two seams of training: which rows this epoch, and what to do after it."""
+
+    adapts: bool
+    weights: np.ndarray
+
+    def draw(self) -> np.ndarray:
+        """The numbers of the rows for the next epoch."""
+
+    def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
+        """Learn that of the rows numbered `judged`, those marked `wrong` were misclassified."""
+
+
+class Encoder(Protocol):
+    """A fitted representation, as a model sees it."""
+
+    def encode(self, rows: Rows) -> np.ndarray:
+        """The rows as plain numbers."""
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """All that a model may learn from.
+
+    Attributes
+    ----------
+    rows, labels
+        The rows after resampling, and their classes as codes from 0.
+    classes
+        How many classes there are.
+    representation
+        Fitted on the real training rows.
+    source
+        The rows before resampling.
+    valid_rows, valid_labels
+        Real rows for early stopping; None unless the model holds some out.
+    sampler
+        Draws the rows of each epoch; None gives each row once.
+    costs
+        What an error on each class costs; None when all cost the same.
+    """
+
+    rows: Rows
+    labels: np.ndarray
+    classes: int
+    representation: Encoder
+    source: Rows
+    valid_rows: Rows | None = None
+    valid_labels: np.ndarray | None = None
+    sampler: RowSampler | None = None
+    costs: np.ndarray | None = None

@@ -1,0 +1,190 @@
+"""The outer splits: which rows each fold trains on and which it tests."""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
+
+from skewlab.data.coding import Coder
+from skewlab.data.dataset import Dataset
+from skewlab.data.errors import Refusal
+from skewlab.data.parameters import Count, OpenShare, Several, check_parameters, parameters
+from skewlab.data.partition import Pair, Ties, apart, deal, forward_pairs, groups_with_copies, pair_of
+
+
+class Fold(NamedTuple):
+    """The places of one fold's training and test rows."""
+
+    repeat: int
+    fold: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+class Folds(NamedTuple):
+    """A data set's folds, the ties that they respect, and what was decided for the user."""
+
+    folds: list[Fold]
+    ties: Ties
+    notes: list[str]
+
+
+@parameters
+class Split:
+    """A way to set test rows aside."""
+
+    duplicates: Literal["auto", "together", "ignore"] = "auto"
+
+    def __post_init__(self) -> None:
+        check_parameters(self, "split")
+
+    def reading(self) -> dict[str, Any]:
+        """What the split needs of `load_dataset`."""
+        return {}
+
+    def make(self, dataset: Dataset, seed: int) -> Folds:
+        """Split a data set. The folds depend on its rows and the seed alone, so every method sees the same."""
+        labels, classes = pd.factorize(dataset.labels, sort=True)
+        own, notes = self._ties(dataset), list[str]()
+        values = Coder.fit(dataset.features).encode(dataset.features).values
+        ties = Ties(groups_with_copies(values, self.duplicates, own.groups), own.times)
+        if ties.groups is not None and own.groups is None:
+            copied = int((np.bincount(ties.groups)[ties.groups] > 1).sum())
+            notes.append(
+                f"{copied:,} rows are copies of other rows, and no split trains on one copy and tests on another. "
+                "Set split.duplicates=ignore to allow that."
+            )
+        units = _units(labels, ties.groups)
+        if units.min() < 2:
+            what = "one row" if np.bincount(labels)[units.argmin()] < 2 else "rows of only one group or copied record"
+            raise Refusal(
+                f'In {dataset.name}, class "{classes[units.argmin()]}" has {what}, so it cannot be both trained on and '
+                "tested. Add rows, leave that class out, or set dataset.positive to put one class against the rest."
+            )
+        repeats = self._pairs(dataset, labels, ties, seed, notes)
+        folds = [Fold(repeat, fold, *pair) for repeat, pairs in enumerate(repeats) for fold, pair in enumerate(pairs)]
+        return Folds(folds, ties, notes)
+
+    def _ties(self, dataset: Dataset) -> Ties:
+        return Ties()
+
+    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        raise NotImplementedError
+
+
+@parameters
+class CrossValidation(Split):
+    """Stratified folds. Without copied rows they are those of scikit-learn's `RepeatedStratifiedKFold`."""
+
+    folds: Several = 5
+    repeats: Count = 1
+
+    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        count = min(self.folds, int(_units(labels, ties.groups).min()))
+        if count < self.folds:
+            notes.append(f"The rarest class can fill only {count} folds, so there are {count}, not {self.folds}.")
+        if ties.groups is None:
+            splitter = RepeatedStratifiedKFold(n_splits=count, n_repeats=self.repeats, random_state=seed)
+            pairs = list(splitter.split(labels, labels))
+            return [pairs[start : start + count] for start in range(0, len(pairs), count)]
+        rng = np.random.default_rng(seed)
+        parts = [deal(labels, ties.groups, [1] * count, rng) for _ in range(self.repeats)]
+        return [[pair_of(part == fold) for fold in np.unique(part)] for part in parts]
+
+
+@parameters
+class Holdout(Split):
+    """One stratified test set for each repeat, with `test_size` of the rows."""
+
+    test_size: OpenShare = 0.2
+    repeats: Count = 1
+
+    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        shares = [self.test_size, 1 - self.test_size]
+        if _units(labels, ties.groups).min() * min(shares) <= 0.5:
+            raise Refusal(
+                f"The rarest class of {dataset.name} is too small to have rows on both sides of a split with "
+                f"split.test_size={self.test_size}. Move that nearer to 0.5, or use split=cv."
+            )
+        if ties.groups is None:
+            splitter = StratifiedShuffleSplit(self.repeats, test_size=self.test_size, random_state=seed)
+            return [[(np.sort(train), np.sort(test))] for train, test in splitter.split(labels, labels)]
+        rng = np.random.default_rng(seed)
+        return [[pair_of(deal(labels, ties.groups, shares, rng) == 0)] for _ in range(self.repeats)]
+
+
+@parameters
+class ByGroup(CrossValidation):
+    """Stratified folds that never cut a group, such as a patient. `column` names it, and is not a feature."""
+
+    column: str | None = None
+
+    def reading(self) -> dict[str, Any]:
+        return {"aside": [_named(self.column, "group")]}
+
+    def _ties(self, dataset: Dataset) -> Ties:
+        return Ties(groups=dataset.aside.iloc[:, 0].to_numpy())
+
+
+@parameters
+class ByTime(Split):
+    """Each fold tests a stretch of time and trains on all before it. `column` holds dates or numbers."""
+
+    column: str | None = None
+    folds: Count = 5
+
+    def reading(self) -> dict[str, Any]:
+        return {"aside": [_named(self.column, "time")]}
+
+    def _ties(self, dataset: Dataset) -> Ties:
+        times = dataset.aside.iloc[:, 0]
+        if times.dtype.kind not in "iufM":
+            raise Refusal(f'Column "{self.column}" holds neither dates nor numbers. Set split.column to one that does.')
+        if times.isna().any():
+            raise Refusal(f'{times.isna().sum():,} rows have no "{self.column}". Fill them in, or leave them out.')
+        return Ties(times=pd.factorize(times, sort=True)[0])
+
+    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        pairs = forward_pairs(ties, [step / (self.folds + 1) for step in range(1, self.folds + 2)])
+        pairs = [(train, test) for train, test in pairs if len(np.unique(labels[train])) > 1]
+        if not pairs:
+            raise Refusal(f'No stretch of "{self.column}" has two classes before it to train on. Use split=cv.')
+        if len(pairs) < self.folds:
+            notes.append(f"Only {len(pairs)} of {self.folds} stretches of time have rows, and two classes before them.")
+        return [pairs]
+
+
+@parameters
+class Given(Split):
+    """The test rows are those of the file at `path`, or the data set's published test part."""
+
+    path: str | None = None
+
+    def reading(self) -> dict[str, Any]:
+        return {"test_path": self.path}
+
+    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        if dataset.held_out is None:
+            raise Refusal(f"{dataset.name} has no test part of its own. Set split.path to a file of test rows.")
+        train, test = pair_of(dataset.held_out)
+        kept = apart(train, test, ties.groups)
+        if len(np.unique(labels[kept])) < 2:
+            raise Refusal("The test file holds copies of the training rows. Set split.path to a file of other rows.")
+        if len(kept) < len(train):
+            notes.append(f"{len(train) - len(kept):,} training rows are copies of test rows, and were left out.")
+        return [[(kept, test)]]
+
+
+def _units(labels: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
+    """For each class, how many rows or groups hold it."""
+    if groups is None:
+        return np.bincount(labels)
+    classes = labels.max() + 1
+    return np.bincount(pd.unique(groups * classes + labels) % classes)
+
+
+def _named(column: str | None, what: str) -> str:
+    if column is None:
+        raise Refusal(f"split={what} needs the column that gives each row's {what}. Set split.column.")
+    return column

@@ -1,0 +1,34 @@
+"""Nearest neighbours."""
+
+from typing import Any, ClassVar, Literal
+
+from sklearn.neighbors import KNeighborsClassifier
+
+from skewlab.data.parameters import Count, parameters
+from skewlab.models.stock import Stock
+
+
+@parameters
+class KNN(Stock):
+    """A vote of the nearest training rows.
+
+    Parameters
+    ----------
+    n_neighbors : int
+        How many rows vote; all of them if there are fewer.
+    weights : {"uniform", "distance"}
+        Whether nearer rows count for more.
+
+    Examples
+    --------
+    >>> KNN(random_state=0).fit([[0], [1], [2], [7], [8], [9]], list("aaabbb")).predict([[1], [8]]).tolist()
+    ['a', 'b']
+    """
+
+    most_rows: ClassVar[int] = 500_000
+
+    n_neighbors: Count = 5
+    weights: Literal["uniform", "distance"] = "uniform"
+
+    def _estimator(self, rows: int) -> Any:
+        return KNeighborsClassifier(min(self.n_neighbors, rows), weights=self.weights)

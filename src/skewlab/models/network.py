@@ -1,0 +1,144 @@
+"""The base of the models that are a network."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from skewlab.data.parameters import Count, NonNegative, Positive, Several, parameters
+from skewlab.data.rows import Rows, RowSampler, TrainingSet
+from skewlab.models.base import Model, mean_weights
+from skewlab.models.devices import resolve_device
+from skewlab.models.training import EveryRow, Recipe, predict, train
+
+
+@parameters
+class Network(Model):
+    """A model whose `_build` gives a plain `nn.Module`, which the one training loop trains.
+
+    Parameters
+    ----------
+    epochs : int or None
+        The most passes over the rows; None follows the size of the data.
+    batch_size : int or None
+        Rows a step; None takes 256, or fewer on small data.
+    learning_rate, weight_decay : float
+        Of AdamW.
+    schedule : {"one_cycle", "constant"}
+        How the learning rate changes.
+    patience : int
+        How many epochs without a better validation score end the training. The best epoch's weights are kept.
+    precision : {"auto", "float32", "bfloat16"}
+        Of the training arithmetic. `auto` takes bfloat16 only for wide networks, where the device has instructions
+        for it. Predictions are always made in float32.
+    device : str or None
+        `auto`, `cpu`, `cuda`, `cuda:1` or `mps`.
+    random_state : int, RandomState or None
+        Seeds the weights, the order of the rows and dropout.
+
+    Attributes
+    ----------
+    network_ : nn.Module
+        The trained network.
+    history_ : dict
+        The losses and validation AUC of each epoch, and the best epoch.
+    """
+
+    epochs: Count | None = None
+    batch_size: Several | None = None
+    learning_rate: Positive = 4e-3
+    weight_decay: NonNegative = 0.05
+    schedule: Literal["one_cycle", "constant"] = "one_cycle"
+    patience: Count = 10
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    device: str | None = None
+
+    def holds_out(self, counts: np.ndarray) -> bool:
+        return True
+
+    def _build(self) -> nn.Module:
+        """The untrained network. It may read the parameters, `representation_`, `width_` and `class_count_`."""
+        raise NotImplementedError
+
+    def _prepare(self, training: TrainingSet, inputs: Tensor) -> None:
+        """Do what `network_` needs of the rows before it is trained with labels."""
+
+    def _steps(self) -> int:
+        """About how many steps the network needs, when `epochs` is None."""
+        return 300
+
+    def _train(self, training: TrainingSet) -> None:
+        device = torch.device(resolve_device(self.device))
+        inputs, labels = self._tensor(training.rows, device), torch.as_tensor(training.labels, device=device)
+        valid = None
+        if training.valid_rows is not None:
+            valid = self._tensor(training.valid_rows, device), torch.as_tensor(training.valid_labels, device=device)
+        costs = None if training.costs is None else torch.as_tensor(training.costs, dtype=torch.float32, device=device)
+        sampler: RowSampler = EveryRow(len(labels), self._seed)
+        if training.sampler:
+            sampler = _Watched(training.sampler, training.labels, self.weight_history_)
+        self.width_ = inputs.shape[1]
+        with seeded(self._seed, device):
+            self.network_ = self._build().to(device)
+            self._prepare(training, inputs)
+            self.details_["parameters"] = sum(weights.numel() for weights in self.network_.parameters())
+            history = train(self.network_, (inputs, labels), valid, sampler, costs, self._recipe(len(labels), device))
+        self.history_ = asdict(history)
+
+    def _scores(self, inputs: np.ndarray) -> np.ndarray:
+        device = next(self.network_.parameters()).device
+        return predict(self.network_, torch.as_tensor(inputs, dtype=torch.float32, device=device))
+
+    def _tensor(self, rows: Rows, device: torch.device) -> Tensor:
+        return torch.as_tensor(self._inputs(rows), dtype=torch.float32, device=device)
+
+    def _recipe(self, rows: int, device: torch.device) -> Recipe:
+        batch_size = self.batch_size or int(np.clip(rows // 8, 32, 256))
+        steps = self._steps() * math.log2(self.class_count_)
+        epochs = self.epochs or int(np.clip(steps // math.ceil(rows / batch_size), 8, 30))
+        wide = self.details_["parameters"] > 500_000
+        half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))
+        one_cycle = self.schedule == "one_cycle"
+        return Recipe(epochs, batch_size, self.learning_rate, self.weight_decay, one_cycle, self.patience, half)
+
+
+@dataclass
+class _Watched:
+    """A row sampler that logs each class's mean weight at every draw."""
+
+    sampler: RowSampler
+    labels: np.ndarray
+    log: list[list[float]]
+
+    def __post_init__(self) -> None:
+        self.adapts, self.weights = self.sampler.adapts, self.sampler.weights
+
+    def draw(self) -> np.ndarray:
+        self.log.append(mean_weights(self.sampler.weights, self.labels))
+        return self.sampler.draw()
+
+    def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
+        self.sampler.update(judged, wrong)
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Make PyTorch repeatable inside the block, and leave its random state as it was."""
+    others = [] if device.type == "cpu" else [device]
+    with (
+        torch.random.fork_rng(others, device_type=device.type if others else "cuda"),
+        torch.backends.cudnn.flags(enabled=True, deterministic=True),
+    ):
+        torch.manual_seed(seed)
+        yield
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))

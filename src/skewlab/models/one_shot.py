@@ -1,0 +1,43 @@
+"""The base of the models that have no epochs: how they follow a row sampler and costs."""
+
+import numpy as np
+
+from skewlab.data.rows import TrainingSet
+from skewlab.models.base import Model, mean_weights
+
+ROUNDS = 4
+
+
+class OneShot(Model):
+    """A model whose `_fit` learns from a matrix in one go."""
+
+    def _train(self, training: TrainingSet) -> None:
+        inputs, labels, sampler = self._inputs(training.rows), training.labels, training.sampler
+        weighs = training.costs is not None and self._takes_weights()
+        weights = training.costs[labels] if training.costs is not None and weighs else None
+        self.costs_ = None if weighs else training.costs
+        if sampler is None:
+            self._fit(inputs, labels, weights, training)
+            return
+        for rounds_left in reversed(range(ROUNDS if sampler.adapts else 1)):
+            self.weight_history_.append(mean_weights(sampler.weights, labels))
+            drawn = sampler.draw()
+            absent = np.setdiff1d(np.arange(training.classes), labels[drawn])
+            drawn = np.r_[drawn, np.flatnonzero(np.isin(labels, absent))]
+            self._fit(inputs[drawn], labels[drawn], None if weights is None else weights[drawn], training)
+            # A tree gets none of its own rows wrong, so a round is judged on the rows that it did not draw.
+            if rounds_left and len(left := np.setdiff1d(np.arange(len(labels)), drawn)):
+                sampler.update(left, self._scores(inputs[left]).argmax(1) != labels[left])
+
+    def _scores(self, inputs: np.ndarray) -> np.ndarray:
+        scores = self._predict(inputs)
+        return scores if self.costs_ is None else scores * self.costs_ / (scores @ self.costs_)[:, None]
+
+    def _takes_weights(self) -> bool:
+        return False
+
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        raise NotImplementedError
+
+    def _predict(self, inputs: np.ndarray) -> np.ndarray:
+        raise NotImplementedError

@@ -1,0 +1,52 @@
+"""Models that are another library's classifier."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.utils.validation import has_fit_parameter
+
+from skewlab.data.estimators import fresh
+from skewlab.data.rows import TrainingSet
+from skewlab.models.one_shot import OneShot
+
+
+class Stock(OneShot):
+    """A model whose `_estimator` gives a classifier with scikit-learn's interface."""
+
+    def _estimator(self, rows: int) -> Any:
+        raise NotImplementedError
+
+    def _takes_weights(self) -> bool:
+        return bool(has_fit_parameter(self._estimator(1), "sample_weight"))
+
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        self.estimator_ = self._estimator(len(labels))
+        self.estimator_.fit(inputs, labels, **({} if weights is None else {"sample_weight": weights}))
+
+    def _predict(self, inputs: np.ndarray) -> np.ndarray:
+        if hasattr(self.estimator_, "predict_proba"):
+            return np.asarray(self.estimator_.predict_proba(inputs), float)
+        margins = self.estimator_.decision_function(inputs)
+        return softmax(np.c_[np.zeros(len(margins)), margins] if margins.ndim == 1 else margins, axis=1)
+
+
+class ForeignModel(Stock):
+    """Any classifier with `fit` and either `predict_proba` or `decision_function`.
+
+    It is given z-scores, one-hot codes and classes numbered from 0.
+
+    Parameters
+    ----------
+    estimator : object
+        The classifier.
+    random_state : int, RandomState or None
+        Seeds it, if it has a `random_state` that is None.
+    """
+
+    def __init__(self, estimator: Any, *, random_state: Any = None) -> None:
+        self.estimator = estimator
+        self.random_state = random_state
+
+    def _estimator(self, rows: int) -> Any:
+        return fresh(self.estimator, random_state=self._seed)

@@ -1,0 +1,53 @@
+"""Struct_Class_Net."""
+
+from collections.abc import Sequence
+
+from torch import nn
+
+from skewlab.data.parameters import Count, Share, parameters
+from skewlab.models.image_network import ImageNetwork
+from skewlab.representations.base import Representation
+from skewlab.representations.data_shuffle import DataShuffle
+
+STRIDED = (3, 6)  # the convolutions that stand in for pooling
+
+
+@parameters
+class StructClassNet(ImageNetwork):
+    """Seven 3 x 3 convolutions with batch norm and ReLU, global average pooling, dropout and one linear layer.
+
+    Parameters
+    ----------
+    widths : sequence of int
+        The channels of each convolution. The fourth and the seventh have stride 2.
+    dropout : float
+        The share of units dropped before the last layer.
+
+    The other parameters are those of `ImageNetwork` and `Network`.
+
+    References
+    ----------
+    Xu, Jiao, Zhang and Chen, Computer Engineering 49(2), 2023.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> StructClassNet(widths=[16] * 7, random_state=0).fit(X, y).score(X, y) > 0.9
+    True
+    """
+
+    widths: Sequence[Count] = (32, 32, 32, 64, 128, 256, 360)
+    dropout: Share = 0.5
+
+    def default_representation(self) -> Representation:
+        return DataShuffle()
+
+    def _body(self, channels: int, height: int, width: int) -> nn.Module:
+        layers: list[nn.Module] = []
+        for place, after in enumerate(self.widths):
+            convolution = nn.Conv2d(channels, after, 3, stride=2 if place in STRIDED else 1, padding=1, bias=False)
+            layers += [convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)]
+            channels = after
+        head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(self.dropout), nn.Linear(channels, self.class_count_)]
+        return nn.Sequential(*layers, *head)

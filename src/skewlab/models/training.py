@@ -1,0 +1,159 @@
+"""The one training loop of the classifier networks."""
+
+import math
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from scipy.stats import rankdata
+from torch import Tensor, nn
+from torch.nn import functional
+
+from skewlab.data.progress import report_progress
+from skewlab.data.rows import RowSampler
+
+Examples = tuple[Tensor, Tensor]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a network is trained. With `one_cycle` the learning rate rises to `learning_rate` and falls to nothing."""
+
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    weight_decay: float
+    one_cycle: bool
+    patience: int
+    half_precision: bool = False
+
+    def rate(self, done: float) -> float:
+        """The learning rate when this share of the steps is done."""
+        if not self.one_cycle:
+            return self.learning_rate
+        warm_up = 0.15
+        fall = (1 + math.cos(math.pi * (done - warm_up) / (1 - warm_up))) / 2
+        return self.learning_rate * (0.04 + 0.96 * done / warm_up if done < warm_up else fall)
+
+
+@dataclass
+class History:
+    """A figure for each epoch, the row weights that it was drawn with, and the epoch whose weights were kept."""
+
+    train_loss: list[float] = field(default_factory=list)
+    valid_loss: list[float] = field(default_factory=list)
+    valid_auc: list[float | None] = field(default_factory=list)
+    best_epoch: int = 0
+
+
+class EveryRow:
+    """The row sampler that gives each row once an epoch, in a new order."""
+
+    adapts = False
+
+    def __init__(self, rows: int, seed: int) -> None:
+        self.weights = np.ones(rows)
+        self.rng = np.random.default_rng(seed)
+
+    def draw(self) -> np.ndarray:
+        """All the rows, shuffled."""
+        return self.rng.permutation(len(self.weights))
+
+    def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
+        """Learn nothing."""
+
+
+def train(
+    network: nn.Module,
+    rows: Examples,
+    valid: Examples | None,
+    sampler: RowSampler,
+    costs: Tensor | None,
+    recipe: Recipe,
+) -> History:
+    """Train on rows that lie on the network's device, and leave it with the weights of its best epoch.
+
+    A network gives logits of shape (rows, classes), or (rows, members, classes) if it is an ensemble.
+    """
+    device = rows[0].device
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=recipe.weight_decay, fused=True)
+    history, best, kept = History(), -math.inf, None
+    for epoch in range(recipe.epochs):
+        drawn = sampler.draw()
+        loss, wrong = run_epoch(network, rows, torch.as_tensor(drawn, device=device), costs, optimiser, recipe, epoch)
+        history.train_loss.append(loss.item())
+        if not math.isfinite(history.train_loss[-1]):
+            raise FloatingPointError(f"the loss became NaN in epoch {epoch + 1}; try a lower model.learning_rate")
+        sampler.update(drawn, wrong.cpu().numpy())
+        report_progress("epoch", epoch + 1, recipe.epochs)
+        if valid is None:
+            history.best_epoch = epoch + 1
+            continue
+        merit = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
+        if merit >= best:
+            best, history.best_epoch = merit, epoch + 1
+            kept = {name: value.clone() for name, value in network.state_dict().items()}
+        elif epoch + 1 - history.best_epoch >= recipe.patience:
+            break
+    if kept:
+        network.load_state_dict(kept)
+    network.eval()
+    return history
+
+
+def run_epoch(
+    network: nn.Module,
+    rows: Examples,
+    drawn: Tensor,
+    costs: Tensor | None,
+    optimiser: torch.optim.Optimizer,
+    recipe: Recipe,
+    epoch: int,
+) -> tuple[Tensor, Tensor]:
+    """The mean loss, and whether each drawn row was misclassified. Nothing in here waits for the device."""
+    inputs, labels = rows
+    # Batches of nearly equal size, so that none is a lone row, which batch norm cannot take.
+    batches = drawn.tensor_split(max(1, min(math.ceil(len(drawn) / recipe.batch_size), len(drawn) // 2)))
+    network.train()
+    losses, wrong = [], []
+    for step, batch in enumerate(batches):
+        optimiser.param_groups[0]["lr"] = recipe.rate((epoch + step / len(batches)) / recipe.epochs)
+        truth = labels[batch]
+        with torch.autocast(inputs.device.type, torch.bfloat16) if recipe.half_precision else nullcontext():
+            logits = _by_member(network(inputs[batch]))
+        loss = functional.cross_entropy(logits.flatten(0, 1), truth.repeat_interleave(logits.shape[1]), costs)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        losses.append(loss.detach())
+        wrong.append(logits.detach().mean(1).argmax(1) != truth)
+    return torch.stack(losses).mean(), torch.cat(wrong)
+
+
+@torch.no_grad()
+def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
+    """Each class's probability, averaged over the members."""
+    network.eval()
+    batches = inputs.split(max(16, min(1024, 2**16 // inputs.shape[1])))
+    logits = torch.cat([_by_member(network(batch)) for batch in batches])
+    return logits.cpu().double().softmax(2).mean(1).numpy()
+
+
+def _by_member(logits: Tensor) -> Tensor:
+    return logits.float().view(len(logits), -1, logits.shape[-1])
+
+
+def _validate(probabilities: np.ndarray, labels: np.ndarray, history: History) -> float:
+    """Record the validation loss, with classes counting equally, and AUC. Give the figure that stopping goes by."""
+    counts = np.bincount(labels)
+    losses = -np.log(probabilities[np.arange(len(labels)), labels].clip(1e-12))
+    loss = float(np.average(losses, weights=1 / counts[labels]))
+    aucs = [
+        (rankdata(probabilities[:, label])[labels == label].mean() - (count + 1) / 2) / (len(labels) - count)
+        for label, count in enumerate(counts)
+        if 0 < count < len(labels)
+    ]
+    history.valid_loss.append(loss)
+    history.valid_auc.append(float(np.mean(aucs)) if aucs else None)
+    return float(np.mean(aucs)) if aucs else -loss

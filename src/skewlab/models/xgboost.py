@@ -1,0 +1,115 @@
+"""Gradient-boosted trees."""
+
+from typing import Any
+
+import numpy as np
+import xgboost
+from scipy.special import softmax
+
+from skewlab.data.parameters import Count, NonNegative, Positive, Share, parameters
+from skewlab.data.partition import VALIDATION_SHARE
+from skewlab.data.progress import report_progress
+from skewlab.data.rows import Rows, TrainingSet
+from skewlab.models.devices import resolve_cuda
+from skewlab.models.one_shot import OneShot
+
+ENOUGH_TO_STOP = 50  # validation rows outside the largest class
+MOST_TREES = 1500
+FEW_TREES = 200
+
+
+@parameters
+class XGBoost(OneShot):
+    """Gradient-boosted trees, which take categories and gaps as they are.
+
+    Parameters
+    ----------
+    n_estimators : int or None
+        How many rounds. None stops early where the validation rows are enough to judge by, and otherwise grows 200
+        trees on all the rows.
+    patience : int
+        How many rounds without a lower validation loss end the training.
+    learning_rate, max_depth, min_child_weight, subsample, colsample_bylevel, reg_lambda : float or int
+        As in XGBoost.
+    device : str or None
+        `auto`, `cpu`, `cuda` or `cuda:1`; XGBoost has no MPS backend, and uses the CPU there.
+
+    References
+    ----------
+    Chen and Guestrin, Conference on Knowledge Discovery and Data Mining, 2016.
+
+    Examples
+    --------
+    >>> XGBoost(random_state=0).fit([[x] for x in range(40)], ["a"] * 30 + ["b"] * 10).predict([[1], [38]]).tolist()
+    ['a', 'b']
+    """
+
+    n_estimators: Count | None = None
+    patience: Count = 50
+    learning_rate: Positive = 0.05
+    max_depth: Count = 5
+    min_child_weight: NonNegative = 1.0
+    subsample: Share = 0.8
+    colsample_bylevel: Share = 0.8
+    reg_lambda: NonNegative = 1.0
+    device: str | None = None
+
+    def holds_out(self, counts: np.ndarray) -> bool:
+        return self.n_estimators is None and bool((counts.sum() - counts.max()) * VALIDATION_SHARE >= ENOUGH_TO_STOP)
+
+    def _inputs(self, rows: Rows) -> np.ndarray:
+        return rows.values
+
+    def _takes_weights(self) -> bool:
+        return True
+
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        kinds: dict[str, Any] = {
+            "feature_types": ["c" if levels else "q" for levels in training.rows.levels],
+            "enable_categorical": True,
+        }
+        data = xgboost.QuantileDMatrix(inputs, labels, weight=weights, **kinds)
+        if training.valid_rows is None or training.valid_labels is None:
+            rounds = self.n_estimators or FEW_TREES
+            self.booster_ = xgboost.train(self._settings(), data, rounds, callbacks=[_Progress(rounds)])
+        else:
+            # The validation rows are weighted to the training rows' class shares, or resampling alone would stop it.
+            shares = np.bincount(labels, weights) / np.bincount(training.valid_labels, minlength=training.classes).clip(
+                1
+            )
+            valid = xgboost.QuantileDMatrix(
+                training.valid_rows.values,
+                training.valid_labels,
+                weight=shares[training.valid_labels],
+                ref=data,
+                **kinds,
+            )
+            stopping = [xgboost.callback.EarlyStopping(rounds=self.patience, save_best=True), _Progress(MOST_TREES)]
+            self.booster_ = xgboost.train(
+                self._settings(), data, MOST_TREES, evals=[(valid, "valid")], callbacks=stopping, verbose_eval=False
+            )
+        self.booster_.set_param({"device": "cpu"})  # the rows to score lie there
+        self.details_["rounds"] = self.booster_.num_boosted_rounds()
+
+    def _predict(self, inputs: np.ndarray) -> np.ndarray:
+        margins = self.booster_.inplace_predict(inputs, predict_type="margin").astype(float)
+        return softmax(np.c_[np.zeros(len(margins)), margins] if margins.ndim == 1 else margins, axis=1)
+
+    def _settings(self) -> dict[str, Any]:
+        names = ["learning_rate", "max_depth", "min_child_weight", "subsample", "colsample_bylevel", "reg_lambda"]
+        several = {"objective": "multi:softprob", "num_class": self.class_count_}
+        return {
+            **{name: getattr(self, name) for name in names},
+            **(several if self.class_count_ > 2 else {"objective": "binary:logistic"}),
+            "device": resolve_cuda(self.device),
+            "seed": self._seed,
+        }
+
+
+class _Progress(xgboost.callback.TrainingCallback):
+    def __init__(self, rounds: int) -> None:
+        self.rounds = rounds
+
+    def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
+        report_progress("round", epoch + 1, self.rounds)
+        return False

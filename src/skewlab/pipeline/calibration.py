@@ -1,0 +1,70 @@
+"""From a model's scores to probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+LEAST_SLOPE = 1e-3
+PRIOR = 0.25  # the precision of the prior that leaves the scores as they are
+
+
+@dataclass
+class Calibration:
+    """Platt scaling for any number of classes: softmax(slope x log(score + floor) + bias). It keeps the scores' order.
+
+    The bias undoes the class shares that resampling or costs gave the model.
+    """
+
+    floor: float
+    slope: float
+    bias: np.ndarray
+
+    @classmethod
+    def fit(cls, scores: np.ndarray, labels: np.ndarray) -> "Calibration":
+        """Learn from the scores of real rows that the model was not trained on."""
+        floor = max(float(scores[scores > 0].min()) / 2, 1e-6)  # a vote of 0 in 5 is not a certainty
+        logs, classes = np.log(scores + floor), scores.shape[1]
+        # Platt's softened targets, so that a few rows that the model separates do not make it certain.
+        counts = np.bincount(labels, minlength=classes)
+        doubt = (1 / (counts + 2))[labels, None]
+        hit = labels[:, None] == np.arange(classes)
+        targets = np.where(hit, 1 - doubt, doubt * counts / (len(labels) - counts[labels, None]).clip(1))
+        weights = _newton(logs, targets, np.r_[1.0, np.zeros(classes)], first_free=0)
+        if weights[0] < LEAST_SLOPE:
+            weights = _newton(logs, targets, np.r_[LEAST_SLOPE, np.zeros(classes)], first_free=1)
+        return cls(floor, float(weights[0]), weights[1:])
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return np.exp(_log_softmax(self.slope * np.log(scores + self.floor) + self.bias))
+
+
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    logits = np.asfortranarray(logits)  # sums over a few classes are several times faster by column
+    logits = logits - logits.max(1, keepdims=True)
+    return logits - np.log(np.exp(logits).sum(1, keepdims=True))
+
+
+def _newton(logs: np.ndarray, targets: np.ndarray, start: np.ndarray, first_free: int) -> np.ndarray:
+    """The slope and biases of least cross-entropy, with a prior around `start` that is weak on the biases."""
+    logs, targets = np.asfortranarray(logs), np.asfortranarray(targets)
+    precision = np.r_[PRIOR, np.full(logs.shape[1], PRIOR / 100)]
+
+    def evaluate(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_chances = _log_softmax(weights[0] * logs + weights[1:])
+        return precision @ (weights - start) ** 2 / 2 - (targets * log_chances).sum(), np.exp(log_chances)
+
+    weights, (loss, chances) = start, evaluate(start)
+    for _ in range(50):
+        centred = logs - (chances * logs).sum(1, keepdims=True)
+        gradient = np.r_[((chances - targets) * logs).sum(), (chances - targets).sum(0)] + precision * (weights - start)
+        hessian = np.diag(precision + np.r_[(chances * centred**2).sum(), chances.sum(0)])
+        hessian[0, 1:] = hessian[1:, 0] = (chances * centred).sum(0)
+        hessian[1:, 1:] -= chances.T @ chances
+        step = np.zeros(len(weights))
+        step[first_free:] = np.linalg.solve(hessian[first_free:, first_free:], gradient[first_free:])
+        if gradient @ step < 1e-6:
+            break
+        while (trial := evaluate(weights - step))[0] > loss:
+            step /= 2
+        weights, (loss, chances) = weights - step, trial
+    return weights

@@ -1,0 +1,26 @@
+"""Rows as plain vectors."""
+
+from typing import Self
+
+import numpy as np
+
+from skewlab.data.rows import Rows
+from skewlab.data.vectors import Vectoriser
+from skewlab.representations.base import Representation
+
+
+class Raw(Representation):
+    """Z-scores for numbers, with the median and a 0/1 column for gaps, and one-hot codes for categories.
+
+    Examples
+    --------
+    >>> Raw().fit_transform([[1.0, "a"], [3.0, "b"]]).tolist()
+    [[-1.0, 1.0, 0.0], [1.0, 0.0, 1.0]]
+    """
+
+    def learn(self, rows: Rows) -> Self:
+        self.vectoriser_ = Vectoriser.fit(rows)
+        return self
+
+    def encode(self, rows: Rows) -> np.ndarray:
+        return self.vectoriser_.encode(rows)

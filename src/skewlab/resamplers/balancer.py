@@ -1,0 +1,54 @@
+"""What the pipeline asks of every resampler."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from skewlab.data.rows import Rows, RowSampler
+
+
+@dataclass
+class Resampled:
+    """Rows after resampling.
+
+    Attributes
+    ----------
+    rows, labels
+        In the user's units, with classes as codes.
+    origin
+        For each row, its place before resampling; -1 for a synthetic one.
+    notes
+        What was decided for the user, a sentence each.
+    fell_back
+        Whether another method stood in for this one, or it did nothing.
+    details
+        What the method recorded, as plain JSON.
+    """
+
+    rows: Rows
+    labels: np.ndarray
+    origin: np.ndarray
+    notes: list[str] = field(default_factory=list)
+    fell_back: bool = False
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+class Balancer(BaseEstimator):
+    """A method that changes the rows once, or how much each counts, or both. This base does neither."""
+
+    def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
+        """The rows to train on. `labels` are places in `classes`, and every class has a row."""
+        return Resampled(rows, labels, np.arange(len(rows)))
+
+    def costs(self, counts: np.ndarray) -> np.ndarray | None:
+        """What an error on each class costs, given the class counts before resampling."""
+        return None
+
+    def row_sampler(self, labels: np.ndarray) -> RowSampler | None:
+        """What draws the rows of each epoch."""
+        return None
+
+    def check_size(self, counts: np.ndarray, features: int) -> None:
+        """Raise `Refusal` if training rows with these class counts are past the method's limit."""

@@ -1,0 +1,117 @@
+"""The base of the resamplers that change the rows, and their imbalanced-learn interface."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from imblearn.base import BaseSampler
+from imblearn.utils import check_sampling_strategy, check_target_type
+from sklearn.preprocessing import label_binarize
+from sklearn.utils import Tags
+
+from skewlab.data.estimators import TableEstimator, as_frame, seed_of
+from skewlab.data.parameters import check_parameters, parameters
+from skewlab.data.rows import Rows
+from skewlab.resamplers.adapter import Adapter, keep_every_class
+from skewlab.resamplers.balancer import Balancer, Resampled
+
+
+@parameters
+class Resampler(TableEstimator, Balancer, BaseSampler):
+    """A sampler that validates, scales, encodes and decodes once, so that a method is one `_fit_resample`.
+
+    `_fit_resample(points, labels)` takes and returns finite z-scores and one-hot codes, with classes numbered from 0.
+    It finds how many rows to make or keep in `_wanted`, its seed in `_seed`, and the classes' names in `classes_`.
+    A method that only chooses among the rows sets `sample_indices_`.
+
+    Attributes
+    ----------
+    sampling_strategy_ : dict
+        For each class, the rows to make or to keep, as in imbalanced-learn.
+    notes_ : list of str
+        What the method decided for the user, such as a smaller k. `fit_resample` also warns when it fell back.
+    details_ : dict
+        What the method recorded, as plain JSON.
+    origin_ : ndarray
+        For each returned row, its place in the input; -1 for a synthetic one.
+    """
+
+    sampling_strategy: Any = "auto"
+    random_state: Any = None
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Check the input and work out `sampling_strategy_`. Use `fit_resample` to get the rows."""
+        self._plan(self._check(X, y)[1], self.classes_)
+        return self
+
+    def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+        """Resample an array or a DataFrame, and return the same kind of table in the same units."""
+        rows, labels, one_hot = self._check(X, y)
+        result = self.resample(rows, labels, self.classes_)
+        if result.fell_back:
+            warnings.warn(" ".join(result.notes), UserWarning, stacklevel=2)
+        self.origin_ = result.origin
+        frame, new = as_frame(X), result.origin < 0
+        places = np.where(new, len(frame) + new.cumsum() - 1, result.origin)
+        if new.any():
+            frame = pd.concat([frame, self.coder_.decode(result.rows[new], frame)])
+        new_y = self.classes_[result.labels]
+        new_y = label_binarize(new_y, classes=self.classes_) if one_hot else new_y
+        return _same_kind(frame.iloc[places].reset_index(drop=True), X), _same_kind(new_y, y)
+
+    def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
+        self._plan(labels, classes)
+        self._seed, self._fell_back = seed_of(self.random_state), False
+        self.notes_: list[str] = []
+        self.details_: dict[str, Any] = {}
+        result = self._resample_rows(rows, labels)
+        result.notes, result.fell_back, result.details = self.notes_, self._fell_back, self.details_
+        keep_every_class(result, rows, labels, classes)
+        return result
+
+    def _resample_rows(self, rows: Rows, labels: np.ndarray) -> Resampled:
+        adapter = Adapter(rows, labels, self._seed)
+        points, new_labels = self._fit_resample(adapter.points, labels)
+        return adapter.restore(points, new_labels, getattr(self, "sample_indices_", None))
+
+    def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        raise NotImplementedError
+
+    def _note(self, sentence: str, fell_back: bool = False) -> None:
+        """Tell the user what was decided; `fell_back` if another method stood in, or nothing was done."""
+        if sentence not in self.notes_:
+            self.notes_.append(sentence)
+        self._fell_back |= fell_back
+
+    def _check(self, X: Any, y: Any) -> tuple[Rows, np.ndarray, bool]:
+        check_parameters(self)
+        rows = self._learn_columns(X)
+        y, one_hot = (None, False) if y is None else check_target_type(np.asarray(y), indicate_one_vs_all=True)
+        return rows, self._learn_classes(y, rows), one_hot
+
+    def _plan(self, labels: np.ndarray, classes: np.ndarray) -> None:
+        self.classes_, names = classes, classes.tolist()
+        if isinstance(self.sampling_strategy, str | float):
+            wanted = check_sampling_strategy(self.sampling_strategy, labels, self._sampling_type)
+        else:  # it speaks of the classes by name
+            by_name = check_sampling_strategy(self.sampling_strategy, classes[labels], self._sampling_type)
+            wanted = {names.index(name): count for name, count in by_name.items()}
+        self._wanted = {int(label): int(count) for label, count in wanted.items()}
+        self.sampling_strategy_ = {names[label]: count for label, count in self._wanted.items()}
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.dataframe = True
+        return tags
+
+
+def _same_kind(table: Any, like: Any) -> Any:
+    """The table in the container that `like` came in."""
+    if isinstance(like, pd.DataFrame):
+        return (
+            table if isinstance(table, pd.DataFrame) else pd.DataFrame(table, columns=like.columns).astype(like.dtypes)
+        )
+    if isinstance(like, pd.Series):
+        return pd.Series(table, name=like.name, dtype=like.dtype)
+    return np.asarray(table).tolist() if isinstance(like, list) else np.array(table, dtype=np.asarray(like).dtype)

@@ -1,0 +1,61 @@
+"""The base of the methods that make new rows, a class at a time."""
+
+from typing import Any
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+from imblearn.over_sampling.base import BaseOverSampler
+
+from skewlab.resamplers.base import Resampler
+
+
+class NothingToDo(Exception):
+    """The method finds no place for new rows. The message says why, and SMOTE stands in."""
+
+
+class OverSampler(Resampler, BaseOverSampler):
+    """A method whose `_new_rows` makes the missing rows of one class."""
+
+    def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        made = {label: self._fill(points, labels, label, count) for label, count in self._wanted.items() if count}
+        if not made:
+            self._note("The classes already have the wanted sizes, so no rows were made.", fell_back=True)
+        new_labels = [np.full(len(new), label) for label, new in made.items()]
+        return np.vstack([points, *made.values()]), np.concatenate([labels, *new_labels])
+
+    def _new_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
+        """`count` new rows of a class that has at least two. May raise `NothingToDo`."""
+        raise NotImplementedError
+
+    def _fill(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
+        name = self.classes_[label]
+        if (labels == label).sum() == 1:
+            self._note(f'Class "{name}" has one training row, which was copied.', fell_back=True)
+            return points[labels == label].repeat(count, axis=0)
+        try:
+            return self._new_rows(points, labels, label, count)
+        except NothingToDo as reason:
+            self._note(f'{type(self).__name__} made no rows of class "{name}" ({reason}); SMOTE did.', fell_back=True)
+            return self._smote_rows(points, labels, label, count, getattr(self, "k_neighbors", 5))
+
+    def _neighbours(self, wanted: int, rows: int) -> int:
+        """The number of neighbours that so many rows allow."""
+        if wanted >= rows:
+            self._note(f"With {rows} rows to choose from, the number of neighbours is {rows - 1}, not {wanted}.")
+        return min(wanted, rows - 1)
+
+    def _smote_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int, k: int) -> np.ndarray:
+        """`count` rows, each between a row of the class and one of its `k` nearest."""
+        sampler = SMOTE(k_neighbors=self._neighbours(k, int((labels == label).sum())))
+        return self._stock_rows(sampler, points, labels, label, count)
+
+    def _stock_rows(self, sampler: Any, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
+        """The rows that a sampler of imbalanced-learn makes for one class."""
+        sampler.set_params(sampling_strategy={label: int((labels == label).sum()) + count}, random_state=self._seed)
+        try:
+            new = sampler.fit_resample(points, labels)[0][len(points) :]
+        except (RuntimeError, ValueError, ZeroDivisionError) as error:
+            raise NothingToDo(str(error).split(". ")[0].rstrip(".")) from error
+        if not len(new):
+            raise NothingToDo("none of its rows lies on the border")
+        return new

@@ -1,0 +1,30 @@
+"""Random undersampling."""
+
+import numpy as np
+from imblearn import under_sampling
+from imblearn.under_sampling.base import BaseUnderSampler
+
+from skewlab.resamplers.chooser import Chooser
+
+
+class RandomUnderSampler(Chooser, BaseUnderSampler):
+    """Keep majority rows drawn at random, as many as the minority has.
+
+    Parameters
+    ----------
+    sampling_strategy : float, str, dict or callable
+        As in imbalanced-learn.
+    random_state : int, RandomState or None
+        As in imbalanced-learn.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X, y = np.random.default_rng(0).normal(size=(120, 2)), np.repeat([0, 1], [90, 30])
+    >>> np.bincount(RandomUnderSampler(random_state=0).fit_resample(X + y[:, None], y)[1]).tolist()
+    [30, 30]
+    """
+
+    def _choose(self, labels: np.ndarray) -> np.ndarray:
+        sampler = under_sampling.RandomUnderSampler(sampling_strategy=self._wanted, random_state=self._seed)
+        return sampler.fit_resample(np.arange(len(labels))[:, None], labels)[0][:, 0]

@@ -1,0 +1,27 @@
+"""SMOTE followed by the removal of Tomek links."""
+
+import numpy as np
+from imblearn.under_sampling import TomekLinks
+
+from skewlab.resamplers.smote import SMOTE
+
+
+class SMOTETomek(SMOTE):
+    """SMOTE, then drop every pair of rows of two classes that are each other's nearest neighbours.
+
+    Its parameters are those of `SMOTE`.
+
+    References
+    ----------
+    Batista, Bazzan and Monard, Brazilian Workshop on Bioinformatics, 2003.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X, y = np.random.default_rng(0).normal(size=(120, 2)), np.repeat([0, 1], [90, 30])
+    >>> np.bincount(SMOTETomek(random_state=0).fit_resample(X + y[:, None], y)[1]).tolist()
+    [80, 80]
+    """
+
+    def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return TomekLinks(sampling_strategy="all").fit_resample(*super()._fit_resample(points, labels))
