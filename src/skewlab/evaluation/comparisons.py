@@ -69,7 +69,7 @@ def choose_reference(grid: Grid) -> Reference:
     """The user's reference; otherwise one that is chosen without looking at any score."""
     methods = list(grid.methods.values())
     names = {side: [getattr(method, side) for method in methods] for side in ("resampler", "model")}
-    asked = grid.about.get("reference")
+    asked = grid.about.get("reference") or ""
     for side in names:
         if asked in names[side]:
             return Reference(side, asked, "as the run asked")

@@ -41,9 +41,9 @@ def task_name(task: Task, tasks: Iterable[Task]) -> str:
 
 
 def method_name(method: Method, methods: Sequence[Method]) -> str:
-    """A name such as `knn + smote`, with what sets it apart from the other methods."""
+    """A name such as `knn+smote`, with what sets it apart from the other methods."""
     settings = _own(method.settings, [other.settings for other in methods])
-    return _named(f"{_model(method, methods)} + {method.resampler}", settings)
+    return _named(f"{_model(method, methods)}+{method.resampler}", settings)
 
 
 def sides(method: Method, methods: Sequence[Method]) -> dict[str, str]:

@@ -55,12 +55,12 @@ def on_task(grid: Grid, task: str) -> list[str]:
 
 
 def _told_apart(close: list[str], worse: list[str], leaders: int = 1) -> list[str]:
-    it = "it" if leaders == 1 else "them"
+    alike = f"The tests cannot tell {'it' if leaders == 1 else 'them'} from {listing(close, 12)}"
     if close and worse:
         verb = "is" if len(worse) == 1 else "are"
-        return [f"The tests cannot tell {listing(close)} from {it}; {listing(worse)} {verb} significantly worse."]
+        return [f"{alike}.", f"Significantly worse {verb} {listing(worse)}."]
     if close:
-        return [f"The tests cannot tell {listing(close)} from {it}: the lead may be chance."]
+        return [f"{alike}: the lead may be chance."]
     return [f"The lead over {listing(worse)} is significant at the {LEVEL} level."] if worse else []
 
 

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import matplotlib
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
@@ -42,7 +42,7 @@ _STYLE = {
     "axes.edgecolor": FAINT,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": matplotlib.cycler(color=COLORS),
+    "axes.prop_cycle": f"cycler(color={COLORS})",
     "lines.linewidth": 1.4,
     "grid.color": "#e9edf1",
     "legend.frameon": False,
@@ -53,27 +53,44 @@ _STYLE = {
 
 @dataclass
 class Chart:
-    """A figure, the stem of its PDF's name, and the words that go with it."""
+    """A figure, the stem of its PDF's name, and the words that go with it.
+
+    Where several data sets have a figure of one name, each is a `page` of one PDF, which embeds its font only once.
+    """
 
     name: str
     caption: str
     figure: Figure
+    page: int = 0
+
+    @property
+    def file(self) -> str:
+        return f"figures/{self.name}.pdf"
 
     @property
     def pixels(self) -> int:
         return round(self.figure.get_figwidth() * PIXELS_AN_INCH)
 
-    def pdf(self) -> bytes:
-        return self._saved("pdf", {"CreationDate": None})
-
     def data_url(self) -> str:
         """The figure as SVG, to be the source of an image; there its styles and ids cannot touch the page."""
-        return "data:image/svg+xml;base64," + base64.b64encode(self._saved("svg", {"Date": None})).decode()
-
-    def _saved(self, kind: str, metadata: dict[str, None]) -> bytes:
         file = io.BytesIO()
-        self.figure.savefig(file, format=kind, metadata=metadata)
-        return file.getvalue()
+        self.figure.savefig(file, format="svg", metadata={"Date": None})
+        return "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def pdf(charts: Sequence[Chart]) -> bytes:
+    """A PDF with a page for each chart."""
+    file = io.BytesIO()
+    with PdfPages(file, metadata={"CreationDate": None}) as pages:
+        for chart in charts:
+            pages.savefig(chart.figure)
+    return file.getvalue()
+
+
+def add_heading(chart: Chart, heading: str) -> None:
+    """Name a chart's data set in its top left corner."""
+    top = 1 - 0.02 / chart.figure.get_figheight()
+    chart.figure.text(0.005, top, short(heading), va="top", color="#5b6773", size=7.5)
 
 
 @contextmanager
@@ -121,7 +138,7 @@ class Sheet:
         below: float = 0.5,
         keys: Sequence[str] = (),
     ) -> None:
-        columns, above = min(columns, panels), 0.35
+        columns, above = min(columns, panels), 0.4
         width = left + columns * size[0] + (columns - 1) * gap + right
         self._size, self._keys = size, keys
         self._key_columns = max(1, min(len(keys), int(width / (text_width(keys) + 0.65)))) if keys else 1

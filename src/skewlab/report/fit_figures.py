@@ -79,7 +79,7 @@ def images(samples: Recorded) -> Chart:
         for axes, (label, _), image in zip(panels, row, pixels, strict=False):
             axes.imshow(image, cmap="viridis", vmin=np.nanmin(pixels), vmax=np.nanmax(pixels), interpolation="none")
             axes.set_title(short(label, int(side * 12)))
-    return Chart("images", "A row of each class, as the image that the network sees.", sheet.figure)
+    return Chart("images", "One row of each class, as an image.", sheet.figure)
 
 
 def projection(projections: Recorded) -> Chart:
@@ -91,10 +91,10 @@ def projection(projections: Recorded) -> Chart:
     for axes, (method, table) in zip(sheet.panels, tables.items(), strict=True):
         axes.set(title=short(method), xticks=[], yticks=[])
         for place, label in enumerate(labels):
-            for synthetic, style in [(True, {"marker": "+", "alpha": 0.45}), (False, {"marker": "o", "mew": 0})]:
+            for synthetic, marker, alpha in [(True, "+", 0.45), (False, ".", 0.9)]:
                 rows = table[(table["label"] == label) & (table["synthetic"] == synthetic)]
                 rows = rows.iloc[_thinned(len(rows))]
-                axes.plot(rows["x"], rows["y"], linestyle="", markersize=3.5, color=color(place), **style)
+                axes.plot(rows["x"], rows["y"], marker, markersize=4, color=color(place), alpha=alpha)
     dots = [Line2D([], [], color=color(place), marker="o", markersize=4, ls="") for place in range(len(labels))]
     sheet.legend([*dots, Line2D([], [], color=FAINT, marker="+", ls="")])
     caption = (

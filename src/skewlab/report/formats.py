@@ -110,7 +110,7 @@ def _latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _LATEX or character.isascii():
         return _LATEX.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     latin = character < "\u0180" and letter.isascii() and set(accents) <= set(_LATEX_ACCENTS)
     if latin or character in "ßæÆøØłŁœŒ":
         return character

@@ -1,13 +1,15 @@
 """The self-contained page, and its figures as PDF."""
 
+from collections import defaultdict
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from skewlab.evaluation.grid import Grid
 from skewlab.report import score_figures
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
-from skewlab.report.canvas import Chart, house_style
-from skewlab.report.sections import FEW_TASKS, section
+from skewlab.report.canvas import Chart, add_heading, house_style, pdf
+from skewlab.report.sections import FEW_TASKS, Section, section
 from skewlab.report.significance import friedman_table, threshold_tables
 from skewlab.report.summary import MAIN_SCORES, interval_table, runs_table
 from skewlab.report.table import Entry, Table, number
@@ -29,6 +31,7 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
     with house_style():
         sections = [section(grid, task) for task in grid.tasks]
         boxes, diagrams = _box_plots(grid), _diagrams(analysis)
+        files = _by_file([*boxes, *diagrams], sections)
         page = templates.get_template("page.html").render(
             title=listing(list(dict.fromkeys(task for task, _ in grid.cells)), 4),
             size=f"{count(len(grid.tasks), 'data set')}, {count(len(grid.methods), 'method')}",
@@ -44,8 +47,19 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
             compared=len(grid.methods) > 1,
             about=grid.about,
         )
-        charts = [*boxes, *diagrams, *(chart for one in sections for chart in one.charts.values())]
-        return {"report.html": page, **{f"figures/{chart.name}.pdf": chart.pdf() for chart in charts}}
+        return {"report.html": page, **{file: pdf(charts) for file, charts in files.items()}}
+
+
+def _by_file(overall: list[Chart], sections: list[Section]) -> dict[str, list[Chart]]:
+    """The pages of each PDF; where there are several data sets, their charts get a page number and a heading."""
+    files = defaultdict(list, {chart.file: [chart] for chart in overall})
+    for one in sections:
+        for chart in one.charts.values():
+            files[chart.file].append(chart)
+            if len(sections) > 1:
+                chart.page = len(files[chart.file])
+                add_heading(chart, one.task)
+    return files
 
 
 def _box_plots(grid: Grid) -> list[Chart]:

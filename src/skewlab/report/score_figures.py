@@ -1,5 +1,7 @@
 """Figures of how well the methods did."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,6 +14,8 @@ from skewlab.evaluation.paired import LEVEL
 from skewlab.evaluation.ranking import Ranking
 from skewlab.report.canvas import COLORS, FAINT, INK, WIDTH, Chart, Sheet, color, name_rows, short, text_width
 from skewlab.report.wording import SCORE_NAMES, sentences
+
+Line = list[tuple[float, float]]
 
 
 def box_plots(grid: Grid, name: str, panels: list[tuple[str, str]]) -> Chart:
@@ -32,7 +36,8 @@ def box_plots(grid: Grid, name: str, panels: list[tuple[str, str]]) -> Chart:
 
 def _boxes(axes: Axes, scores: np.ndarray, best: list[bool]) -> None:
     """All boxes in a few collections, where `Axes.boxplot` would make seven artists for each."""
-    boxes, fills, lines, outliers = [], [], [], []
+    boxes, fills, outliers = [], [], []
+    lines: list[Line] = []
     for y, values in enumerate(scores):
         if np.isnan(values).all():
             continue
@@ -59,7 +64,7 @@ def critical_difference(ranking: Ranking, score: str) -> Chart:
     (axes,) = sheet.panels
     axes.set(xlim=(1, count), ylim=(depth - 0.5, -1.5))
     axes.set_axis_off()
-    lines = [[(1, 0), (count, 0)]]
+    lines: list[Line] = [[(1, 0), (count, 0)]]
     for tick in range(1, count + 1, 1 + count // 20):
         lines.append([(tick, 0), (tick, -0.25)])
         axes.text(tick, -0.4, str(tick), ha="center", va="bottom")
@@ -107,7 +112,7 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
     handles = []
     for place, (tables, points) in enumerate(zip(predictions.values(), calibrations, strict=True)):
         roc, precision = mean_curves(tables, positive)
-        style = {"color": color(colors[place]), "zorder": 3 - place / 100}
+        style: dict[str, Any] = {"color": color(colors[place]), "zorder": 3 - place / 100}
         handles += sheet.panels[0].plot([0, *STEPS], [0, *roc], **style)
         sheet.panels[1].plot(STEPS, precision, **style)
         if calibrated:

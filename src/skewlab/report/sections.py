@@ -1,6 +1,5 @@
 """What the page shows of each data set."""
 
-import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,7 +25,7 @@ MOST_CLASSES_DRAWN = 30
 
 @dataclass
 class Section:
-    """One task's part of the page. Methods come best first, and charts go by their plain names."""
+    """One task's part of the page. Methods come best first."""
 
     task: str
     about: dict[str, Any]
@@ -51,10 +50,6 @@ def section(grid: Grid, task: str) -> Section:
     made = Section(task, about, on_task(grid, task), best, classes, next(iter(decisions), {}), _facts(cells))
     charts = [*_from_predictions(grid, cells, made), *_from_fits(grid, cells, made)]
     made.charts = {chart.name: chart for chart in charts}
-    if len(grid.tasks) > 1:
-        stem = re.sub(r"[^\w-]+", "_", task, flags=re.ASCII).strip("_")[:60]
-        for chart in charts:
-            chart.name = f"{list(grid.tasks).index(task) + 1:02d}_{stem}_{chart.name}"
     return made
 
 
@@ -103,7 +98,7 @@ def _recorded(cells: dict[str, Cell], key: str, most: int) -> fit_figures.Record
 
 
 def _losses(fold: dict[str, Any]) -> dict[str, list[float]]:
-    series = {}
+    series: dict[str, Any] = {}
     for part in ("resampler", "model"):
         if losses := (fold.get(part) or {}).get("losses"):
             series |= losses if isinstance(losses, dict) else {part: losses}

@@ -17,7 +17,7 @@ _ACROSS = (
 )
 _ON_ONE = (
     "Two-sided paired t-test over the folds that both methods finished, corrected for folds sharing their "
-    "training rows (Nadeau and Bengio, 2003). It needs two such folds."
+    "training rows (Nadeau and Bengio, 2003, with twice their correction). It needs two such folds."
 )
 
 

@@ -1,6 +1,7 @@
 """The names of the scores, the marks on cells, and the words for a protocol."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from skewlab.evaluation.grid import Cell, Grid
 
@@ -71,7 +72,7 @@ def _split_words(grid: Grid, task: str) -> str:
     cells = grid.row(task).values()
     keys = [key for cell in cells for key in cell.finished + cell.failed]
     seeds, repeats, folds = ({key[place] for key in keys} for place in range(3))
-    config = next((run.config["split"] for cell in cells for run in cell.runs), {})
+    config: dict[str, Any] = next((run.config["split"] for cell in cells for run in cell.runs), {})
     share = config.get("test_size")
     tested = f" with {share:.0%} of the rows for testing" if isinstance(share, float) else ""
     words = {
