@@ -126,5 +126,15 @@ def test_without_probabilities_there_is_no_calibration_curve(tmp_path):
     assert {"ROC", "Calibration"} & figure_texts(tmp_path) == {"ROC"}
 
 
+def test_a_second_reading_of_a_file_has_its_own_classes(tmp_path):
+    made = sweep(["a"], ["none"], ["knn"])
+    first = made.about["datasets"]["a"]
+    made.about["datasets"]["a (again)"] = first.copy()
+    first["positive"] = "no"
+    made.runs[0].details["dataset"] = "a (again)"
+    write_report(made, tmp_path)
+    assert "the positive class is <b>yes</b>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
 def test_bars_join_the_longest_runs_within_the_critical_difference():
     assert joined(np.array([1.0, 1.5, 2.0, 2.9, 5.0]), 1.0) == [(0, 2), (2, 3)]

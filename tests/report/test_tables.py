@@ -58,6 +58,12 @@ def test_a_cell_with_a_failed_fold_is_never_the_best():
     assert [cell.bold for cell in cells] == [False, False, True, False, False, False]
 
 
+def test_a_run_that_failed_before_its_split_adds_no_fold():
+    made = record(run("a", "none", "knn", [0.5, 0.6]), run("a", "smote", "knn", []), run("b", "smote", "knn", []))
+    made.results = made.results.replace({"status": {"skipped": "failed"}}).astype({"repeat": "Int64", "fold": "Int64"})
+    assert "stratified 2-fold cross-validation, seed 0 for a; no folds for b." in summary_table(made).caption
+
+
 def test_a_fold_that_fails_for_all_hinders_none():
     made = record(run("a", "none", "knn", [0.5, None, 0.6]), run("a", "smote", "knn", [0.7, None, 0.8]))
     assert [row[2].bold for row in summary_table(made).rows] == [False, True]

@@ -13,11 +13,18 @@ from skewlab.evaluation.record import LOWER_IS_BETTER, RUN_COLUMNS, SCORES, Reco
 
 # These give the same test rows whatever the seed, so another seed is no further evidence about the data.
 FIXED_SPLITS = {"time", "given"}
+# The repeat and fold of a run that ended before it was split.
+NO_FOLD = -1
 
 
 def sign(score: str) -> int:
     """The factor after which more of a score is better."""
     return -1 if score in LOWER_IS_BETTER else 1
+
+
+def data_name(run: RunRecord) -> str:
+    """The key of a run's data in `about["datasets"]`; a sweep may read one file in several ways."""
+    return run.details.get("dataset", run.identity["dataset"])
 
 
 class Cell:
@@ -110,7 +117,8 @@ class Grid:
 
     def dataset(self, task: str) -> dict[str, Any]:
         """What the record says of a task's data set."""
-        return self.about["datasets"].get(self.tasks[task].dataset, {})
+        names = [data_name(run) for cell in self.row(task).values() if cell.finished for run in cell.runs]
+        return self.about["datasets"].get(next(iter(names), self.tasks[task].dataset), {})
 
     def row(self, task: str) -> dict[str, Cell]:
         """A task's cells, by method."""
@@ -132,8 +140,9 @@ class Grid:
         return {(merits.index[down], merits.columns[across]) for down, across in np.argwhere(leads.to_numpy())}
 
     def _family(self, task: str) -> str:
-        about = self.dataset(task)
-        return about.get("family") or about.get("checksum") or self.tasks[task].dataset
+        name = self.tasks[task].dataset
+        about = self.about["datasets"].get(name, {})
+        return about.get("family") or about.get("checksum") or name
 
     def _line_up(self, task: str) -> Folds:
         row = self.row(task)
@@ -160,7 +169,7 @@ def _cells(record: Record) -> dict[Any, Cell]:
     runs, places = defaultdict(list), defaultdict(list)
     for run in record.runs:
         runs[identify(run.identity)].append(run)
-    results = record.results.fillna({"variant": "", "note": ""})
+    results = record.results.fillna({"variant": "", "note": "", "repeat": NO_FOLD, "fold": NO_FOLD})
     columns = [*RUN_COLUMNS, "repeat", "fold", "status", "note"]
     rows = [dict(zip(columns, row, strict=True)) for row in results[columns].to_numpy(dtype=object).tolist()]
     for place, row in enumerate(rows):

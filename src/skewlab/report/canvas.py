@@ -42,6 +42,7 @@ _STYLE = {
     "axes.edgecolor": FAINT,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
+    "axes.unicode_minus": False,  # a second subset of the font would be embedded for that one sign
     "axes.prop_cycle": f"cycler(color={COLORS})",
     "lines.linewidth": 1.4,
     "grid.color": "#e9edf1",

@@ -26,7 +26,7 @@ def importance(method: str, falls: pd.Series) -> Chart:
     names = [short(column) for column in top.index]
     sheet = Sheet(1, 1, (5, 0.22 * len(top) + 0.1), left=text_width(names) + 0.3)
     (axes,) = sheet.panels
-    sheet.label(axes, method, "Fall in AUC when the column is shuffled")
+    sheet.label(axes, method, "Fall in AUC when the column is permuted")
     axes.barh(range(len(top)), top, height=0.65, color=COLORS[0])
     name_rows(axes, names)
     which = f"The {len(top)} of {len(falls):,} columns" if len(top) < len(falls) else "The columns"

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.errors import Refusal
+from skewlab.evaluation.grid import data_name
 from skewlab.evaluation.methods import identify
 from skewlab.evaluation.record import RUN_COLUMNS, SCORES, Record, RunRecord
 
@@ -36,7 +37,9 @@ def merge(records: Sequence[Record]) -> Record:
                 raise Refusal(f"The folders hold different results for {_describe(key)}. {_APART}")
         for run in record.runs:
             identity = {**run.identity, "dataset": names.get(run.identity["dataset"], run.identity["dataset"])}
-            runs.setdefault(tuple(identity[column] for column in RUN_COLUMNS), replace(run, identity=identity))
+            details = {**run.details, "dataset": names.get(data_name(run), data_name(run))}
+            key = tuple(identity[column] for column in RUN_COLUMNS)
+            runs.setdefault(key, replace(run, identity=identity, details=details))
     first = records[0]
     if len(results) == len(first.results.drop_duplicates(RUN_COLUMNS)):
         return first
@@ -89,7 +92,7 @@ def _check_folds(runs: dict[tuple[Any, ...], RunRecord]) -> None:
             continue
         task, rows = identify(run.identity)[0], run.predictions["row"].to_numpy(dtype=np.int64)
         for fold, places in run.predictions.groupby(["repeat", "fold"]).indices.items():
-            digest = hash(np.sort(rows[places]).tobytes())
+            digest = hash((data_name(run), np.sort(rows[places]).tobytes()))
             known, other = seen.setdefault((task, run.identity["seed"], fold), (digest, key))
             if known != digest:
                 raise Refusal(f"{_describe(other)} and {_describe(key)} were tested on different folds. {_APART}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from skewlab.evaluation.grid import Cell, Grid
+from skewlab.evaluation.grid import NO_FOLD, Cell, Grid
 
 SCORE_NAMES = {
     "f1": "F1",
@@ -70,7 +70,9 @@ def protocol(grid: Grid, tasks: Iterable[str]) -> str:
 def _split_words(grid: Grid, task: str) -> str:
     """The folds are counted from the results, since a small class may have allowed fewer than the config asks for."""
     cells = grid.row(task).values()
-    keys = [key for cell in cells for key in cell.finished + cell.failed]
+    keys = [key for cell in cells for key in cell.finished + cell.failed if key[2] != NO_FOLD]
+    if not keys:
+        return "no folds"
     seeds, repeats, folds = ({key[place] for key in keys} for place in range(3))
     config: dict[str, Any] = next((run.config["split"] for cell in cells for run in cell.runs), {})
     share = config.get("test_size")
