@@ -1,5 +1,6 @@
 """The values that pass between a resampler, a representation and a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -68,6 +69,8 @@ class TrainingSet:
         Draws the rows of each epoch; None gives each row once.
     costs
         What an error on each class costs; None when all cost the same.
+    read
+        Turns a table with the columns of the training table, such as a model's parameter may hold, into rows.
     """
 
     rows: Rows
@@ -79,3 +82,4 @@ class TrainingSet:
     valid_labels: np.ndarray | None = None
     sampler: RowSampler | None = None
     costs: np.ndarray | None = None
+    read: Callable[[Any], Rows] | None = None
