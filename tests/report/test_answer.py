@@ -65,6 +65,12 @@ def test_two_methods_need_six_data_sets(names, expected):
     assert expected in " ".join(answer(record(*runs))[:2])
 
 
+def test_methods_that_share_no_data_set_are_not_compared():
+    text = said(*(run(name, "none", f"model{place // 2}", LOW) for place, name in enumerate("abcdef")))
+    assert text.startswith("Over 2 data sets, model0+none has a mean PR-AUC of 0.350")
+    assert "best" not in text
+
+
 def test_one_holdout_is_too_little():
     text = said(run("a", "none", "knn", [0.1], split="holdout"), run("a", "smote", "knn", [0.9], split="holdout"))
     assert "too little data for a test against knn+none" in text

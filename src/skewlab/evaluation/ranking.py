@@ -72,7 +72,7 @@ def _without_gaps(merits: pd.DataFrame) -> pd.DataFrame:
     """Leave out the tasks with a gap; but first the methods with most gaps, until at least half the tasks stay."""
     merits = merits.dropna(how="all")
     while 2 * len(merits.dropna()) < len(merits):
-        merits = merits.drop(columns=merits.count()[::-1].idxmin())
+        merits = merits.drop(columns=merits.count()[::-1].idxmin()).dropna(how="all")
     return merits.dropna()
 
 

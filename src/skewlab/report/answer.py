@@ -71,11 +71,12 @@ def _across_tasks(analysis: Analysis) -> list[str]:
     each = [sentences(*on_task(grid, task)) for task in grid.tasks] if len(grid.tasks) <= MOST_TASKS_NAMED else []
     if len(ranks) < 2:
         if each or not ranking.tasks:
-            return each
+            return each or [f"No method has a {name} over all the folds of a data set."]
         means = sign(grid.metric) * grid.merits(grid.metric)[ranks.index[0]].dropna()
         return [
             f"Over {count(len(means), 'data set')}, {ranks.index[0]} has a mean {name} of {means.mean():.3f}, "
-            f"from {means.min():.3f} on {means.idxmin()} to {means.max():.3f} on {means.idxmax()}."
+            f"from {means.min():.3f} on {means.idxmin()} to {means.max():.3f} on {means.idxmax()}.",
+            "The other methods have results on too few of these to be compared with it." * (len(grid.methods) > 1),
         ]
     leaders = list(ranks.index[ranks == ranks.iloc[0]])
     lead = f"{leaders[0]} has the best" if len(leaders) == 1 else f"{listing(leaders)} share the best"

@@ -22,7 +22,11 @@ Files = dict[str, str | bytes | pd.DataFrame]
 
 def write_report(record: Record, out: Path, page: bool = True) -> None:
     """Write the summary files, for a sweep `significance.csv` and `tables/`, and with `page` the page and figures."""
-    analysis = Analysis(record)
+    write_analysis(Analysis(record), out, page)
+
+
+def write_analysis(analysis: Analysis, out: Path, page: bool) -> None:
+    """`write_report`, for a caller that shows the same analysis."""
     files = _table_files(analysis)
     if page:
         from skewlab.report.page import page_files
