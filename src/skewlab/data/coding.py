@@ -43,9 +43,16 @@ class Coder:
         dates = [place for place, kind in enumerate(kinds) if kind == "M"]
         return cls([str(name) for name in frame.columns], categories, dates)
 
+    @property
+    def levels(self) -> np.ndarray:
+        """`Rows.levels`."""
+        levels = np.zeros(len(self.names), int)
+        levels[list(self.categories)] = [max(len(known), 1) for known in self.categories.values()]
+        return levels
+
     def encode(self, frame: pd.DataFrame) -> Rows:
         """Code a table whose columns are in the training order. Infinities and unseen categories become gaps."""
-        levels = np.zeros(len(self.names), int)
+        levels = self.levels
         numbers = [place for place in range(len(levels)) if place not in self.categories and place not in self.dates]
         if len(numbers) == len(levels):
             values = _numbers(frame)
@@ -58,7 +65,6 @@ class Coder:
             codes, found = _distinct(frame.iloc[:, place])
             code_of = {category: code for code, category in enumerate(known)}
             values[:, place] = np.array([*(code_of.get(category, np.nan) for category in found), np.nan])[codes]
-            levels[place] = max(len(known), 1)
         values[np.isinf(values)] = np.nan
         return Rows(values.clip(-LARGEST, LARGEST, out=values), levels)
 

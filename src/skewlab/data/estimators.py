@@ -1,5 +1,9 @@
 """What every skewlab estimator does with the tables and labels that scikit-learn hands it."""
 
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,7 +27,7 @@ class TableEstimator(BaseEstimator):
         frame = as_frame(X)
         self.coder_ = Coder.fit(frame)
         self.n_features_in_ = frame.shape[1]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in frame.columns):
             self.feature_names_in_ = np.array(self.coder_.names, dtype=object)
         return self.coder_.encode(frame)
@@ -75,6 +79,23 @@ def seed_of(random_state: Any) -> int:
     if isinstance(random_state, int | np.integer):
         return int(random_state)
     return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+@contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Seed the global generators that other people's code may draw from, and put them back afterwards."""
+    before = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    torch = sys.modules.get("torch")
+    try:
+        with torch.random.fork_rng([]) if torch else nullcontext():
+            if torch:
+                torch.manual_seed(seed)
+            yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])  # noqa: NPY002
 
 
 def fresh(method: Method, **settings: Any) -> Method:

@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,14 @@ def classes_of(package: str) -> dict[str, str]:
     }
 
 
+def find_class(name: str, packages: Sequence[str]) -> type:
+    """The class of that name in the first of the packages that has one."""
+    for package in packages:
+        if name in classes_of(package):
+            return getattr(importlib.import_module(classes_of(package)[name]), name)
+    raise AttributeError(f"module {packages[0]!r} has no attribute {name!r}")
+
+
 def lazy_exports(package: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """A package's `__getattr__` and `__dir__`."""
-
-    def find(name: str) -> Any:
-        if name not in classes_of(package):
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(classes_of(package)[name]), name)
-
-    return find, lambda: sorted(classes_of(package))
+    return lambda name: find_class(name, [package]), lambda: sorted(classes_of(package))

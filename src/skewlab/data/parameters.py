@@ -21,17 +21,22 @@ Share = Annotated[float, "a number from 0 to 1", lambda value: 0 <= value <= 1]
 OpenShare = Annotated[float, "a number between 0 and 1", lambda value: 0 < value < 1]
 
 
+class BadParameter(Refusal):
+    """A setting is wrong in itself, whatever the data."""
+
+
 @dataclass_transform(kw_only_default=True, eq_default=False)
 def parameters(cls: Class) -> Class:
     """Give a class the constructor that scikit-learn expects: it stores its own fields and those it inherits."""
-    return dataclasses.dataclass(kw_only=True, eq=False, repr=False)(cls)
+    dataclasses.dataclass(kw_only=True, eq=False, repr=False)(cls)
+    return cls
 
 
 def check_parameters(method: Any, prefix: str = "") -> None:
     """Refuse a value that its field's annotation does not allow."""
     for name, (allows, wanted) in _rules(type(method)).items():  # type: ignore[arg-type]
         if not allows(value := getattr(method, name)):
-            raise Refusal(f"{prefix or type(method).__name__}.{name} is {value!r}. Set it to {wanted}.")
+            raise BadParameter(f"{prefix or type(method).__name__}.{name} is {value!r}. Set it to {wanted}.")
 
 
 @cache

@@ -1,12 +1,16 @@
 """Write files whole or not at all, with users' text kept as text."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 # What a spreadsheet would run as a formula. Numbers and lone signs are not; leading apostrophes count, so that
 # adding one can be undone.
@@ -42,16 +46,34 @@ def from_text(frame: pd.DataFrame) -> pd.DataFrame:
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
     """Write a table without its index, safe to open in a spreadsheet."""
-    write_text(path, as_text(frame).to_csv(index=False, lineterminator="\n"))
+    with whole_file(path) as scratch, scratch.open("wb") as file:
+        append_csv(file, frame, header=True)
+
+
+def append_csv(file: IO[bytes], frame: pd.DataFrame, header: bool, separator: str = ",") -> None:
+    """Add rows to an open file. Text is quoted only if some of it has to be."""
+    frame = as_text(frame)
+    if header:
+        file.write(frame[:0].to_csv(index=False, sep=separator, lineterminator="\n").encode())
+    table = pa.table({str(place): pa.array(cells) for place, (_, cells) in enumerate(frame.items())})
+    texts = [_spellings(cells) for _, cells in frame.items() if cells.dtype.kind == "O"]
+    quoted = any(text.str.contains(f'[{re.escape(separator)}"\r\n]').any() for text in texts)
+    options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none")
+    csv.write_csv(table, file, options)
+
+
+def _spellings(cells: pd.Series) -> pd.Series:
+    return pd.Series(cells.cat.categories if cells.dtype == "category" else cells, dtype="str")
 
 
 def _edit_cells(frame: pd.DataFrame, pattern: str, add: bool) -> pd.DataFrame:
     def edit(cells: pd.Series) -> pd.Series:
         if cells.dtype.kind != "O":
             return cells
-        text = cells.astype("str")
-        found = text.str.match("(?s)" + pattern)
-        return text.mask(found, "'" + text if add else text.str[1:]) if found.any() else cells
+        text = _spellings(cells)
+        if (found := text.str.match("(?s)" + pattern)).any():
+            text = text.mask(found, "'" + text if add else text.str[1:])
+        return cells.cat.rename_categories(text.tolist()) if cells.dtype == "category" else text
 
-    edited = pd.DataFrame({place: edit(frame.iloc[:, place]) for place in range(frame.shape[1])})
+    edited = pd.DataFrame({place: edit(cells) for place, (_, cells) in enumerate(frame.items())})
     return edited.set_axis(list(edit(pd.Series(frame.columns, dtype="str"))), axis="columns")

@@ -1,7 +1,8 @@
 """What a run or a sweep leaves in its folder, and the one place that writes and reads it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from skewlab.data.errors import Refusal
+from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.writing import from_text, write_csv, write_text
 
 FORMAT_VERSION = 1
@@ -35,7 +36,8 @@ class RunRecord:
     predictions
         A row for each test row of each finished fold; empty when no fold finished.
     details
-        Plain JSON: `folds`, a list with what each fold's fit reported, and `decision`, the decision rule's figures.
+        Plain JSON: `folds`, a list with what each fold's fit reported; `decision`, the decision rule's figures; and
+        `dataset`, the key of its data among the record's.
     folder
         Where the run's own files lie, from the record's folder: `.` for a single run.
     """
@@ -68,35 +70,69 @@ class Record:
     about: dict[str, Any]
 
 
+def check_report_keys(metric: Any, reference: str | None, identities: Sequence[dict[str, Any]]) -> None:
+    """Refuse a metric that is no score, or a reference that no run has."""
+    if metric not in SCORES:
+        raise Refusal(f'There is no metric "{metric}". {did_you_mean(str(metric), SCORES)}')
+    methods = dict.fromkeys(identity[side] for side in ("resampler", "model") for identity in identities)
+    if reference is not None and reference not in methods:
+        raise Refusal(
+            f'No run has the reference "{reference}" as resampler or model. {did_you_mean(reference, methods)}'
+        )
+
+
 def write_record(record: Record, out: Path) -> None:
     """Write `results.csv`, each run's files, and `run.json`, which goes last and marks the folder as finished."""
     for run in record.runs:
         folder = out / run.folder
         folder.mkdir(parents=True, exist_ok=True)
-        write_text(folder / "config.yaml", yaml.safe_dump(run.config, sort_keys=False, allow_unicode=True))
+        write_config(folder, run.config)
         write_text(folder / "details.json", json.dumps(run.details, ensure_ascii=False))
         write_csv(folder / "predictions.csv", run.predictions)
     write_csv(out / "results.csv", record.results)
-    listed = [{**run.identity, "folder": run.folder} for run in record.runs]
+    listed = [{**run.identity, "folder": run.folder, "checksum": _checksum(record, run)} for run in record.runs]
     about = {"format_version": FORMAT_VERSION, **record.about, "runs": listed}
     write_text(out / "run.json", json.dumps(about, indent=1, ensure_ascii=False) + "\n")
 
 
-def read_record(out: Path) -> Record:
-    """Read what `write_record` wrote."""
+def write_config(folder: Path, config: dict[str, Any]) -> None:
+    """Write `config.yaml`."""
+    write_text(folder / "config.yaml", yaml.dump(config, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True))
+
+
+def read_about(out: Path) -> dict[str, Any]:
+    """What `run.json` holds."""
     if not (out / "run.json").is_file():
         raise Refusal(f"{out} holds no finished run: it has no run.json. Give the folder that a run printed.")
-    try:
-        about = json.loads((out / "run.json").read_text(encoding="utf-8"))
-        if (version := about.pop("format_version")) > FORMAT_VERSION:
-            raise Refusal(f"{out} has results of format {version}, newer than this skewlab reads. Upgrade skewlab.")
+    with _undamaged(out):
+        about: dict[str, Any] = json.loads((out / "run.json").read_text(encoding="utf-8"))
+        newer = (version := about.pop("format_version")) > FORMAT_VERSION
+    if newer:
+        raise Refusal(f"{out} has results of format {version}, newer than this skewlab reads. Upgrade skewlab.")
+    return about
+
+
+def read_record(out: Path) -> Record:
+    """Read what `write_record` wrote."""
+    about = read_about(out)
+    with _undamaged(out):
         runs = [_read_run(out, listed) for listed in about.pop("runs")]
         results = _read_table(out / "results.csv", [*RUN_COLUMNS[:-1], "status", "note"])[RESULT_COLUMNS]
-    except Refusal:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, yaml.YAMLError) as error:
-        raise Refusal(f"The results in {out} are damaged ({error}). Run the same command again.") from error
-    return Record(results, runs, about)
+    return Record(results.astype({"repeat": "Int64", "fold": "Int64"}), runs, about)
+
+
+@contextmanager
+def _undamaged(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError) as error:
+        raise Refusal(f"The results in {out} are damaged ({error}). Run the command again with a new out.") from error
+
+
+def _checksum(record: Record, run: RunRecord) -> str | None:
+    """Of the data that a run has results for; None if it has no results."""
+    name = run.details.get("dataset", run.identity["dataset"])
+    return record.about["datasets"][name]["checksum"] if len(run.predictions) else None
 
 
 def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
@@ -104,7 +140,7 @@ def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
     labels = ["label", "predicted", "predicted_f1", "predicted_gmean", "predicted_rule"]
     return RunRecord(
         identity={column: listed[column] for column in RUN_COLUMNS},
-        config=yaml.safe_load((folder / "config.yaml").read_text(encoding="utf-8")),
+        config=yaml.load((folder / "config.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader),
         predictions=_read_table(folder / "predictions.csv", labels),
         details=json.loads((folder / "details.json").read_text(encoding="utf-8")),
         folder=listed["folder"],

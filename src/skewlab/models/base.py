@@ -31,6 +31,7 @@ class Model(ClassifierMixin, TableEstimator):
     """
 
     takes: ClassVar[str] = "vectors"
+    weighs_evidence: ClassVar[bool] = False
     most_rows: ClassVar[int] = 20_000_000
 
     random_state: Any = None
@@ -56,6 +57,10 @@ class Model(ClassifierMixin, TableEstimator):
     def holds_out(self, counts: np.ndarray) -> bool:
         """Whether the model stops early, given the class counts of the training rows."""
         return False
+
+    def training_device(self) -> str:
+        """Where the model will train."""
+        return "cpu"
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
         """Raise `Refusal` if training rows with these class counts are past the model's limit."""
@@ -84,6 +89,14 @@ class Model(ClassifierMixin, TableEstimator):
             raise FloatingPointError(f"{type(self).__name__} gave scores that are not numbers")
         return scores
 
+    def evidence(self, rows: Rows) -> np.ndarray:
+        """What `weigh` needs to know of held-out rows: their scores, unless the model is a blend of several."""
+        return self.scores(rows)
+
+    def weigh(self, evidence: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Learn what is left to learn from held-out rows, if the model `weighs_evidence`, and give their scores."""
+        return evidence
+
     def _train(self, training: TrainingSet) -> None:
         raise NotImplementedError
 
@@ -103,7 +116,8 @@ class Model(ClassifierMixin, TableEstimator):
             if len(valid):
                 rows, labels, valid_rows, valid_labels = rows[train], labels[train], rows[valid], labels[valid]
         encoder = fresh(representation, random_state=seed).learn(rows)
-        return self.train(TrainingSet(rows, labels, len(self.classes_), encoder, rows, valid_rows, valid_labels))
+        classes = len(self.classes_)
+        return self.train(TrainingSet(rows, labels, classes, encoder, rows, valid_rows, valid_labels, read=self._read))
 
 
 def mean_weights(weights: np.ndarray, labels: np.ndarray) -> list[float]:

@@ -38,7 +38,7 @@ class Embedding(nn.Module):
     def centre_on(self, codes: Tensor) -> None:
         """Make the mean code of these rows zero."""
         parts = codes[:: max(1, len(codes) // 10_000)].split(256)
-        self.centre.copy_(sum(self.expand(part).sum(0) for part in parts) / sum(map(len, parts)))
+        self.centre.copy_(torch.stack([self.expand(part).sum(0) for part in parts]).sum(0) / sum(map(len, parts)))
 
     def forward(self, codes: Tensor) -> Tensor:
         return torch.einsum("bfv,fvd->bfd", self.expand(codes) - self.centre, self.weight)

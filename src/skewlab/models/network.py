@@ -61,6 +61,15 @@ class Network(Model):
     def holds_out(self, counts: np.ndarray) -> bool:
         return True
 
+    def training_device(self) -> str:
+        return resolve_device(self.device)
+
+    def restore_network(self, weights: dict[str, np.ndarray]) -> None:
+        """Rebuild `network_` on the CPU from stored weights."""
+        with seeded(0, torch.device("cpu")):
+            self.network_ = self._build().eval()
+        self.network_.load_state_dict({name: torch.tensor(part) for name, part in weights.items()})
+
     def _build(self) -> nn.Module:
         """The untrained network. It may read the parameters, `representation_`, `width_` and `class_count_`."""
         raise NotImplementedError
@@ -73,7 +82,7 @@ class Network(Model):
         return 300
 
     def _train(self, training: TrainingSet) -> None:
-        device = torch.device(resolve_device(self.device))
+        device = torch.device(self.training_device())
         inputs, labels = self._tensor(training.rows, device), torch.as_tensor(training.labels, device=device)
         valid = None
         if training.valid_rows is not None:

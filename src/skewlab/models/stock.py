@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.utils.validation import has_fit_parameter
 
-from skewlab.data.estimators import fresh
+from skewlab.data.estimators import fresh, seeded_globals
 from skewlab.data.rows import TrainingSet
 from skewlab.models.one_shot import OneShot
 
@@ -50,3 +50,14 @@ class ForeignModel(Stock):
 
     def _estimator(self, rows: int) -> Any:
         return fresh(self.estimator, random_state=self._seed)
+
+    def _train(self, training: TrainingSet) -> None:
+        with seeded_globals(self._seed):
+            super()._train(training)
+
+    def _predict(self, inputs: np.ndarray) -> np.ndarray:
+        with seeded_globals(self._seed):
+            scores = super()._predict(inputs)
+        if scores.shape != (len(inputs), self.class_count_):
+            raise ValueError(f"predict_proba must give a column for each of the {self.class_count_} classes")
+        return scores

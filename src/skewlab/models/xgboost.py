@@ -57,6 +57,9 @@ class XGBoost(OneShot):
     def holds_out(self, counts: np.ndarray) -> bool:
         return self.n_estimators is None and bool((counts.sum() - counts.max()) * VALIDATION_SHARE >= ENOUGH_TO_STOP)
 
+    def training_device(self) -> str:
+        return resolve_cuda(self.device)
+
     def _inputs(self, rows: Rows) -> np.ndarray:
         return rows.values
 
@@ -101,7 +104,7 @@ class XGBoost(OneShot):
         return {
             **{name: getattr(self, name) for name in names},
             **(several if self.class_count_ > 2 else {"objective": "binary:logistic"}),
-            "device": resolve_cuda(self.device),
+            "device": self.training_device(),
             "seed": self._seed,
         }
 

@@ -1,5 +1,7 @@
 """The pipeline: everything that is fitted, as one scikit-learn estimator."""
 
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,21 +11,15 @@ from sklearn.base import ClassifierMixin
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.parameters import Count, check_parameters, parameters
-from skewlab.data.partition import Ties, groups_with_copies, inner_pairs, validation_pair
+from skewlab.data.partition import Ties, groups_with_copies
 from skewlab.data.rows import Rows
+from skewlab.evaluation.scores import fold_scores
 from skewlab.models.base import Model
 from skewlab.models.stock import ForeignModel
 from skewlab.pipeline.calibration import Calibration
 from skewlab.pipeline.fitting import Fitting, Parts
 from skewlab.pipeline.thresholds import Decision, choose_cuts, decide
-from skewlab.resamplers.adapter import Foreign
-from skewlab.resamplers.balancer import Balancer
-
-ENOUGH_TO_CALIBRATE = 100  # validation rows of the rarest class that make inner folds needless
-
-
-class Meaningless(Refusal):
-    """The model cannot take what the representation gives."""
+from skewlab.resamplers.adapter import as_balancer
 
 
 @parameters
@@ -45,6 +41,8 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
     thresholds : bool
         False skips calibration, thresholds and the extra fits that they need: `predict_proba` and `predict` are then
         the model's own.
+    tuning : Tuning or None
+        A search for the parts' parameters, on held-out training rows.
     duplicates : {"auto", "together", "ignore"}
         Whether copied rows stay together when validation rows are set aside; `auto` if chance does not explain them.
     device : str or None
@@ -60,6 +58,8 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         The trained model, which holds its representation.
     threshold_ : float
         Of two classes, the probability from which `predict` flags a row.
+    tuned_ : dict
+        The settings that tuning chose over those given.
     notes_ : list of str
         What was decided for the user.
 
@@ -79,6 +79,7 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
     positive: Any = None
     decision: Any = None
     thresholds: bool = True
+    tuning: Any = None
     duplicates: Literal["auto", "together", "ignore"] = "auto"
     device: str | None = None
     n_jobs: Count | None = None
@@ -97,38 +98,40 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
             A dict, empty at first, through which pipelines that differ only in the model and representation share the
             rows that they resample from the same `X` and `y`.
         """
+        self.__dict__.pop("schema_", None)
         rows = self._learn_columns(X)
         labels = self._learn_classes(y, rows)
         counts = np.bincount(labels)
         self.positive_ = self._positive_code(counts)
-        fitting = Fitting(rows, labels, self.classes_, self.checked_parts(counts, rows.values.shape[1]), shared)
-        everything, seed = np.arange(len(rows)), fitting.parts.seed
-        stops_early, valid = fitting.parts.model.holds_out(counts), everything[:0]
-        if stops_early or self.thresholds:
-            ties = fitting.once("ties", lambda: self._ties(rows, groups, times))
-            train, valid = fitting.once("validation", lambda: validation_pair(labels, ties, seed))
-        stops_early = stops_early and len(valid) > 0
-        self.model_, self.resampled_ = fitting.train(train, valid) if stops_early else fitting.train(everything)
+        parts, ties = self.checked_parts(counts, len(rows.levels)), cache(partial(self._ties, rows, groups, times))
+        fitting = Fitting(rows, labels, self.classes_, parts, ties, shared, self._read)
+        self.tuned_: dict[str, Any] = {}
+        if self.tuning:
+            same_rows = not any(name.startswith("resampler.") for name in self.tuning.space)
+            fitting = replace(fitting, shared=({} if shared is None else shared) if same_rows else None)
+            parts, self.tuned_ = self.tuning.search(parts, lambda tried: self._judge(replace(fitting, parts=tried)))
+            fitting = replace(fitting, parts=parts)
+        self.model_, self.resampled_, valid = fitting.train()
         self.notes_ = [*self.resampled_.notes, *self.model_.notes_]
-        self.calibration_, self.cuts_ = None, {}
-        if not self.thresholds:
-            return self
-        if stops_early:
-            held, scores = valid, self.model_.scores(rows[valid])
-        elif np.bincount(labels[valid], minlength=len(counts)).min() >= ENOUGH_TO_CALIBRATE:
-            held, scores = fitting.held_out_scores([(train, valid)])
-        else:
-            held, scores = fitting.held_out_scores(fitting.once("inner", lambda: inner_pairs(labels, ties, seed)))
-        self._calibrate(rows, labels, held, scores)
+        self.calibration_: Calibration | None = None
+        self.cuts_: dict[str, np.ndarray] = {}
+        if self.thresholds or self.model_.weighs_evidence:
+            held, evidence = (valid, [self.model_.evidence(rows[valid])]) if len(valid) else fitting.held_out()
+            self._learn_from_held_out(rows, labels, held, evidence)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class under the decision rule."""
-        return self.decide(self.predict_proba(X))
+        decided = self.decide(self.predict_proba(X))
+        return self.classes_[decided]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's calibrated probability, in the order of `classes_`."""
-        scores = self.predict_scores(X)
+        return self.probabilities(self._read(X))
+
+    def probabilities(self, rows: Rows) -> np.ndarray:
+        """`predict_proba`, for rows that `coder_` has encoded."""
+        scores = self.model_.scores(rows)
         return self.calibration_(scores) if self.calibration_ else scores
 
     def predict_scores(self, X: Any) -> np.ndarray:
@@ -137,10 +140,10 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         return self.model_.scores(rows)
 
     def decide(self, probabilities: np.ndarray, rule: str | None = None) -> np.ndarray:
-        """The classes for what `predict_proba` gave, under the decision rule or under `f1` or `gmean`."""
+        """Places in `classes_` for what `predict_proba` gave, under the decision rule or under `f1` or `gmean`."""
         if not self.cuts_:
-            return self.classes_[probabilities.argmax(1)]
-        return self.classes_[decide(probabilities, self.cuts_[rule or self._decision.rule], self.positive_)]
+            return probabilities.argmax(1)
+        return decide(probabilities, self.cuts_[rule or self._decision.rule], self.positive_)
 
     @property
     def threshold_(self) -> float:
@@ -152,16 +155,15 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         """Seeded copies of the parts, or a `Refusal` if they cannot work on training rows of this size."""
         check_parameters(self)
         self._decision.check(len(counts))
-        model, resampler, seed = self.model, self.resampler or Balancer(), seed_of(self.random_state)
+        model, resampler, seed = self.model, as_balancer(self.resampler), seed_of(self.random_state)
         if model is None:
             from skewlab.models.xgboost import XGBoost
 
             model = XGBoost()
         model = model if isinstance(model, Model) else ForeignModel(model)
-        resampler = resampler if isinstance(resampler, Balancer) else Foreign(resampler)
         representation = self.representation or model.default_representation()
         if representation.gives != model.takes:
-            raise Meaningless(
+            raise Refusal(
                 f"{type(model).__name__} takes {model.takes}, but {type(representation).__name__} gives "
                 f"{representation.gives}. Leave representation out, and the model takes its own."
             )
@@ -170,11 +172,21 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
             check_parameters(part, name)
             part.check_size(counts, features)
         settings = {"random_state": seed, "device": self.device, "n_jobs": self.n_jobs}
-        return Parts(seed=seed, **{name: fresh(part, **settings) for name, part in named.items()})
+        parts = Parts(seed=seed, **{name: fresh(part, **settings) for name, part in named.items()})
+        if self.tuning:
+            self.tuning.check(parts)
+        return parts
 
     @property
     def _decision(self) -> Decision:
         return self.decision or Decision()
+
+    def _read(self, X: Any) -> Rows:
+        if isinstance(X, pd.DataFrame) and hasattr(self, "schema_"):  # a saved model reads by its file's types
+            from skewlab.data.scoring_input import conform
+
+            X = conform(X, self.schema_)
+        return super()._read(X)
 
     def _positive_code(self, counts: np.ndarray) -> int | None:
         names = self.classes_.tolist()
@@ -190,13 +202,31 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         joined = groups_with_copies(rows.values, self.duplicates, None if groups is None else np.asarray(groups))
         return Ties(joined, None if times is None else pd.factorize(np.asarray(times), sort=True)[0])
 
-    def _calibrate(self, rows: Rows, labels: np.ndarray, held: np.ndarray, scores: np.ndarray) -> None:
+    def _learn_from_held_out(
+        self, rows: Rows, labels: np.ndarray, held: np.ndarray, evidence: list[np.ndarray]
+    ) -> None:
         counts = np.bincount(labels)
         unheld = np.flatnonzero(np.bincount(labels[held], minlength=len(counts))[labels] == 0)
         if len(unheld):
             self.notes_.append("A class is too small to hold any of it out, so it is calibrated on its training rows.")
-            held, scores = np.r_[held, unheld], np.vstack([scores, self.model_.scores(rows[unheld])])
+            held, evidence = np.r_[held, unheld], [*evidence, self.model_.evidence(rows[unheld])]
+        scores = self.model_.weigh(np.concatenate(evidence), labels[held])
+        if not self.thresholds:
+            return
         self.calibration_ = Calibration.fit(scores, labels[held])
         probabilities, shares = self.calibration_(scores), counts / counts.sum()
         self.cuts_, notes = choose_cuts(self._decision, probabilities, labels[held], shares, self.positive_)
         self.notes_ += notes
+        self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(counts)) / len(held)
+
+    def _judge(self, fitting: Fitting) -> dict[str, float]:
+        """The scores of a fitting's parts on held-out training rows."""
+        held, evidence = fitting.held_out()
+        if not len(held):
+            raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
+        labels, shares = fitting.labels[held], np.bincount(fitting.labels) / len(fitting.labels)
+        scores = fresh(fitting.parts.model).weigh(np.concatenate(evidence), labels)
+        probabilities = Calibration.fit(scores, labels)(scores)
+        cuts, _ = choose_cuts(Decision(), probabilities, labels, shares, self.positive_)
+        tuned = {rule: decide(probabilities, cut, self.positive_) for rule, cut in cuts.items()}
+        return fold_scores(labels, scores, self.positive_, probabilities, tuned)

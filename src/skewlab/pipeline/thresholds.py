@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from skewlab.data.errors import Refusal
-from skewlab.data.parameters import OpenShare, Positive, check_parameters, parameters
+from skewlab.data.parameters import BadParameter, OpenShare, Positive, check_parameters, parameters
 
 F1_CUT = 0.4  # of the best F1; 0.5 would be best if the probabilities were exact
 
@@ -44,9 +44,9 @@ class Decision:
         needs = {"at_least": ("recall", "precision"), "miss_cost": ("cost",), "false_alarm_cost": ("cost",)}
         for name, rules in needs.items():
             if self.rule in rules and getattr(self, name) is None:
-                raise Refusal(f"decision.rule={self.rule} needs a figure. Set decision.{name}.")
+                raise BadParameter(f"decision.rule={self.rule} needs a figure. Set decision.{name}.")
             if self.rule not in rules and getattr(self, name) is not None:
-                raise Refusal(
+                raise BadParameter(
                     f"decision.{name} means nothing to rule {self.rule}. Set decision.rule={' or '.join(rules)}."
                 )
         if classes > 2 and self.rule not in ("f1", "gmean"):

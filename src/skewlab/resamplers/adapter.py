@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.copies import row_hashes
-from skewlab.data.estimators import fresh, seed_of
+from skewlab.data.estimators import fresh, seed_of, seeded_globals
 from skewlab.data.rows import Rows
 from skewlab.data.vectors import Vectoriser
 from skewlab.resamplers.balancer import Balancer, Resampled
@@ -69,7 +69,8 @@ class Foreign(Balancer):
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
         adapter = Adapter(rows, labels, seed_of(self.random_state))
         sampler = fresh(self.sampler, random_state=adapter.seed)
-        points, new_labels = sampler.fit_resample(adapter.points.copy(), labels.copy())
+        with seeded_globals(adapter.seed):
+            points, new_labels = sampler.fit_resample(adapter.points.copy(), labels.copy())
         points, new_labels = np.asarray(points, float), np.asarray(new_labels).astype(int)
         if points.shape != (len(new_labels), adapter.points.shape[1]) or not np.isfinite(points).all():
             raise ValueError("fit_resample must return finite rows as wide as it was given, and a label for each")
@@ -79,3 +80,8 @@ class Foreign(Balancer):
             result.fell_back = True
         keep_every_class(result, rows, labels, classes)
         return result
+
+
+def as_balancer(resampler: Any) -> Balancer:
+    """Whatever a user gives as a resampler, in the form that the pipeline drives."""
+    return Balancer() if resampler is None else resampler if isinstance(resampler, Balancer) else Foreign(resampler)

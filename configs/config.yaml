@@ -1,0 +1,25 @@
+defaults:
+  - _self_
+  - dataset: wdbc
+  - representation: raw
+  - resampler: none
+  - model: struct_class_net # after the two groups above, so that a model can name its own
+  - split: cv
+  - executor: local
+
+seed: 0
+device: auto # auto, cpu, cuda, cuda:1 or mps
+out: null # null is a new folder under outputs/
+save: false # also fit on all rows, and store the model
+metric: pr_auc # the score that picks a winner
+reference: null # the resampler or model that the tests set against each rival
+thresholds: true # false skips calibration, tuned thresholds and their extra fits
+page: true # false skips report.html, the figures and the column importances
+fresh: false # true refits the folds that are already stored
+decision:
+  rule: f1 # f1, gmean, recall, precision or cost
+  at_least: null # for recall and precision
+  miss_cost: null
+  false_alarm_cost: null
+tune:
+  trials: 0

@@ -1,0 +1,1 @@
+"""The command line. Hydra and rich are imported here and nowhere below."""

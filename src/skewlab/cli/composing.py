@@ -1,0 +1,173 @@
+"""From the command line's choices to the resolved config of each run."""
+
+import copy
+import itertools
+import json
+import math
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from skewlab.cli.options import GROUPS, find_option, load_option, read_yaml, root_config
+from skewlab.cli.overrides import PATHS, Choices, choices_of_config, read_overrides
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.formats import dataset_files, file_stem
+from skewlab.data.options import USER_KEYS
+from skewlab.evaluation.record import check_report_keys
+from skewlab.models.devices import resolve_device
+from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, target_class
+from skewlab.runs.plan import Run
+
+OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
+NOT_IN_VARIANT = (*OF_WHOLE_SWEEP, "seed", *PATHS)
+MOST_RUNS = 100_000
+
+
+def read_grids(words: Sequence[str], sweep: bool, config: Path | None, config_dir: Path | None) -> list[Choices]:
+    """The grids of choices that a command means: its own words, over each line of its experiment or stored config."""
+    typed = read_overrides(words, sweep)
+    experiments = [find_option("experiment", name, config_dir) for name in typed.pop("experiment", []) if name]
+    grids = []
+    for path in [*([config] if config else []), *experiments]:
+        content = read_yaml(path)
+        common = choices_of_config({key: content[key] for key in content.keys() - {"description", "sweep", "runs"}})
+        listed = [choices_of_config(run) for run in content.get("runs", [])]
+        listed += [read_overrides(shlex.split(line), sweep=True) for line in content.get("sweep", [])]
+        for given in [common | one for one in listed] or [common]:
+            # Settings that were meant for an option do not pass to the one that the user names in its place.
+            replaced = [group for group in GROUPS if group in typed and typed[group] != given.get(group, typed[group])]
+            grids.append(
+                {key: values for key, values in given.items() if key.partition(".")[0] not in replaced} | typed
+            )
+    return grids or [typed]
+
+
+def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> list[Run]:
+    """A run for each combination of each grid, without repeats.
+
+    A setting such as `model.max_depth` goes to the runs whose model has it, and is refused only if none does.
+    """
+    runs, used, known = dict[str, Run](), set[str](), set[str]()
+    for grid in grids:
+        if swept := [key for key, values in grid.items() if len(values) > 1 and key.split(".")[0] in OF_WHOLE_SWEEP]:
+            raise Refusal(f"{swept[0]} is the same for a whole sweep. Give it one value.")
+        for choice in _combinations(grid):
+            run, settable = _compose(choice, config_dir, "file" in grid.get("dataset", []))
+            used |= settable & set(choice)
+            known |= settable
+            runs.setdefault(
+                json.dumps(
+                    [run.identity, *(run.config[group].get(key) for group in GROUPS for key in ("file", "path"))]
+                ),
+                run,
+            )
+    for key in (key for grid in grids for key in grid if key not in used and key not in GROUPS):
+        group = key.partition(".")[0]
+        siblings = sorted(name for name in known if name.startswith(f"{group}."))
+        raise Refusal(
+            f'There is no key "{key}". {did_you_mean(key, siblings or [*sorted(known), *GROUPS, "experiment"])}'
+        )
+    _check_keys(list(runs.values()))
+    _name_files(list(runs.values()))
+    return list(runs.values())
+
+
+def _combinations(grid: Choices) -> Iterator[dict[str, Any]]:
+    if paths := [path for path in grid.get("dataset.path", []) if path]:
+        files = [str(file) for path in paths for file in dataset_files(path)]
+        grid = {"dataset": ["file"], **grid, "dataset.path": files}
+    if (count := math.prod(map(len, grid.values()))) > MOST_RUNS or not count:
+        raise Refusal(f"That is a sweep of {count:,} runs. Give from 1 to {MOST_RUNS:,}.")
+    keys = sorted(grid, key=lambda key: not key.startswith("dataset"))
+    return (dict(zip(keys, values, strict=True)) for values in itertools.product(*(grid[key] for key in keys)))
+
+
+@cache
+def option_defaults(group: str, option: str, config_dir: Path | None = None) -> tuple[dict[str, Any], dict[str, str]]:
+    """`load_option`, with each key that the user may set at its default."""
+    config, others = load_option(group, find_option(group, option, config_dir))
+    defaults = USER_KEYS if group == "dataset" else constructor_defaults(target_class(config))
+    return config | {key: value for key, value in defaults.items() if key not in config}, others
+
+
+def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool) -> tuple[Run, set[str]]:
+    keys, options = root_config()
+    options = options | option_defaults("model", choice.get("model", options["model"]), config_dir)[1] | choice
+    config = {group: dict(option_defaults(group, options[group], config_dir)[0]) for group in GROUPS}
+    config |= copy.deepcopy(keys)
+    if choice.get("dataset.path") and {"sources", "scikit_learn"} & set(config["dataset"]):
+        if not beside_file:
+            raise Refusal(f"dataset={options['dataset']} has files of its own. To read dataset.path, set dataset=file.")
+        choice = {key: value for key, value in choice.items() if key not in ("dataset.path", "dataset.target")}
+    places = dict(_places(config))
+    changed = []
+    for key, value in choice.items():
+        if key in places:
+            holder, name = places[key]
+            if value != holder[name] and key.partition(".")[0] not in NOT_IN_VARIANT and key not in NOT_IN_VARIANT:
+                changed.append(f"{key}={_spelled(value)}")
+            holder[name] = value
+            if name in holder.get("search", ()):  # what the user has set is not tuned
+                holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
+    for key, (holder, name) in places.items():
+        if isinstance(holder[name], str) and "${" in holder[name] and not key.startswith("dataset."):
+            holder[name] = _resolved(config, key)
+    return Run(config, " ".join(sorted(changed))), set(places)
+
+
+def _places(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:
+    """Each key that may be set, with the dict that holds it and its name there."""
+    for key, value in config.items():
+        if not isinstance(value, dict):
+            yield key, (config, key)
+            continue
+        for name in USER_KEYS if key == "dataset" else value:
+            if name not in NOT_PARAMETERS:
+                yield f"{key}.{name}", (value, name)
+
+
+def _resolved(config: dict[str, Any], key: str) -> Any:
+    try:
+        return OmegaConf.select(OmegaConf.create(config), key, throw_on_missing=True)
+    except OmegaConfBaseException as error:
+        raise Refusal(f"Cannot fill in {key}: {str(error).splitlines()[0]}") from error
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_spelled, value)) + "]"
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _check_keys(runs: list[Run]) -> None:
+    for run in runs:
+        config = run.config
+        for key, value in {"seed": config["seed"], "tune.trials": config["tune"]["trials"]}.items():
+            if type(value) is not int or not 0 <= value < 2**31:
+                raise Refusal(f"{key} is {value!r}. Set it to a whole number from 0 to {2**31 - 1}.")
+        for key in ("save", "thresholds", "page", "fresh"):
+            if not isinstance(config[key], bool):
+                raise Refusal(f"{key} is {config[key]!r}. Set {key}=true or {key}=false.")
+    config = runs[0].config
+    check_report_keys(config["metric"], config["reference"], [run.identity for run in runs])
+    if config["device"] != "auto":
+        resolve_device(config["device"])
+
+
+def _name_files(runs: list[Run]) -> None:
+    """Name each file's runs after it, or after its path where two files have one name."""
+    own = [run for run in runs if run.config["dataset"]["name"] == "file" and run.config["dataset"]["path"]]
+    stems = {path: file_stem(Path(path)) for path in dict.fromkeys(run.config["dataset"]["path"] for run in own)}
+    taken = Counter([*stems.values(), *{run.identity["dataset"] for run in runs}])
+    for run in own:
+        path = run.config["dataset"]["path"]
+        run.identity["dataset"] = path if taken[stems[path]] > 1 and stems[path] != "file" else stems[path]
+    identities = Counter(json.dumps(run.identity) for run in runs)
+    for run in (run for run in runs if identities[json.dumps(run.identity)] > 1):
+        raise Refusal(f"Two runs are both called {run}, and differ only in a file. Rename one, or run them apart.")

@@ -1,0 +1,65 @@
+"""`skewlab list`."""
+
+import ast
+import importlib.util
+import inspect
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from skewlab.cli.options import GROUPS, find_option, load_option, option_names
+from skewlab.cli.terminal import say
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.exports import classes_of
+from skewlab.data.places import config_folder
+
+LISTED = (*GROUPS, "experiment")
+
+
+def execute(arguments: Namespace) -> int:
+    """List every option with a line on each, or one option with its parameters."""
+    group, _, option = (arguments.what or "").partition("=")
+    if group and group not in LISTED:
+        raise Refusal(f'There is no group "{group}". {did_you_mean(group, LISTED)}')
+    if option:
+        _show_option(group, option)
+        return 0
+    for listed in [group] if group else LISTED:
+        say(listed, "bold")
+        for name in option_names(listed):
+            say(f"  {name:20}{_summary(load_option(listed, find_option(listed, name))[0])}")
+    if not group:
+        say("other keys", "bold")
+        for line in (config_folder() / "config.yaml").read_text(encoding="utf-8").partition("\n\n")[2].splitlines():
+            say(f"  {line}")
+        say("For an option's parameters: skewlab list model=xgboost")
+    return 0
+
+
+def _summary(config: dict[str, Any]) -> str:
+    """The option's description, or the first line of its class's docstring, read without importing the class."""
+    if "_target_" not in config:
+        return str(config.get("description", ""))
+    module, _, name = config["_target_"].rpartition(".")
+    spec = importlib.util.find_spec(module)
+    if spec and spec.submodule_search_locations:
+        spec = importlib.util.find_spec(classes_of(module)[name])
+    source = ast.parse(Path(spec.origin if spec and spec.origin else "").read_bytes())
+    (found,) = [node for node in source.body if isinstance(node, ast.ClassDef) and node.name == name]
+    return (ast.get_docstring(found) or "").partition("\n")[0]
+
+
+def _show_option(group: str, option: str) -> None:
+    if group == "experiment":
+        print(find_option(group, option).read_text(encoding="utf-8"))
+        return
+    from skewlab.cli.composing import option_defaults
+    from skewlab.data.options import Options
+    from skewlab.runs.methods import target_class
+
+    config = option_defaults(group, option)[0]
+    text = inspect.getdoc(Options if group == "dataset" else target_class(config)) or ""
+    print(text.partition("\nExamples\n")[0].strip(), end="\n\n")
+    print(yaml.safe_dump({group: config}, sort_keys=False, allow_unicode=True, default_flow_style=None), end="")

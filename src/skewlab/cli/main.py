@@ -1,0 +1,111 @@
+"""The `skewlab` command. Nothing heavy is imported until a command needs it, so that `--help` is quick."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from skewlab import __version__
+from skewlab.data.errors import Refusal, did_you_mean
+
+EXAMPLES = {
+    "run": """\
+  skewlab run                                  the main job, on data that needs no download
+  skewlab run dataset=shoppers model=struct_class_net
+  skewlab run -m dataset=pima,yeast5 resampler=none,smote,ogpg model=knn,xgboost
+  skewlab run experiment=compare dataset=file dataset.path=churn.csv dataset.target=Churn
+  skewlab run dataset=file dataset.path=churn.csv dataset.target=Churn model=xgboost save=true out=outputs/churn""",
+    "predict": """\
+  skewlab predict outputs/churn/model new.csv -o scored.csv
+  skewlab predict outputs/churn/model new.csv -o scored.csv --top 5%""",
+    "resample": "  skewlab resample churn.csv --target Churn --method ogpg -o balanced.csv",
+    "report": "  skewlab report outputs/churn\n  skewlab report outputs/monday outputs/tuesday -o outputs/both",
+    "list": "  skewlab list\n  skewlab list model=xgboost                   one option's parameters",
+    "clear-cache": "  skewlab clear-cache",
+}
+
+
+def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """The parser, and that of each command."""
+    style: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
+    parser = argparse.ArgumentParser(
+        "skewlab",
+        description="Find out which resampler and model work on a table with a rare class.",
+        epilog="examples:\n" + "\n".join(EXAMPLES.values()),
+        **style,
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=purpose, description=purpose, epilog=f"examples:\n{EXAMPLES[name]}", **style
+        )
+
+    run = command("run", "cross-validate one method or a sweep, and write the tables")
+    run.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="options and settings; see `skewlab list`")
+    run.add_argument("-m", "--multirun", action="store_true", help="sweep over comma-separated values")
+    run.add_argument("--config", type=Path, metavar="FILE", help="start from the config.yaml of an earlier run")
+    run.add_argument("--config-dir", "-cd", type=Path, metavar="FOLDER", help="find more YAML options here")
+    run.add_argument("--cfg", nargs="?", const="job", choices=["job"], help="print the resolved config and stop")
+
+    predict = command("predict", "score a file with a saved model")
+    predict.add_argument("model", type=Path, help="the folder that save=true wrote")
+    predict.add_argument("file", type=Path, help="the rows to score")
+    predict.add_argument("-o", "--output", type=Path, help="the CSV file to write (default: standard output)")
+    cut = predict.add_mutually_exclusive_group()
+    cut.add_argument("--threshold", type=float, help="flag the rows whose probability is at least this")
+    cut.add_argument("--top", help="flag the likeliest rows: a number (100) or a share (5%%)")
+
+    resample = command("resample", "write a balanced copy of a file")
+    resample.add_argument("file", help="the table")
+    resample.add_argument("--target", help="its column of labels")
+    resample.add_argument("--method", default="smote", help="a resampler that changes the rows (default: smote)")
+    resample.add_argument("-o", "--output", type=Path, required=True, help="the CSV file to write")
+    resample.add_argument("--seed", type=int, default=0)
+    for reader in (predict, resample):
+        reader.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as dataset.sheet=March")
+
+    report = command("report", "rebuild the tables and the page, or merge several folders")
+    report.add_argument("folders", nargs="+", type=Path)
+    report.add_argument("-o", "--output", type=Path, help="where merged results go (default: a new folder)")
+    report.add_argument("--metric", help="the score that picks a winner")
+    report.add_argument("--reference", help="the resampler or model that the tests set against each rival")
+
+    command("list", "list every option").add_argument("what", nargs="?", help="a group, or group=option")
+    command("clear-cache", "remove the stored folds; results and downloads stay")
+    return parser, commands.choices
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    """Run a command, and exit with 0, with 1 if a run failed, or with 2 if the input was refused."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser, commands = build_parser()
+    if not words or words[0].startswith("-"):
+        parser.parse_args(words or ["--help"])
+    try:
+        if words[0] not in commands:
+            hint = f"Type: skewlab run {words[0]} ..." if "=" in words[0] else did_you_mean(words[0], commands)
+            raise Refusal(f'There is no command "{words[0]}". {hint}')
+        arguments = commands[words[0]].parse_intermixed_args(words[1:])
+        arguments.words = words
+        sys.exit(importlib.import_module(f"skewlab.cli.{words[0].replace('-', '_')}_command").execute(arguments))
+    except Refusal as refusal:
+        _stop(str(refusal), 2)
+    except BrokenPipeError:
+        sys.stderr.close()  # whoever read the output has had enough, and Python must not complain at exit
+        sys.exit(1)
+    except OSError as error:
+        _stop(
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Mend that and run it again.",
+            2,
+        )
+    except KeyboardInterrupt:
+        _stop("Interrupted." + " Finished folds are kept, and the same command resumes." * (words[0] == "run"), 130)
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    print(f"skewlab: {message}", file=sys.stderr)
+    sys.exit(status)

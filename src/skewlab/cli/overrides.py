@@ -1,0 +1,85 @@
+"""Read `key=value` words. Hydra's grammar reads the values, except those that are the user's own text."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob
+from hydra.errors import HydraException
+
+from skewlab.cli.options import GROUPS, option_names
+from skewlab.data.errors import Refusal
+from skewlab.data.options import USER_KEYS
+
+Choices = dict[str, list[Any]]
+"""For each key, the values to sweep over."""
+
+LISTS = [f"dataset.{key}" for key, default in USER_KEYS.items() if default == []]
+WHOLE_TEXT = [
+    "out",
+    "reference",
+    "dataset.target",
+    "dataset.sheet",
+    "dataset.separator",
+    "dataset.decimal",
+    "split.column",
+]
+PATHS = ["dataset.path", "split.path"]
+SWEPT_TEXT = [*GROUPS, "experiment", "dataset.positive", *PATHS]
+
+
+def read_overrides(words: Sequence[str], sweep: bool) -> Choices:
+    """The values of each key. The last word for a key wins; several values need `sweep`."""
+    choices = {}
+    for word in words:
+        key, equals, text = word.partition("=")
+        if not equals or not key.lstrip("+"):
+            raise Refusal(f'"{word}" is not of the form key=value. Put quotes around a value that has spaces.')
+        values = choices[key.lstrip("+")] = _values(key.lstrip("+"), text, sweep)
+        if len(values) > 1 and not sweep:
+            raise Refusal(f"{word} has several values. To sweep over them, add -m.")
+    return choices
+
+
+def choices_of_config(config: Mapping[str, Any]) -> Choices:
+    """The overrides that give a stored config again."""
+    choices = {}
+    for key, value in config.items():
+        if not isinstance(value, dict):
+            choices[key] = [value]
+            continue
+        if key in GROUPS:
+            choices[key] = [value.get("file") or value.get("name")]
+        settable = USER_KEYS if key == "dataset" else set(value) - {"name", "file", "search", "_target_"}
+        choices |= {f"{key}.{name}": [item] for name, item in value.items() if name in settable}
+    return {key: values for key, values in choices.items() if key != "out"}
+
+
+def _values(key: str, text: str, sweep: bool) -> list[Any]:
+    if text == "null" and key not in GROUPS:
+        return [[] if key in LISTS else None]
+    if key in LISTS:
+        items = text[1:-1] if text[:1] + text[-1:] == "[]" else text
+        return [[_unquoted(item.strip()) for item in _unquoted(items).split(",") if item.strip()]]
+    if key in WHOLE_TEXT:
+        return [_unquoted(text)]
+    if key in SWEPT_TEXT and not text.startswith(("glob(", "choice(")):
+        whole = (not sweep and key not in GROUPS) or _unquoted(text) != text or (key in PATHS and Path(text).exists())
+        return [_unquoted(text)] if whole else list(dict.fromkeys(_unquoted(one.strip()) for one in text.split(",")))
+    try:
+        override = OverridesParser.create().parse_override(f"key={text}")
+        if isinstance(pattern := override._value, Glob):
+            return [name for name in pattern.filter(option_names(key)) if name != "file"]
+        return list(override.sweep_iterator()) if override.is_sweep_override() else [override.value()]
+    except HydraException as error:
+        raise Refusal(
+            f'Cannot read the value in "{key}={text}". Give a number, a word, or a list such as [1,2].'
+        ) from error
+
+
+def _unquoted(text: str) -> str:
+    """Without the second pair of quotes that people who know Hydra put around text."""
+    return (
+        text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" and text[0] not in text[1:-1] else text
+    )

@@ -1,0 +1,112 @@
+"""What a run says before and after it trains."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from skewlab.cli.terminal import say, show_table
+from skewlab.data.dataset import Dataset
+from skewlab.data.loading import column_table
+from skewlab.evaluation.record import Record, RunRecord
+from skewlab.report.analysis import Analysis
+from skewlab.report.answer import opening
+from skewlab.report.summary import runs_table
+
+MOST_COLUMNS = 40
+MOST_NOTES = 12
+MOST_ROWS = 60
+
+
+def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None:
+    """A data set's size, notes and audit; with its columns if it is the `only` one and the user's own."""
+    classes = ", ".join(f"{label} {count:,}" for label, count in facts["classes"].items())
+    positive = f'; positive: "{facts["positive"]}"' if facts["positive"] is not None else ""
+    say(f"{name}: {facts['rows']:,} rows, {facts['columns']:,} features; classes: {classes}{positive}", "bold")
+    if only:
+        columns = column_table(only)
+        rows = [
+            [
+                row["column"],
+                row["type"],
+                row["left_out"] or ", ".join(row["examples"])[:40],
+                row["missing"] or "",
+                row["distinct"] or "",
+            ]
+            for row in columns[:MOST_COLUMNS]
+        ]
+        more = f"... and {len(columns) - MOST_COLUMNS:,} more. " * (len(columns) > MOST_COLUMNS)
+        caption = f"{more}To change a type, set dataset.categorical, dataset.numeric or dataset.drop."
+        show_table(["Column", "Type", "Examples", "Missing", "Distinct"], rows, left=3, caption=caption)
+    for note in facts["notes"]:
+        say(f"  {note}")
+    for finding in facts["audit"]["findings"]:
+        say(f"  Audit: {finding['text']}", "yellow" if finding["serious"] else "")
+
+
+def show_results(analysis: Analysis, record: Record) -> None:
+    """The table, the notes and the answer."""
+    table = runs_table(analysis.grid)
+    if (
+        len(table.rows) > MOST_ROWS
+        and analysis.grid.metric in analysis.score_tables
+        and len(analysis.grid.methods) <= 10
+    ):
+        table = analysis.score_tables[analysis.grid.metric]
+    say("")
+    show_table(table.header, [*table.rows, *table.footer], table.labels, table.caption)
+    _show_notes(record.results, "ok", "")
+    say("")
+    for sentence in opening(analysis):
+        say(sentence)
+    if len(record.runs) == 1:
+        _show_run(record.runs[0])
+    _show_notes(record.results, "skipped", "yellow")
+    _show_notes(record.results, "failed", "red")
+
+
+def show_how_to_save(analysis: Analysis, words: Sequence[str]) -> None:
+    """On one data set, the command that keeps the best method. `words` are those of the sweep's own command."""
+    grid = analysis.grid
+    if len(grid.tasks) != 1 or not (best := sorted(grid.best(grid.metric))):
+        return
+    run = grid.cells[best[0]].runs[0]
+    if not run.config["model"]["_target_"].startswith("skewlab."):
+        return
+    kept = [word for word in words if word.startswith(("dataset", "split", "decision.", "tune.", "device="))]
+    chosen = [f"{group}={run.config[group].get('file') or run.identity[group]}" for group in ("model", "resampler")]
+    settings = [word for word in run.identity["variant"].split() if word.startswith(("model.", "resampler.", "repr"))]
+    representation = [f"representation={run.identity['representation']}"] * (run.identity["representation"] != "raw")
+    say("To keep the best as a model that scores new rows:")
+    say("  " + shlex.join(["skewlab", "run", *kept, *chosen, *representation, *settings, "save=true"]), "bold")
+
+
+def _show_run(run: RunRecord) -> None:
+    for key in ("sentence", "lift"):
+        if sentence := run.details.get("decision", {}).get(key):
+            say(sentence)
+    importance = pd.DataFrame([fold.get("importance", {}) for fold in run.details["folds"]]).mean().nlargest(5)
+    if len(importance := importance[importance >= 0.0005]):
+        named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in importance.items())
+        drop = shlex.quote("dataset.drop=" + ",".join([*run.config["dataset"]["drop"], str(importance.index[0])]))
+        say(f"The model leans most on {named}: the fall in AUC when that column is shuffled.")
+        say(f"If a column is known only after the outcome, leave it out, as with {drop}")
+
+
+def _show_notes(results: pd.DataFrame, status: str, style: str) -> None:
+    """Each distinct note once, with the runs that it is about. Every failure is listed."""
+    about: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in results[(results["status"] == status) & (results["note"] != "")].to_dict("records"):
+        about[row["note"]][
+            " ".join(filter(None, [row["dataset"], row["resampler"], row["model"], row["variant"]]))
+        ] += 1
+    notes = list(about.items())
+    shown = notes[:MOST_NOTES] if status == "ok" else notes
+    for note, runs in shown:
+        names = list(runs)[: 3 if status == "ok" else None]
+        others = f" and {len(runs) - len(names)} more" * (len(runs) > len(names))
+        say(f"{'Note' if status == 'ok' else status.capitalize()} ({'; '.join(names)}{others}): {note}", style)
+    if len(shown) < len(notes):
+        say(f"... and {len(notes) - len(shown):,} more notes in results.csv.")

@@ -1,0 +1,79 @@
+"""What the terminal shows. Users' text is printed as it is, never as markup."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from skewlab.data.progress import listening
+
+LOG_EVERY = 30  # seconds between lines of progress, where there is no terminal to draw a bar on
+WIDE = 200  # columns, where there is no terminal to fit
+
+
+def console(stderr: bool = False) -> Console:
+    """A console on the present standard output or error."""
+    plain = {"stderr": stderr, "markup": False, "highlight": False, "emoji": False}
+    made = Console(**plain)  # type: ignore[arg-type]
+    if not made.is_terminal:
+        made.width = WIDE
+    return made
+
+
+def say(text: str, style: str = "", stderr: bool = False) -> None:
+    """Print a line, unbroken so that a path or a command can be copied."""
+    console(stderr).print(Text(text, style), soft_wrap=True)
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]], left: int, caption: str = "") -> None:
+    """Print a table whose first `left` columns are text. A cell with a true `bold` attribute is bold."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for place, name in enumerate(header):
+        table.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell), "bold green" if getattr(cell, "bold", False) else "") for cell in row))
+    console().print(table)
+    if caption:
+        say(caption, "dim")
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Any]:
+    """One display for a sweep, with the time left and the epochs of the fit in this process. Gives `advance`."""
+    screen, start = console(stderr=True), time.monotonic()
+    columns = [
+        TextColumn("{task.description}"),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+    ]
+    quiet = not screen.is_terminal or not total
+    with Progress(*columns, console=screen, transient=True, disable=quiet, speed_estimate_period=3600) as bars:
+        fits, steps, logged = bars.add_task("fits", total=total), bars.add_task("", visible=False), start
+
+        def hear(what: str, done: int, of: int) -> None:
+            bars.update(steps, description=what, completed=min(done, of - 0.001), total=of, visible=True)
+
+        def advance() -> None:
+            nonlocal logged
+            bars.advance(fits)
+            if (
+                quiet
+                and (now := time.monotonic()) - logged > LOG_EVERY
+                and (done := int(bars.tasks[0].completed)) < total
+            ):
+                logged = now
+                say(
+                    f"{done:,} of {total:,} fits, about {(now - start) * (total - done) / done:,.0f} s left",
+                    stderr=True,
+                )
+
+        with listening(hear):
+            yield advance

@@ -1,0 +1,69 @@
+"""What a fitted pipeline leans on, and pictures of what it saw. Nothing here changes the pipeline."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skewlab.data.rows import Rows
+from skewlab.data.vectors import Vectoriser
+from skewlab.evaluation.scores import ranking_scores
+from skewlab.pipeline.classifier import SkewClassifier
+from skewlab.representations.images import Images
+
+SCORED_ROWS = 6000  # about how many shuffled rows one fold scores
+FEWEST_ROWS = 60
+MOST_COLUMNS = 100
+DRAWN_ROWS = 200  # of each class and kind, in the projection
+
+
+def importance(pipeline: SkewClassifier, X: pd.DataFrame, labels: np.ndarray, seed: int) -> dict[str, float]:
+    """How far AUC on held-out rows falls when each column is shuffled. `labels` are places in `classes_`.
+
+    Of a very wide table, only the columns whose means differ most between the classes in training are tried.
+    """
+    rng, everyone = np.random.default_rng(seed), pipeline.coder_.encode(X)
+    columns = _candidates(pipeline.resampled_.rows, pipeline.resampled_.labels)
+    chosen = _some_of_each(labels, max(FEWEST_ROWS, SCORED_ROWS // len(columns)) // len(pipeline.classes_) + 1, rng)
+    rows = everyone[chosen]
+    shuffled = np.tile(rows.values, (len(columns) + 1, 1, 1))
+    for place, column in enumerate(columns):
+        shuffled[place, :, column] = rng.choice(everyone.values[:, column], len(rows), replace=False)
+    scores = pipeline.model_.scores(Rows(np.concatenate(list(shuffled)), rows.levels))
+    aucs = [ranking_scores(labels[chosen], part, pipeline.positive_)["auc"] for part in np.split(scores, len(shuffled))]
+    if np.isnan(aucs[-1]):
+        return {}
+    return {pipeline.coder_.names[column]: aucs[-1] - auc for column, auc in zip(columns, aucs, strict=False)}
+
+
+def pictures(pipeline: SkewClassifier, seed: int) -> dict[str, Any]:
+    """A sample image for each class, and real and synthetic rows in two dimensions, where there are such."""
+    seen, representation, found = pipeline.resampled_, pipeline.model_.representation_, dict[str, Any]()
+    real = np.flatnonzero(seen.origin >= 0)
+    if isinstance(representation, Images):
+        held, first = np.unique(seen.labels[real], return_index=True)
+        images = representation.show(seen.rows[real[first]])[:, 0].astype(float).round(3)
+        found["images"] = dict(zip(map(str, pipeline.classes_[held]), images.tolist(), strict=True))
+    if 0 < len(real) < len(seen.rows):
+        drawn = _some_of_each(2 * seen.labels + (seen.origin < 0), DRAWN_ROWS, np.random.default_rng(seed))
+        is_real = seen.origin[drawn] >= 0
+        points = Vectoriser.fit(seen.rows[drawn[is_real]]).encode(seen.rows[drawn])
+        axes = np.linalg.svd(points[is_real] - points[is_real].mean(0), full_matrices=False)[2][:2]
+        x, y = np.pad(axes @ points.T, ((0, 2 - len(axes)), (0, 0))).round(3).tolist()
+        names = pipeline.classes_[seen.labels[drawn]].tolist()
+        found["projection"] = {"x": x, "y": y, "label": names, "synthetic": (~is_real).tolist()}
+    return found
+
+
+def _some_of_each(kinds: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+    return np.concatenate([rng.permutation(np.flatnonzero(kinds == kind))[:most] for kind in np.unique(kinds)])
+
+
+def _candidates(rows: Rows, labels: np.ndarray) -> np.ndarray:
+    if len(rows.levels) <= MOST_COLUMNS:
+        return np.arange(len(rows.levels))
+    step = max(1, len(rows) // 20_000)
+    table = pd.DataFrame(rows.values[::step])
+    gaps = (table.groupby(labels[::step]).mean().std() / table.std()).fillna(0)
+    gaps += table.isna().groupby(labels[::step]).mean().std().fillna(0)
+    return np.sort(np.argsort(-gaps.to_numpy(), kind="stable")[: MOST_COLUMNS // 2])

@@ -1,0 +1,99 @@
+"""Save a pipeline as a folder that holds no code, and load it."""
+
+import copy
+import hashlib
+import json
+import shutil
+import tempfile
+import warnings
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import InconsistentVersionWarning
+
+from skewlab.data.dataset import Dataset
+from skewlab.data.errors import Refusal
+from skewlab.data.rows import Rows
+from skewlab.data.versions import library_versions
+from skewlab.pipeline.classifier import SkewClassifier
+from skewlab.pipeline.drift import Profile
+from skewlab.pipeline.packing import Packer, Unpacker
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+CHECK_ROWS = 16
+TOLERANCE = 1e-4  # float32 arithmetic differs this much between processors
+
+
+def save(pipeline: SkewClassifier, dataset: Dataset, folder: Path) -> None:
+    """Store a pipeline that was fitted on a data set. An earlier model in `folder` gives way only to a whole one."""
+    stored, rows = copy.copy(pipeline), pipeline.coder_.encode(dataset.features)
+    stored.schema_, stored.profile_ = dataset.schema, Profile.fit(rows)
+    if not type(stored.resampler).__module__.startswith("skewlab."):
+        stored.resampler = None  # the user's own is code, and plays no part in scoring
+    packer = Packer()
+    packed = packer.pack(stored)
+    files, made_up = packer.files(), stored.profile_.made_up(rows.levels, CHECK_ROWS)
+    reloaded = Unpacker(files).unpack(packed)  # on the CPU, where the check will run
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "versions": library_versions(),
+        "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "check": {"rows": made_up.values.tolist(), "probabilities": reloaded.probabilities(made_up).tolist()},
+        "pipeline": packed,
+    }
+    files[MANIFEST] = json.dumps({**manifest, "sha256": _digest(manifest)}, ensure_ascii=False).encode()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".model-") as scratch:
+        (new := Path(scratch, "new")).mkdir()
+        for name, content in files.items():
+            (new / name).write_bytes(content)
+        if folder.exists():
+            shutil.move(folder, Path(scratch, "old"))
+        new.rename(folder)
+
+
+def load(path: str | PathLike[str]) -> SkewClassifier:
+    """The pipeline that `save=true` stored, on the CPU. `path` is its folder, or the folder of its run.
+
+    Loading runs no code from the folder. It scores a few stored rows, and refuses a model that no longer gives the
+    scores it gave when it was saved.
+    """
+    folder = Path(path).expanduser()
+    folder = folder / "model" if (folder / "model" / MANIFEST).is_file() else folder
+    if not (folder / MANIFEST).is_file():
+        raise Refusal(
+            f"{folder} holds no saved model: it has no {MANIFEST}. Make one with `skewlab run ... save=true`."
+        )
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if (version := manifest["format_version"]) > FORMAT_VERSION:
+            raise Refusal(f"{folder} is a model of format {version}, newer than this skewlab reads. Upgrade skewlab.")
+        pipeline, same = _open(folder, manifest)
+    except Refusal:
+        raise
+    except Exception as error:  # each of the libraries has errors of its own for a file that it cannot trust
+        raise Refusal(f"The model in {folder} is damaged ({error}). Copy it again, or train it again.") from error
+    if not same:
+        saved_with = ", ".join(f"{name} {version}" for name, version in manifest["versions"].items())
+        raise Refusal(f"The model in {folder} scores rows differently here. Train it again, or install {saved_with}.")
+    return pipeline
+
+
+def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]:
+    if manifest.pop("sha256") != _digest(manifest):
+        raise ValueError(f"{MANIFEST} was changed")
+    files = {name: (folder / Path(name).name).read_bytes() for name in manifest["files"]}
+    for name, content in files.items():
+        if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
+            raise ValueError(f"{name} was changed")
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
+        pipeline: SkewClassifier = Unpacker(files).unpack(manifest["pipeline"])
+    found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
+    return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)
+
+
+def _digest(manifest: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()

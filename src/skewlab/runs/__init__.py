@@ -1,0 +1,1 @@
+"""From configs to fold tasks, the result store and a record."""

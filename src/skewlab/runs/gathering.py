@@ -1,0 +1,119 @@
+"""From fold results to the record of a sweep."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skewlab.data.audit import audit
+from skewlab.data.splits import Fold
+from skewlab.evaluation.decisions import decision_report
+from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
+from skewlab.pipeline.thresholds import Decision
+from skewlab.runs.plan import Problem, Run
+from skewlab.runs.store import FoldResult
+from skewlab.runs.sweep import fold_keys, model_key
+
+Finished = list[tuple[Fold, FoldResult]]
+EMPTY = ["row", "repeat", "fold", "label", "predicted", "score", "probability", "predicted_f1", "predicted_gmean"]
+
+
+def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
+    """The facts and the audit of each data set, by name; a second reading of one is named with its settings."""
+    described: dict[str, dict[str, Any]] = {}
+    for run in runs:
+        if run.problem:
+            if (name := data_name(run, described)) not in described:
+                described[name] = _facts(run.problem)
+            notes = described[name]["notes"]
+            notes += [note for note in run.problem.split.notes if note not in notes]
+    return described
+
+
+def data_name(run: Run, described: Mapping[str, Mapping[str, Any]]) -> str:
+    """The key of a run's data set among the `described`."""
+    assert run.problem
+    dataset = run.problem.dataset
+    first = described.get(dataset.name)
+    if not first or (first["checksum"], first["positive"]) == (dataset.checksum, dataset.positive):
+        return dataset.name
+    return f"{dataset.name} ({dataset.positive or 'all classes'}, {dataset.checksum[:6]})"
+
+
+def gather(runs: Sequence[Run], results: Mapping[str, FoldResult], about: dict[str, Any]) -> Record:
+    """The record of runs whose folds have all ended. `about` has the `datasets` of `describe_data`."""
+    rows: list[dict[str, Any]] = []
+    records = []
+    for run in runs:
+        if run.status != "ok" or not run.problem:
+            rows.append({**run.identity, "status": run.status, "note": run.note})
+            records.append(RunRecord(run.identity, run.config, pd.DataFrame(columns=EMPTY), {"folds": []}, run.folder))
+            continue
+        ended = [(fold, results[key]) for fold, key in zip(run.problem.split.folds, fold_keys(run), strict=True)]
+        for fold, result in ended:
+            facts = {"status": result.status, "note": result.note, "seconds": round(result.seconds, 4)}
+            rows.append({**run.identity, "repeat": fold.repeat, "fold": fold.fold, **facts, **result.scores})
+        records.append(_run_record(run, run.problem, ended, results.get(model_key(run))))
+        records[-1].details["dataset"] = data_name(run, about["datasets"])
+    table = pd.DataFrame(rows, columns=RESULT_COLUMNS).astype({"repeat": "Int64", "fold": "Int64"})
+    return Record(table, records, about)
+
+
+def _facts(problem: Problem) -> dict[str, Any]:
+    dataset, found = problem.dataset, audit(problem.dataset)
+    return {
+        **{name: getattr(dataset, name) for name in ("checksum", "family", "credit", "target", "positive")},
+        "rows": dataset.features.shape[0],
+        "columns": dataset.features.shape[1],
+        "classes": found["classes"],
+        "notes": list(dataset.notes),
+        "audit": found,
+    }
+
+
+def _run_record(run: Run, problem: Problem, ended: Finished, saved: FoldResult | None) -> RunRecord:
+    finished = [(fold, result) for fold, result in ended if result.status == "ok"]
+    details: dict[str, Any] = {
+        "folds": [{"repeat": fold.repeat, "fold": fold.fold, **result.details} for fold, result in finished]
+    }
+    if tracebacks := [result.details["traceback"] for _, result in ended if "traceback" in result.details]:
+        details["traceback"] = tracebacks[0]
+    if saved:
+        details["saved"] = {"status": saved.status, "note": saved.note, **saved.details}
+    decision = Decision(**run.config["decision"])
+    predictions = _predictions(problem, finished, decision.rule) if finished else pd.DataFrame(columns=EMPTY)
+    if finished and run.config["thresholds"] and problem.dataset.positive is not None:
+        column = f"predicted_{decision.rule}" if decision.rule in ("f1", "gmean") else "predicted_rule"
+        details["decision"] = decision_report(predictions, column, problem.dataset.positive, decision.describe())
+    return RunRecord(run.identity, run.config, predictions, details, run.folder)
+
+
+def _predictions(problem: Problem, finished: Finished, rule: str) -> pd.DataFrame:
+    labels, classes = problem.coded
+    tested, sizes = np.concatenate([fold.test for fold, _ in finished]), [len(fold.test) for fold, _ in finished]
+    arrays = {name: np.concatenate([result.arrays[name] for _, result in finished]) for name in finished[0][1].arrays}
+    kind = pd.CategoricalDtype(classes)
+
+    def spelled(codes: np.ndarray | None) -> pd.Categorical:
+        return pd.Categorical.from_codes(np.full(len(tested), -1) if codes is None else codes, dtype=kind)
+
+    def by_class(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
+        if problem.positive is not None:
+            return {name: values[:, problem.positive]}
+        return {f"{name}_{label}": column for label, column in zip(classes, values.T, strict=True)}
+
+    columns = {
+        "row": problem.dataset.features.index.to_numpy()[tested],
+        "repeat": np.repeat([fold.repeat for fold, _ in finished], sizes),
+        "fold": np.repeat([fold.fold for fold, _ in finished], sizes),
+        "label": spelled(labels[tested]),
+        "predicted": spelled(arrays["scores"].argmax(1)),
+        **by_class("score", arrays["scores"]),
+        **by_class("probability", arrays.get("probabilities", arrays["scores"] * np.nan)),
+        "predicted_f1": spelled(arrays.get("f1")),
+        "predicted_gmean": spelled(arrays.get("gmean")),
+    }
+    if rule in arrays and rule not in ("f1", "gmean"):
+        columns["predicted_rule"] = spelled(arrays[rule])
+    return pd.DataFrame(columns)

@@ -1,0 +1,151 @@
+"""Run tasks on this machine's cores and GPUs."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any
+
+import psutil
+from joblib import cpu_count
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from skewlab.data.parameters import Count, parameters
+from skewlab.runs.store import FoldResult
+from skewlab.runs.tasks import Task, import_methods, run_task, run_tasks
+
+Finished = Callable[[str, FoldResult], None]
+COPIES_OF_DATA = 10  # what a worker may hold at its peak
+WORKERS_A_GPU = 2
+DIED = "The process that ran this fold died, perhaps for lack of memory."
+
+
+@parameters
+class Local:
+    """Folds side by side on this machine.
+
+    This process trains too, so that a small run does not wait for others to start, except with the user's own code,
+    whose crash must cost only its fold.
+
+    Parameters
+    ----------
+    workers : int or None
+        How many folds run at once; None is as many as the cores, the GPUs and the memory allow.
+    threads : int or None
+        The threads of each; None shares the cores out. A network's last digits depend on it.
+    """
+
+    workers: Count | None = None
+    threads: Count | None = None
+
+    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished) -> None:
+        """Run the tasks that are left of the `planned` number, and report each job as it ends."""
+        workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1), gpus))
+        threads = self.threads or max(1, cpu_count() // workers)
+        devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
+        here = not any(task.runs_foreign_code for task in tasks)
+        waiting, stop = deque(tasks), threading.Event()
+        with ThreadPoolExecutor(len(devices)) as feeders:
+            others = [
+                feeders.submit(_Worker(waiting, stop, threads, device, 2 * workers, finished).serve)
+                for device in devices[here:]
+            ]
+            try:
+                while here and (task := _take(waiting)):
+                    for key, result in run_task(task, threads, devices[0]):
+                        finished(key, result)
+                for other in others:
+                    other.result()
+            finally:
+                stop.set()
+
+
+class _Worker:
+    """Feeds one process from the shared queue, and replaces it if it dies."""
+
+    def __init__(
+        self,
+        waiting: deque[Task],
+        stop: threading.Event,
+        threads: int,
+        device: str | None,
+        plenty: int,
+        finished: Finished,
+    ) -> None:
+        self.waiting, self.stop, self.finished = waiting, stop, finished
+        self.threads, self.device, self.plenty = threads, device, plenty
+
+    def serve(self) -> None:
+        """Work until the queue is empty."""
+        limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(self.threads))
+        while self.waiting and not self.stop.is_set():
+            process = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=limits)
+            try:
+                self._feed(process)
+            except BaseException:
+                self.waiting.clear()
+                raise
+            finally:
+                process.shutdown(kill_workers=True)
+
+    def _feed(self, process: Any) -> None:
+        with suppress(IndexError):
+            ready = process.submit(import_methods, self.waiting[0].parts)
+            while self.waiting and not self._ended(ready):
+                pass
+        sent: deque[tuple[Task, Future[Any]]] = deque()
+        while not self.stop.is_set():
+            # While plenty is left, a second task waits in the process, so that short ones leave it no gap.
+            while len(sent) < 1 + (len(self.waiting) > self.plenty) and (task := _take(self.waiting)):
+                sent.append((task, _submit(process, task, self.threads, self.device)))
+            if not sent:
+                return
+            if not self._ended(sent[0][1]) or self.stop.is_set():
+                continue
+            task, future = sent.popleft()
+            died = isinstance(future.exception(), BrokenProcessPool)
+            for key, result in task.failed(DIED) if died else future.result():
+                self.finished(key, result)
+            if died:
+                self.waiting.extendleft(task for task, _ in sent)
+                return
+
+    def _ended(self, future: Future[Any]) -> bool:
+        return bool(wait([future], timeout=0.05).done) or self.stop.is_set()
+
+
+def _submit(process: Any, task: Task, threads: int, device: str | None) -> Future[Any]:
+    try:
+        return process.submit(run_tasks, [task], threads, device)
+    except BrokenProcessPool as error:
+        future: Future[Any] = Future()
+        future.set_exception(error)
+        return future
+
+
+def _take(waiting: deque[Task]) -> Task | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it, however it ends."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _affordable(tasks: list[Task], cores: int, gpus: int) -> int:
+    largest = max(8 * task.problem.dataset.features.size for task in tasks)
+    by_memory = psutil.virtual_memory().total // (COPIES_OF_DATA * largest + 2**29)
+    return max(1, min(cores, by_memory, WORKERS_A_GPU * gpus or cores))

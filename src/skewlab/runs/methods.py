@@ -1,0 +1,127 @@
+"""From a config's `_target_` to the object that it names, be it skewlab's or the user's own."""
+
+import ast
+import hashlib
+import importlib
+import importlib.metadata
+import importlib.util
+import inspect
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skewlab.data.errors import Refusal
+from skewlab.pipeline.classifier import SkewClassifier
+from skewlab.pipeline.thresholds import Decision
+from skewlab.pipeline.tuning import Tuning
+
+METHOD_GROUPS = ("representation", "resampler", "model")
+NOT_PARAMETERS = ("name", "file", "search", "_target_")
+SET_BY_RUN = ("random_state", "device", "n_jobs")
+
+
+def target_class(part: Mapping[str, Any]) -> Any:
+    """The class of a group's config. A module beside the config's own `file` is found first."""
+    module, _, name = str(part.get("_target_", "")).rpartition(".")
+    where = part.get("file") or part["name"]
+    if not module:
+        raise Refusal(f"{where} names no class. Add a line such as `_target_: my_file.MyClass`.")
+    if part.get("file") and (folder := str(Path(part["file"]).parent)) not in sys.path:
+        sys.path.insert(0, folder)
+        importlib.invalidate_caches()
+    try:
+        found = importlib.import_module(module)
+        beside = Path(part.get("file") or "").with_suffix("").parent / f"{module}.py" if part.get("file") else None
+        if beside and beside.is_file() and Path(getattr(found, "__file__", None) or "").resolve() != beside.resolve():
+            raise ImportError(f"another module is called {module} too, so rename {beside}")
+        return getattr(found, name)
+    except Exception as error:  # the user's module may raise anything
+        raise Refusal(f"{where}: cannot import {part['_target_']} ({type(error).__name__}: {error}).") from error
+
+
+def constructor_defaults(cls: type) -> dict[str, Any]:
+    """The parameters that a config may set, with the defaults that YAML can hold."""
+    defaults = {
+        name: list(parameter.default) if isinstance(parameter.default, tuple) else parameter.default
+        for name, parameter in inspect.signature(cls).parameters.items()
+        if name not in (*SET_BY_RUN, *NOT_PARAMETERS)
+    }
+    return {name: value for name, value in defaults.items() if isinstance(value, str | int | float | list | None)}
+
+
+def is_foreign(part: Mapping[str, Any]) -> bool:
+    """Whether a group's config names a class that is not skewlab's."""
+    return not part["_target_"].startswith("skewlab.")
+
+
+def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
+    """The object of a group's config. The user's own class gets the seed if it takes one and the config gives none."""
+    cls, arguments = target_class(part), {key: value for key, value in part.items() if key not in NOT_PARAMETERS}
+    if is_foreign(part):
+        takes = [name for name in ("random_state", "seed") if name in inspect.signature(cls).parameters]
+        arguments |= {name: seed for name in takes[:1] if arguments.get(name) is None}
+    try:
+        return cls(**arguments)
+    except TypeError as error:
+        raise Refusal(f"{part.get('file') or part['name']} does not fit {cls.__name__}: {error}.") from error
+
+
+def build_pipeline(config: Mapping[str, Any], positive: str | None) -> SkewClassifier:
+    """The unfitted pipeline of a run. It takes copied rows as the groups that the split found."""
+    space = {
+        f"{group}.{name}": values for group in METHOD_GROUPS for name, values in config[group].get("search", {}).items()
+    }
+    return SkewClassifier(
+        **{group: build(config[group], config["seed"]) for group in METHOD_GROUPS},
+        positive=positive,
+        decision=Decision(**config["decision"]),
+        thresholds=config["thresholds"],
+        tuning=Tuning(space=space, metric=config["metric"], **config["tune"]) if config["tune"]["trials"] else None,
+        duplicates="ignore",
+        device=config["device"],
+        random_state=config["seed"],
+    )
+
+
+def source_digest(part: Mapping[str, Any]) -> str:
+    """What changes when the code behind a user's class does; empty for skewlab's own."""
+    if not is_foreign(part):
+        return ""
+    folder = Path(part["file"]).parent if part.get("file") else Path.cwd()
+    return hashlib.sha256(
+        repr(sorted(_sources(part["_target_"].partition(".")[0], folder, {}).items())).encode()
+    ).hexdigest()
+
+
+def _sources(module: str, folder: Path, found: dict[str, Any]) -> dict[str, Any]:
+    """The text of a module and of the user's modules that it imports, and the version of each library among them."""
+    if module in found or module in sys.stdlib_module_names or module == "skewlab":
+        return found
+    files = [*folder.glob(f"{module}.py"), *sorted((folder / module).rglob("*.py"))]
+    if not files and not (version := _version(module)) and (spec := importlib.util.find_spec(module)) and spec.origin:
+        files = (
+            sorted(Path(spec.origin).parent.rglob("*.py")) if spec.submodule_search_locations else [Path(spec.origin)]
+        )
+    found[module] = [file.read_bytes() for file in files] if files else version
+    for file in filter(lambda file: file.suffix == ".py", files):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+                for name in (
+                    [node.module or ""] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
+                ):
+                    _sources(name.partition(".")[0], folder, found)
+    return found
+
+
+@cache
+def _version(module: str) -> list[str]:
+    """Of the installed packages that give a module; none if it is the user's own, installed in place or not at all."""
+    spec = importlib.util.find_spec(module)
+    if not spec or not {"site-packages", "dist-packages"} & set(Path(spec.origin or "").parts):
+        return []
+    return [importlib.metadata.version(name) for name in _distributions().get(module, [])]
+
+
+_distributions = cache(importlib.metadata.packages_distributions)

@@ -1,0 +1,147 @@
+"""Load, split and check everything that a sweep needs, before any work."""
+
+import importlib.metadata
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skewlab.data.dataset import Dataset
+from skewlab.data.errors import Refusal
+from skewlab.data.loading import load_dataset
+from skewlab.data.parameters import BadParameter
+from skewlab.data.splits import Folds, Split
+from skewlab.evaluation.record import RUN_COLUMNS
+from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_foreign, source_digest
+from skewlab.runs.store import code_digest, digest
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A data set with its folds: what every method in a comparison shares."""
+
+    dataset: Dataset
+    split: Folds
+
+    @cached_property
+    def coded(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's place among the classes, and the classes."""
+        return pd.factorize(self.dataset.labels, sort=True)
+
+    @property
+    def positive(self) -> int | None:
+        """The code of the positive class."""
+        return None if self.dataset.positive is None else self.coded[1].tolist().index(self.dataset.positive)
+
+    @cached_property
+    def fold_keys(self) -> list[str]:
+        """For each fold, a key of the data's content and the rows on each side."""
+        data = digest(self.dataset.checksum, self.dataset.positive, self.split.ties.groups, self.split.ties.times)
+        return [digest(data, fold.repeat, fold.fold, fold.train, fold.test) for fold in self.split.folds]
+
+
+@dataclass
+class Run:
+    """One config on its way to results.
+
+    Attributes
+    ----------
+    config, variant
+        The resolved config, and how it differs from the defaults.
+    problem
+        None if its data could not be read or split.
+    status, note
+        `ok` if it can be trained; else `skipped` or `failed`, and why.
+    device
+        Where its model will train.
+    """
+
+    config: dict[str, Any]
+    variant: str
+    problem: Problem | None = None
+    status: str = "ok"
+    note: str = ""
+    device: str = "cpu"
+    folder: str = "."
+    identity: dict[str, Any] = field(init=False)
+
+    def __post_init__(self) -> None:
+        names = {group: self.config[group]["name"] for group in RUN_COLUMNS[:-2]}
+        self.identity = {**names, "variant": self.variant, "seed": self.config["seed"]}
+
+    @cached_property
+    def method_key(self) -> str:
+        """A key of all that decides a fold's result, the data aside."""
+        tuned = self.config["tune"]["trials"]
+        unused = ("name", "file") if tuned else ("name", "file", "search")
+        parts = [
+            {key: self.config[group][key] for key in self.config[group] if key not in unused} for group in METHOD_GROUPS
+        ]
+        sources = [source_digest(self.config[group]) for group in METHOD_GROUPS]
+        settings = [self.config[key] for key in ("seed", "thresholds", "decision", "tune")]
+        tuning = tuned and [self.config["metric"], importlib.metadata.version("optuna")]
+        return digest(code_digest(), parts, sources, settings, tuning, self.device.partition(":")[0])
+
+    def __str__(self) -> str:
+        return " ".join(
+            filter(None, [*(self.identity[name] for name in ("dataset", "resampler", "model")), self.variant])
+        )
+
+
+def prepare(runs: Sequence[Run]) -> None:
+    """Give each run its problem, or the reason why it has none. Refuse a bad value, or a sweep with nothing to do."""
+    datasets, problems = _Memo(), _Memo()
+    for run in runs:
+        config, split = run.config, build(run.config["split"])
+        try:
+            named, reading = {**config["dataset"], "name": run.identity["dataset"]}, split.reading()
+            dataset = datasets.get([named, reading], partial(load_dataset, named, **reading))
+            key = [id(dataset), config["split"], config["seed"]]
+            run.problem = problems.get(key, partial(_problem, dataset, split, config["seed"]))
+        except Refusal as refusal:
+            run.status, run.note = "failed", str(refusal)
+            continue
+        try:
+            run.device = _check(config, run.problem)
+        except BadParameter:
+            raise
+        except Refusal as refusal:
+            run.status, run.note = "skipped", str(refusal)
+    if all(run.status != "ok" for run in runs):
+        raise Refusal(runs[0].note)
+
+
+def _problem(dataset: Dataset, split: Split, seed: int) -> Problem:
+    return Problem(dataset, split.make(dataset, seed))
+
+
+def _check(config: Mapping[str, Any], problem: Problem) -> str:
+    """Refuse a run that cannot work, and give its device."""
+    labels, classes = problem.coded
+    most = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
+    counts = np.bincount(labels[most], minlength=len(classes))
+    model = build_pipeline(config, None).checked_parts(counts, problem.dataset.features.shape[1]).model
+    if config["save"] and is_foreign(config["model"]):
+        raise Refusal("A saved model holds no code, so it cannot be a class of your own. Leave save=true out.")
+    return model.training_device()
+
+
+class _Memo:
+    """Values, or the refusals that they met, by JSON keys."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Any] = {}
+
+    def get(self, key: Any, make: Callable[[], Any]) -> Any:
+        if (text := json.dumps(key)) not in self._known:
+            try:
+                self._known[text] = make()
+            except Refusal as refusal:
+                self._known[text] = refusal
+        if isinstance(known := self._known[text], Refusal):
+            raise known
+        return known

@@ -1,0 +1,98 @@
+"""Finished folds, kept under a key that changes with anything that could change them."""
+
+import hashlib
+import json
+import shutil
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError, safe_open
+
+import skewlab
+from skewlab.data.places import cache_folder
+from skewlab.data.versions import library_versions
+from skewlab.data.writing import whole_file
+
+FORMAT_VERSION = 1
+NO_EFFECT = ("cli", "report")  # the packages that cannot change a fold
+
+
+@dataclass
+class FoldResult:
+    """What one pipeline made of one fold.
+
+    Attributes
+    ----------
+    status
+        `ok` or `failed`.
+    arrays
+        For the test rows: `scores`, and with thresholds `probabilities` and each rule's decisions as class codes.
+    scores
+        F1 and the rest.
+    details
+        What the fit reported, as plain JSON.
+    """
+
+    status: str
+    note: str = ""
+    seconds: float = 0.0
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def digest(*parts: Any) -> str:
+    """A key for JSON values and arrays."""
+    found = hashlib.sha256()
+    for part in parts:
+        content = part.tobytes() if isinstance(part, np.ndarray) else json.dumps(part, sort_keys=True).encode()
+        found.update(len(content).to_bytes(8) + content)
+    return found.hexdigest()
+
+
+@cache
+def code_digest() -> str:
+    """A key for skewlab's own source, the libraries' versions and the store's format."""
+    package = Path(skewlab.__file__).parent
+    files = [path for path in sorted(package.rglob("*.py")) if path.relative_to(package).parts[0] not in NO_EFFECT]
+    return digest(FORMAT_VERSION, library_versions(), [path.read_text(encoding="utf-8") for path in files])
+
+
+@dataclass(frozen=True)
+class Store:
+    """A folder with a file for each finished fold. Any number of processes may use it at once."""
+
+    folder: Path = field(default_factory=lambda: cache_folder() / "folds")
+
+    def get(self, key: str) -> FoldResult | None:
+        """A stored result; None if there is none, or none that can be read."""
+        try:
+            with safe_open(self._path(key), "numpy") as file:
+                metadata, arrays = file.metadata(), {name: file.get_tensor(name) for name in sorted(file.keys())}
+            whole = metadata["sha256"] == digest(metadata["result"], *arrays.values())
+            return FoldResult(arrays=arrays, **json.loads(metadata["result"])) if whole else None
+        except (OSError, SafetensorError, KeyError, TypeError):
+            return None
+
+    def put(self, key: str, result: FoldResult) -> None:
+        """Store a result in one step."""
+        text = json.dumps({name: value for name, value in vars(result).items() if name != "arrays"})
+        arrays = {name: np.ascontiguousarray(array) for name, array in sorted(result.arrays.items())}
+        metadata = {"format_version": str(FORMAT_VERSION), "result": text, "sha256": digest(text, *arrays.values())}
+        self._path(key).parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(self._path(key)) as scratch:
+            scratch.write_bytes(safetensors.numpy.save(arrays, metadata))
+
+    def clear(self) -> int:
+        """Remove every stored fold, and say how many there were."""
+        count = len(list(self.folder.glob("*/[!.]*.safetensors")))
+        if self.folder.exists():
+            shutil.rmtree(self.folder)
+        return count
+
+    def _path(self, key: str) -> Path:
+        return self.folder / key[:2] / f"{key}.safetensors"

@@ -1,0 +1,94 @@
+"""From prepared runs to results: reuse what is stored, and hand the rest to an executor."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from skewlab.data.parameters import check_parameters
+from skewlab.data.splits import Fold
+from skewlab.runs.local import Finished
+from skewlab.runs.methods import build
+from skewlab.runs.plan import Run
+from skewlab.runs.store import FoldResult, Store, digest
+from skewlab.runs.tasks import Job, Task
+
+
+class Sweep:
+    """The folds of some runs. A single run is a sweep of one.
+
+    Attributes
+    ----------
+    results
+        By key; at first, those that the store holds.
+    tasks
+        What is left to do.
+    """
+
+    def __init__(self, runs: Sequence[Run], out: Path, store: Store) -> None:
+        self.results: dict[str, FoldResult] = {}
+        self._gpus = _count_gpus(runs)
+        tasks: dict[Any, Task] = {}
+        planned, seen = set(), set()
+        for run in runs:
+            if run.status != "ok" or (problem := run.problem) is None:
+                continue
+            sharing = json.dumps([id(problem), run.config["resampler"], run.config["seed"]])
+            for fold, job in _jobs(run, out):
+                planned.add(group := (sharing, fold and fold[:2]))
+                stored = None if run.config["fresh"] or not fold else store.get(job.key)
+                if stored and (stored.details["explained"] or not job.explain):
+                    self.results[job.key] = stored
+                elif job.key not in seen:
+                    seen.add(job.key)
+                    tasks.setdefault(group, Task(problem, fold, [], store)).jobs.append(job)
+        # The largest first, so that no core is left alone with one at the end.
+        self.tasks = sorted(tasks.values(), key=lambda task: -task.problem.dataset.features.size)
+        self._planned = len(planned)
+
+    def run(self, executor: Any, finished: Finished) -> None:
+        """Do what is left."""
+
+        def keep(key: str, result: FoldResult) -> None:
+            self.results[key] = result
+            finished(key, result)
+
+        if self.tasks:
+            executor.run(self.tasks, self._planned, self._gpus, keep)
+
+
+def build_executor(config: dict[str, Any]) -> Any:
+    """The executor of a config, checked."""
+    executor = build(config["executor"])
+    check_parameters(executor, "executor")
+    return executor
+
+
+def fold_keys(run: Run) -> list[str]:
+    """The key of each of a run's folds."""
+    return [digest(run.method_key, key) for key in run.problem.fold_keys] if run.problem else []
+
+
+def model_key(run: Run) -> str:
+    """The key of the fit on all rows."""
+    return f"model of {run.folder}"
+
+
+def _jobs(run: Run, out: Path) -> list[tuple[Fold | None, Job]]:
+    assert run.problem
+    jobs: list[tuple[Fold | None, Job]] = [
+        (fold, Job(run.config, key, str(run), explain=run.config["page"] and fold.repeat == 0))
+        for fold, key in zip(run.problem.split.folds, fold_keys(run), strict=True)
+    ]
+    if run.config["save"]:
+        jobs.append((None, Job(run.config, model_key(run), str(run), save_to=out.resolve() / run.folder / "model")))
+    return jobs
+
+
+def _count_gpus(runs: Sequence[Run]) -> int:
+    """How many GPUs to spread the folds over: all, if any run was free to choose one."""
+    if not any(run.device == "cuda" and run.config["device"] == "auto" for run in runs):
+        return 0
+    import torch
+
+    return torch.cuda.device_count()

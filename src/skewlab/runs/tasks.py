@@ -1,0 +1,165 @@
+"""The unit of work: one fold of one problem, for the pipelines that share its resampled rows."""
+
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from skewlab.data.splits import Fold
+from skewlab.evaluation.scores import fold_scores
+from skewlab.pipeline.classifier import SkewClassifier
+from skewlab.pipeline.explaining import importance, pictures
+from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, is_foreign, target_class
+from skewlab.runs.plan import Problem
+from skewlab.runs.store import FoldResult, Store
+
+
+@dataclass(frozen=True)
+class Job:
+    """One pipeline to fit, the key of its result, and where to save it if it is the one fitted on all rows."""
+
+    config: dict[str, Any]
+    key: str
+    label: str
+    explain: bool = False
+    save_to: Path | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """Jobs that differ only in the model and its representation. Without a `fold` they train on all rows."""
+
+    problem: Problem
+    fold: Fold | None
+    jobs: list[Job]
+    store: Store
+
+    @property
+    def parts(self) -> list[dict[str, Any]]:
+        """The configs of the methods that it runs."""
+        return [job.config[group] for job in self.jobs for group in METHOD_GROUPS]
+
+    @property
+    def runs_foreign_code(self) -> bool:
+        """Whether any of them is the user's own."""
+        return any(map(is_foreign, self.parts))
+
+    def failed(self, reason: str) -> list[tuple[str, FoldResult]]:
+        """The results of a task that never came back."""
+        return [(job.key, self.store.get(job.key) or FoldResult("failed", reason)) for job in self.jobs]
+
+
+def import_methods(parts: list[dict[str, Any]]) -> None:
+    """Load the libraries that some methods need."""
+    for part in parts:
+        target_class(part)
+
+
+def run_task(task: Task, threads: int, device: str | None = None) -> Iterator[tuple[str, FoldResult]]:
+    """Give each job's key and result as it ends. A job that raises is a failed result; a finished one is stored."""
+    import_methods(task.parts)
+    _limit_threads(threads, frozenset(part["_target_"] for part in task.parts))
+    shared: dict[Any, Any] | None = {} if len(task.jobs) > 1 else None
+    for job in task.jobs:
+        try:
+            result = _run_job(task, job, threads, device, shared)
+        except (Exception, SystemExit) as error:
+            reason = " ".join(f"{type(error).__name__}: {error}".split())[:500]
+            result = FoldResult("failed", reason, details={"traceback": traceback.format_exc()})
+        if result.status == "ok" and task.fold:
+            task.store.put(job.key, result)
+        yield job.key, result
+
+
+def run_tasks(tasks: list[Task], threads: int, device: str | None = None) -> list[tuple[str, FoldResult]]:
+    """`run_task`, as another process calls it."""
+    return [result for task in tasks for result in run_task(task, threads, device)]
+
+
+@cache
+def _limit_threads(threads: int, targets: frozenset[str]) -> None:
+    """Once for each new set of methods, since each may load a thread pool of its own."""
+    threadpool_limits(threads)
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(threads)
+
+
+def _run_job(task: Task, job: Job, threads: int, device: str | None, shared: dict[Any, Any] | None) -> FoldResult:
+    dataset, start = task.problem.dataset, time.perf_counter()
+    train = task.fold.train if task.fold else np.arange(len(dataset.labels))
+    pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]
+    pipeline.n_jobs, pipeline.thresholds = threads, pipeline.thresholds or bool(job.save_to)
+    if device and pipeline.device == "auto":
+        pipeline.device = device
+    with warnings.catch_warnings(record=True, action="ignore") as caught:
+        warnings.simplefilter("always", UserWarning)
+        pipeline.fit(dataset.features.iloc[train], dataset.labels[train], ties.groups, ties.times, shared)
+        notes = [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
+        result = FoldResult("ok", details=_details(pipeline) | {"train_rows": len(train), "explained": job.explain})
+        if task.fold:
+            notes += _test(pipeline, task.problem, task.fold, result)
+        result.note, result.seconds = " ".join(dict.fromkeys(notes)), time.perf_counter() - start
+        if task.fold and job.explain:
+            _explain(pipeline, task.problem, task.fold, job.config["seed"], result)
+    if job.save_to:
+        from skewlab.pipeline.saving import save
+
+        save(pipeline, dataset, job.save_to)
+    return result
+
+
+def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, result: FoldResult) -> list[str]:
+    """Score the test rows, with a column for each of the data set's classes, even one that training lacked."""
+    labels, classes = problem.coded
+    places, labels = np.searchsorted(classes, pipeline.classes_), labels[fold.test]
+
+    def widened(columns: np.ndarray) -> np.ndarray:
+        wide = np.zeros((len(columns), len(classes)))
+        wide[:, places] = columns
+        return wide
+
+    scores = pipeline.predict_scores(problem.dataset.features.iloc[fold.test])
+    arrays = result.arrays = {"scores": widened(scores)}
+    decisions = {}
+    if pipeline.calibration_:
+        probabilities = pipeline.calibration_(scores)
+        decisions = {rule: places[pipeline.decide(probabilities, rule)].astype(np.int16) for rule in pipeline.cuts_}
+        arrays |= {"probabilities": widened(probabilities), **decisions}
+    result.scores = fold_scores(labels, arrays["scores"], problem.positive, arrays.get("probabilities"), decisions)
+    result.details["test_rows"] = len(labels)
+    lacking = {"training": np.delete(classes, places), "test": np.delete(classes, labels)}
+    return [f'The {side} rows have no class "{name}".' for side, names in lacking.items() for name in names]
+
+
+def _details(pipeline: SkewClassifier) -> dict[str, Any]:
+    model, names = pipeline.model_, pipeline.classes_.tolist()
+    weights = np.transpose(model.weight_history_).tolist()
+    details = {
+        "fell_back": pipeline.resampled_.fell_back,
+        "resampler": pipeline.resampled_.details,
+        "model": model.details_,
+        "tuned": pipeline.tuned_,
+        "history": getattr(model, "history_", None),
+        "class_weights": dict(zip(names, weights, strict=True)) if np.ptp(weights or [[0]], axis=1).any() else None,
+        "threshold": getattr(pipeline, "threshold_", None) if pipeline.cuts_ else None,
+    }
+    return {name: value for name, value in details.items() if value}
+
+
+def _explain(pipeline: SkewClassifier, problem: Problem, fold: Fold, seed: int, result: FoldResult) -> None:
+    codes, classes = problem.coded
+    places = np.searchsorted(classes, pipeline.classes_)
+    known = fold.test[np.isin(codes[fold.test], places)]
+    if len(known):
+        labels = np.searchsorted(places, codes[known])
+        result.details["importance"] = importance(pipeline, problem.dataset.features.iloc[known], labels, seed)
+    if fold.fold == 0:
+        result.details |= pictures(pipeline, seed)
