@@ -28,8 +28,10 @@ FLOAT32 = "float32 sums depend in their last digit on the batch that a row is in
 EXCEPTIONS = {
     "Resampler": {"check_samplers_pandas_sparse": "new rows are dense, so sparse columns come back dense"},
     "ADASYN": {"check_samplers_fit_resample": "each row's quota is rounded, so the total is only near the target"},
+    "ClusterSMOTE": {"check_samplers_fit_resample": "it cuts the majority, so the classes meet below its size"},
     "SMOTEENN": dict.fromkeys([*EXACT_COUNTS, "check_samplers_string"], "it drops rows of every class"),
     "SMOTETomek": dict.fromkeys(EXACT_COUNTS, "it drops rows of every class"),
+    "OGPG": dict.fromkeys(EXACT_COUNTS, "its first step drops noisy rows of every class"),
     "SkewClassifier": {"check_classifiers_train": "predict follows a threshold, not the larger probability"},
     "Network": {"check_methods_subset_invariance": FLOAT32, "check_methods_sample_order_invariance": FLOAT32},
 }

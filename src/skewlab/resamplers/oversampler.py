@@ -7,6 +7,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.over_sampling.base import BaseOverSampler
 
 from skewlab.resamplers.base import Resampler
+from skewlab.resamplers.neighbours import APPROXIMATE, EXACT_ROWS, foreign_neighbours
 
 
 class NothingToDo(Exception):
@@ -43,6 +44,13 @@ class OverSampler(Resampler, BaseOverSampler):
         if wanted >= rows:
             self._note(f"With {rows} rows to choose from, the number of neighbours is {rows - 1}, not {wanted}.")
         return min(wanted, rows - 1)
+
+    def _foreign_share(self, points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+        """For each row, the share of its `k` nearest that are of another class."""
+        k = self._neighbours(k, len(points))
+        if len(points) > EXACT_ROWS:
+            self._note(APPROXIMATE)
+        return foreign_neighbours(points, labels, k) / k
 
     def _smote_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int, k: int) -> np.ndarray:
         """`count` rows, each between a row of the class and one of its `k` nearest."""

@@ -1,0 +1,72 @@
+"""The base of the oversamplers that train a GAN."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from skewlab.data.parameters import Count, NonNegative, Positive, parameters
+from skewlab.data.rows import Rows
+from skewlab.resamplers.adapter import Adapter
+from skewlab.resamplers.balancer import Resampled
+from skewlab.resamplers.fidelity import fidelity
+from skewlab.resamplers.gan import Noise, train_gan
+from skewlab.resamplers.gan_scale import GanScale
+from skewlab.resamplers.oversampler import OverSampler
+
+
+@parameters
+class AdversarialSampler(OverSampler):
+    """An oversampler that gives a GAN its `_noise`, and returns only valid rows with a record of their fidelity."""
+
+    iterations: Count = 3000
+    batch_size: Count = 64
+    widths: Sequence[Count] = (64, 64)
+    learning_rate: Positive = 2e-3
+    penalty: NonNegative = 10.0
+    rank_tails: bool = True
+
+    def _resample_rows(self, rows: Rows, labels: np.ndarray) -> Resampled:
+        adapter = Adapter(rows, labels, self._seed)
+        kept = self._kept_rows(adapter.points, labels)
+        points, new_labels = self._fit_resample(adapter.points[kept], labels[kept])
+        result = adapter.restore(points, new_labels, np.r_[kept, np.full(len(points) - len(kept), -1)])
+        whole = ~(rows.values % 1 > 0).any(0)
+        for label in np.unique(new_labels[len(kept) :]):
+            real, new = labels == label, (result.origin < 0) & (new_labels == label)
+            result.rows.values[new] = valid_values(result.rows.values[new], rows.values[real], whole)
+            figures = fidelity(adapter.points[real], adapter.vectoriser.encode(result.rows[new]))
+            self.details_.setdefault("fidelity", {})[str(self.classes_[label])] = figures
+        return result
+
+    def _kept_rows(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """The places of the real rows that stay."""
+        return np.arange(len(points))
+
+    def _noise(self, scores: np.ndarray, rng: np.random.Generator) -> Noise:
+        """What the generator starts from, given the z-scores that it is to learn."""
+        raise NotImplementedError
+
+    def _train_gan(self, learned: np.ndarray, real: np.ndarray, label: int) -> Callable[[int], np.ndarray]:
+        """Train on `learned`, a class's `real` rows and any made from them, and return what generates so many more."""
+        scale, rng = GanScale(learned, real, self.rank_tails, self._seed), np.random.default_rng([self._seed, label])
+        if scale.axes is not None:
+            self._note(f"The table is wide, so the GAN learned {len(scale.axes)} principal components of it.")
+        with threadpool_limits(1, "blas"):  # threads only slow products this small
+            generator = train_gan(
+                scale.scores,
+                self._noise(scale.scores, rng),
+                rng,
+                iterations=self.iterations,
+                batch_size=self.batch_size,
+                widths=self.widths,
+                learning_rate=self.learning_rate,
+                penalty=self.penalty,
+            )
+        self.details_.setdefault("losses", generator.losses)
+        return lambda count: scale.restore(generator.sample(count), rng)
+
+
+def valid_values(made: np.ndarray, real: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Made-up values rounded in the `whole` columns, and held to the range of the `real` ones. Gaps stay gaps."""
+    return np.where(whole, made.round(), made).clip(np.fmin.reduce(real), np.fmax.reduce(real))
