@@ -107,9 +107,10 @@ def _missing(features: pd.DataFrame) -> list[Finding]:
     if counts.empty:
         return []
     text = (
-        f"{counts.sum():,} values ({_percent(counts.sum() / features.size)}) are missing, in {quote_names(counts.index)}; "
-        f'"{counts.index[0]}" lacks the most, {_percent(counts.iloc[0] / len(features))}. No row is left out for that. '
-        f"To do without the column, set {setting('drop', counts.index[0])}."
+        f"{counts.sum():,} values ({_percent(counts.sum() / features.size)}) are missing, "
+        f"in {quote_names(counts.index)}; "
+        f'"{counts.index[0]}" lacks the most, {_percent(counts.iloc[0] / len(features))}. '
+        f"No row is left out for that. To do without the column, set {setting('drop', counts.index[0])}."
     )
     return [_finding("missing", False, text, counts.index)]
 
@@ -117,8 +118,8 @@ def _missing(features: pd.DataFrame) -> list[Finding]:
 def _identifiers(dataset: Dataset) -> list[Finding]:
     columns = [name for name, why in dataset.schema.get("left_out", {}).items() if why == IDENTIFIER]
     text = (
-        f"Identifiers are left out: {quote_names(columns)}. If one is a measurement or a category after all, name it in "
-        "dataset.numeric or dataset.categorical."
+        f"Identifiers are left out: {quote_names(columns)}. If one is a measurement or a category after all, "
+        "name it in dataset.numeric or dataset.categorical."
     )
     return [_finding("identifier", False, text, columns)] if columns else []
 

@@ -1,9 +1,12 @@
 """A file's cells, before they have types: the table that every format is read into."""
 
 import itertools
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,10 +21,11 @@ _CELLS_A_BATCH = 500_000
 
 # These mean "no value" in any column; among words, "NA" may be North America and "None" an answer.
 GAPS = frozenset(
-    {"", "?", "<null>", "(null)", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    {"", "?", "nan", "null", "<null>", "(null)", "<na>", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
 GAPS_AMONG_VALUES = GAPS | {
-    *("na", "n/a", "n.a.", "#na", "nan", "-nan", "nat", "null", "none", "nil", "missing", "unknown"),
+    *("na", "n/a", "n.a.", "#na", "-nan", "nat", "none", "nil", "missing", "unknown"),
     *(".", "..", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"),
 }
 
@@ -98,7 +102,7 @@ class Table:
 
 def tidy_name(name: str) -> str:
     """A column's name without the spaces round it or the line breaks within it."""
-    return " ".join(line.strip() for line in name.strip().splitlines())
+    return " ".join(line.strip() for line in unicodedata.normalize("NFC", name).strip().splitlines())
 
 
 def batched(rows: Iterable[Sequence[str]], width: int) -> Iterator[pa.Table]:
@@ -111,6 +115,8 @@ def batched(rows: Iterable[Sequence[str]], width: int) -> Iterator[pa.Table]:
 
 def without_blank_rows(batch: pa.Table) -> pa.Table:
     """Leave out the rows that hold nothing but spaces."""
+    if not batch.column(0).null_count and not holds(batch.column(0), b" "):
+        return batch
     blank = np.ones(batch.num_rows, dtype=bool)
     for cells in batch.itercolumns():
         blank &= is_blank(cells)
@@ -136,21 +142,19 @@ def to_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return cells.cast(pa.string())
 
 
-def holds(cells: pa.ChunkedArray, character: bytes) -> bool:
-    """Whether a character may occur in a column of text: False is certain, and much quicker than a search."""
-    return any(character in data.to_pybytes() for chunk in cells.chunks if (data := chunk.buffers()[2]) is not None)
+def holds(cells: pa.ChunkedArray, *characters: bytes) -> bool:
+    """Whether any of some characters may occur in a column of text: False is certain, and quicker than a search."""
+    stores = (data.to_pybytes() for chunk in cells.chunks if (data := chunk.buffers()[2]) is not None)
+    return any(character in store for store in stores for character in characters)
 
 
 def distinct(cells: pa.ChunkedArray) -> tuple[pd.Series, np.ndarray]:
     """The different spellings in a column, without the spaces round them, and which of them each row has."""
     encoded = to_text(cells).dictionary_encode(null_encoding="encode").combine_chunks()
     spellings = pc.utf8_trim_whitespace(encoded.dictionary).fill_null("")
+    if not pc.all(pc.string_is_ascii(spellings), min_count=0).as_py():  # A Mac writes "é" as two characters.
+        spellings = pa.array([unicodedata.normalize("NFC", spelling) for spelling in spellings.to_pylist()])
     return pd.Series(spellings, dtype="str"), encoded.indices.to_numpy()
-
-
-def is_gap(spellings: pd.Series, gaps: Iterable[str]) -> np.ndarray:
-    """For each spelling, whether it is one of `gaps`, whatever its case."""
-    return spellings.str.lower().isin([gap.lower() for gap in gaps]).to_numpy()
 
 
 def quote_rows(spellings: pd.Series, codes: np.ndarray, chosen: np.ndarray, rows: Sequence[int]) -> str:
@@ -158,6 +162,14 @@ def quote_rows(spellings: pd.Series, codes: np.ndarray, chosen: np.ndarray, rows
     places = np.flatnonzero(chosen[codes])
     shown = ", ".join(f'"{spellings.iloc[codes[place]][:40]}" in data row {rows[place] + 1}' for place in places[:5])
     return shown + (f" and {len(places) - 5:,} more" if len(places) > 5 else "")
+
+
+def map_columns(work: Callable[[Any], Any], columns: Iterable[Any], rows: int) -> list[Any]:
+    """Work on each column, on as many threads as Arrow uses if the columns are long enough to gain by it."""
+    if rows < 50_000:
+        return list(map(work, columns))
+    with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
+        return list(threads.map(work, columns))
 
 
 def quote_names(names: Sequence[str]) -> str:

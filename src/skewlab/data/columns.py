@@ -12,10 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from skewlab.data import dates, numerals
 from skewlab.data.categories import as_categorical, category_key
-from skewlab.data.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_gap, is_text, quote_rows
+from skewlab.data.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
 from skewlab.data.errors import Refusal
 
 Spec = dict[str, Any]
@@ -74,13 +75,20 @@ class Column:
     @cached_property
     def filled(self) -> np.ndarray:
         """For each spelling, whether it would be a value in a column of numbers or dates."""
-        return ~is_gap(self.spellings, [*GAPS_AMONG_VALUES, *self.context.missing])
+        gaps = [gap.lower() for gap in (*GAPS_AMONG_VALUES, *self.context.missing)]
+        return ~np.asarray(pc.is_in(pc.utf8_lower(pa.array(self.spellings)), pa.array(gaps)))
 
     @cached_property
     def head(self) -> list[str]:
         """The first few cells that are not blank."""
         cells = self.cells.slice(0, 20).drop_null() or self.cells.drop_null().slice(0, 20)
         return [str(cell).strip() for cell in cells.to_pylist()] if is_text(cells) else []
+
+    @cached_property
+    def starts_with_word(self) -> bool:
+        """Whether the first cell that is not blank is surely neither a number nor a gap."""
+        first = self.head[0].lower() if self.head else ""
+        return first.isalpha() and first not in GAPS_AMONG_VALUES and not first.startswith("inf")
 
     def refuse(self, problem: str, chosen: np.ndarray, remedy: str) -> Refusal:
         """The refusal of the cells that have the chosen spellings."""
@@ -91,9 +99,10 @@ class Column:
         """The values, if every cell is a gap or a bare number that can be read in one way only."""
         context = self.context
         points_are_decimal = context.decimal == "." or (context.decimal is None and context.bare_point)
-        if is_text(self.cells) and not points_are_decimal and holds(self.cells, b"."):
+        if self.starts_with_word or (is_text(self.cells) and not points_are_decimal and holds(self.cells, b".")):
             return None
-        values = numerals.plain_numbers(self.cells)
+        commas = is_text(self.cells) and context.decimal == ","
+        values = numerals.plain_numbers(pc.replace_substring(self.cells, ",", ".") if commas else self.cells)
         if values is not None and context.missing:
             gaps = numerals.parse_numerals(pd.Series(context.missing, dtype="str"), ".")
             values = np.where(np.isin(values, gaps), np.nan, values)
@@ -139,8 +148,8 @@ class Column:
 
     def words(self) -> list[str | None]:
         """Each spelling, or None where it means a missing value among words."""
-        gaps = is_gap(self.spellings, [*GAPS, *self.context.missing])
-        return [None if gap else spelling for spelling, gap in zip(self.spellings.tolist(), gaps, strict=True)]
+        gaps = GAPS | {gap.lower() for gap in self.context.missing}
+        return [None if spelling.lower() in gaps else spelling for spelling in self.spellings.tolist()]
 
 
 def setting(key: str, column: str) -> str:

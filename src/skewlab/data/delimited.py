@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -20,16 +21,21 @@ from skewlab.data.layout import HEAD_ROWS, VALUE, Layout, Row, find_layout, tabl
 from skewlab.data.options import SEPARATORS, Options
 
 _BLOCK = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 
 @dataclass(frozen=True)
 class TextFile:
-    """Text that can be read from its start more than once. `size` is in bytes, or 0 when it is not known."""
+    """Text that can be read from its start more than once.
+
+    `size` is in bytes, or 0 when it is not known. `has_quotes` is False only if the text surely has none.
+    """
 
     source: str
     open: Callable[[], IO[bytes]]
     encoding: str
     size: int
+    has_quotes: bool
 
     def lines(self) -> Iterator[str]:
         """Each line, with its ending."""
@@ -40,20 +46,24 @@ class TextFile:
 
 def open_text(source: str, opener: Callable[[], IO[bytes]], size: int) -> TextFile:
     """Find a file's encoding from its first block that is not plain ASCII, so that it is never in memory whole."""
+    has_quotes = False
     with opener() as stream:
         while (block := stream.read(_BLOCK)).isascii() and block and b"\0" not in block:
-            pass
+            has_quotes = has_quotes or b'"' in block
         # End the block between two characters.
         while block and (block[-1] >= ord("0") or len(block) % 2) and (more := stream.read(1)):
             block += more
-    match = charset_normalizer.from_bytes(block, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"]).best()
+    telling = re.sub(rb"(?m)^[\t -~]{4,}\r?\n", b"", block)  # It samples, and plain lines would crowd out the rest.
+    matches = charset_normalizer.from_bytes(telling, cp_isolation=_ENCODINGS, threshold=math.inf)
+    # The ranking goes by how much the text looks like prose, but no other encoding is valid UTF-8 by accident.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise Refusal(f"{source} is not a table in a format or encoding that is known. Save it as CSV in UTF-8.")
-    return TextFile(source, opener, match.encoding, size)
+    return TextFile(source, opener, match.encoding, size, has_quotes or bool(block))
 
 
-def read_delimited(file: TextFile, options: Options, known: Collection[str]) -> Table:
-    """Open a delimited file."""
+def read_delimited(file: TextFile, options: Options, known: Collection[str], whole: bool) -> Table:
+    """Open a delimited file. To read it `whole` is quicker, on several threads, but gives one batch."""
     skip = options.skip or 0
     head, size = [], 0
     for line in itertools.islice(file.lines(), skip, skip + HEAD_ROWS):
@@ -68,7 +78,7 @@ def read_delimited(file: TextFile, options: Options, known: Collection[str]) -> 
     widths = Counter(len(cells) for line, cells in rows if line > start and cells)
     width = widths.most_common(1)[0][0] if widths else 0
     regular = separator != " " and width >= layout.margin + len(layout.header)
-    batches = _batches(file, separator, layout, start, width if regular else 0)
+    batches = _batches(file, separator, layout, start, width if regular else 0, whole and file.size > 0)
     expected = file.size * len(head) // size if file.encoding != "utf_16" else 0
     return Table(file.source, layout.header, batches, separator, expected_rows=expected, notes=layout.notes)
 
@@ -76,7 +86,8 @@ def read_delimited(file: TextFile, options: Options, known: Collection[str]) -> 
 def _find_separator(head: list[str], known: Collection[str]) -> str:
     """The separator that gives the most rows of one length, with the fewest other separators left in the cells."""
     lines = [line for line in head if line.strip()][:60]
-    if lines and lines[0].strip().strip('"') in known and len(known) == 1:
+    first = lines[0].strip().strip('"') if lines else ""
+    if first in known and not any(first in line for line in lines[1:5]):
         return "\t"  # One column, whose cells may hold commas and spaces.
 
     def score(separator: str) -> float:
@@ -116,44 +127,43 @@ def _rows(file: TextFile, separator: str, skip: int) -> Iterator[Row]:
         raise Refusal(f"{file.source} has a quote after line {line} that is never closed. Mend it.") from error
 
 
-def _batches(file: TextFile, separator: str, layout: Layout, start: int, width: int) -> Iterator[pa.Table]:
+def _batches(file: TextFile, separator: str, layout: Layout, start: int, width: int, whole: bool) -> Iterator[pa.Table]:
     """Arrow reads as far as the file is regular. Python's reader takes the rest, and can say what is wrong with it."""
     done = 0
     if width:
-        for batch in _regular_batches(file, separator, layout, start, width):
+        for batch in _regular_batches(file, separator, layout, start, width, whole):
             if batch is None:
                 break
             done += batch.num_rows
-            yield _checked(without_blank_rows(batch), file.source, separator)
+            yield _checked(without_blank_rows(batch), file, separator)
         else:
             return
     rows = itertools.islice((row for row in _rows(file, separator, start) if row[1]), done, None)
     for batch in batched(table_rows(rows, layout, file.source), len(layout.header)):
-        yield _checked(batch, file.source, separator)
+        yield _checked(batch, file, separator)
 
 
 def _regular_batches(
-    file: TextFile, separator: str, layout: Layout, start: int, width: int
+    file: TextFile, separator: str, layout: Layout, start: int, width: int, whole: bool
 ) -> Iterator[pa.Table | None]:
     """Batches of rows that all have `width` cells, then None if a row does not."""
     names = [str(place) for place in range(width)]
     inside = range(layout.margin, layout.margin + len(layout.header))
+    block = max(4 * _BLOCK if whole else _BLOCK, 400 * width)
     try:
         with file.open() as stream:
-            reader = arrow_csv.open_csv(
+            read = (arrow_csv.read_csv if whole else arrow_csv.open_csv)(
                 stream,
-                arrow_csv.ReadOptions(
-                    column_names=names, skip_rows=start, encoding=file.encoding, block_size=max(_BLOCK, 400 * width)
-                ),
-                arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+                arrow_csv.ReadOptions(column_names=names, skip_rows=start, encoding=file.encoding, block_size=block),
+                arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=file.has_quotes),
                 arrow_csv.ConvertOptions(
                     column_types=dict.fromkeys(names, pa.string()), strings_can_be_null=True, null_values=[""]
                 ),
             )
-            for records in reader:
-                columns = pa.table(records).columns
+            for batch in [read] if whole else map(pa.table, read):
+                columns = batch.columns
                 stray = any(not is_blank(cells).all() for at, cells in enumerate(columns) if at not in inside)
-                if stray or any(map(_has_quote_after_space, columns)):
+                if stray or (file.has_quotes and any(map(_has_quote_after_space, columns))):
                     yield None
                     return
                 yield pa.table([columns[at] for at in inside], names=names[: len(inside)])
@@ -165,14 +175,14 @@ def _has_quote_after_space(cells: pa.ChunkedArray) -> bool:
     return holds(cells, b'"') and bool(pc.any(pc.match_substring_regex(cells, '^ +"')).as_py())
 
 
-def _checked(batch: pa.Table, source: str, separator: str) -> pa.Table:
+def _checked(batch: pa.Table, file: TextFile, separator: str) -> pa.Table:
     """Refuse a cell that has swallowed whole rows, as one does after a stray quote."""
     mark = f"\\x{ord(separator):02x}"
     row = f"(?:[^\\n{mark}]*{mark}){{{min(batch.num_columns - 1, 500)}}}[^\\n{mark}]*"
     for cells in batch.itercolumns():
-        if batch.num_columns > 1 and holds(cells, b"\n"):
+        if file.has_quotes and batch.num_columns > 1 and holds(cells, b"\n"):
             swallowed = cells.filter(pc.match_substring_regex(cells, f"\\n{row}\\n(?:{row}|$)"))
             if len(swallowed):
                 start = swallowed[0].as_py().splitlines()[0][:40]
-                raise Refusal(f'{source} has a quote before "{start}" that is not closed in its row. Mend it.')
+                raise Refusal(f'{file.source} has a quote before "{start}" that is not closed in its row. Mend it.')
     return batch

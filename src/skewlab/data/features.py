@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from skewlab.data.cells import map_columns
 from skewlab.data.columns import Column, Context, Spec, Values, setting
 from skewlab.data.errors import Refusal
 from skewlab.data.gathering import Cells
@@ -51,25 +52,29 @@ def type_columns(
     decimal = options.decimal or (shown.pop() if len(shown) == 1 else None)
     context = Context(source, cells.rows, options.missing, decimal, options.date_order, cells.table.separator != ";")
     typed, found = Typed(), []
-    for name, written in zip(names, cells.table.header, strict=False):
-        column, wanted = Column(name, cells.columns.pop(name), context), asked.get(name)
-        if name == target:
-            continue
+    for name in names:
         if name in aside:
             typed.left_out[name] = "used by the split"
-            wanted = wanted if wanted in ("number", "category") else "any"
-        elif name in chosen["drop"] or wanted == IDENTIFIER:
+            asked[name] = asked[name] if asked.get(name) in ("number", "category") else "any"
+        elif name in chosen["drop"] or asked.get(name) == IDENTIFIER:
             typed.left_out[name] = "in dataset.drop" if name in chosen["drop"] else IDENTIFIER
-            continue
-        spec, values = infer_column(column, wanted or cells.table.declared.get(name))
-        title = name if written.strip() or not cells.table.has_header else "unnamed"
-        is_whole = isinstance(values, np.ndarray) and spec.get("decimals") == 0 and not _has_unit(spec)
-        if values is None or (wanted is None and is_whole and numbers_identify(title, np.asarray(values), classes)):
+    read = [name for name in names if name != target and (name in aside or name not in typed.left_out)]
+    unnamed = {name for name, own in zip(names, cells.table.header, strict=True) if not own.strip()}
+
+    def infer(name: str) -> tuple[Spec, Values | None]:
+        column = Column(name, cells.columns.pop(name), context)
+        spec, values = infer_column(column, asked.get(name) or cells.table.declared.get(name))
+        title = "unnamed" if name in unnamed and cells.table.has_header else name
+        may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
+        return spec, None if may_count and numbers_identify(title, np.asarray(values), classes) else values
+
+    for name, (spec, values) in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
+        if values is None:
             typed.left_out[name] = IDENTIFIER
-            found.append((name, "categorical" if values is None else "numeric"))
-            continue
-        typed.values[name], typed.specs[name] = values, {"name": name, **spec}
-        typed.notes += _notes(name, spec)
+            found.append((name, "numeric" if spec["type"] == "number" else "categorical"))
+        else:
+            typed.notes += _notes(name, spec)
+            typed.values[name], typed.specs[name] = values, {"name": name, **spec}
     if found:
         typed.notes.append(
             f"Left out as identifiers, with a different value in nearly every row: "
@@ -82,10 +87,6 @@ def type_columns(
             "Keep one with dataset.numeric or dataset.categorical, or check dataset.separator."
         )
     return typed
-
-
-def _has_unit(spec: Spec) -> bool:
-    return any(key in spec for key in ("prefix", "suffix"))
 
 
 def _notes(name: str, spec: Spec) -> list[str]:

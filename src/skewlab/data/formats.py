@@ -48,23 +48,26 @@ def file_stem(path: Path) -> str:
     return Path(path.stem).stem if path.suffix.lower() in _PACKED else path.stem
 
 
-def open_table(path: Path, options: Options, known: Collection[str] = ()) -> Table:
-    """Open a file. `known` are names that its header is expected to hold, which help to find it."""
+def open_table(path: Path, options: Options, known: Collection[str] = (), whole: bool = False) -> Table:
+    """Open a file, to be streamed or read `whole`. `known` are names that help to find its header."""
     if not path.is_file():
         raise Refusal(f"{path} is a folder. Name a file in it." if path.is_dir() else _no_such_file(path))
     with _readable(path.name):
-        table = _open(lambda: path.open("rb"), path.stat().st_size, path.name, options, known)
+        # Arrow's own file spares its reading threads the wait for Python's lock.
+        table = _open(lambda: pa.OSFile(str(path)), path.stat().st_size, path.name, options, known, whole)
     table.batches = _guarded(table.batches, path.name)
     return table
 
 
-def _open(opener: Callable[[], IO[bytes]], size: int, source: str, options: Options, known: Collection[str]) -> Table:
+def _open(
+    opener: Callable[[], IO[bytes]], size: int, source: str, options: Options, known: Collection[str], whole: bool
+) -> Table:
     with opener() as stream:
         magic = stream.read(8)
     for start, unpack in _UNPACKERS.items():
         if magic.startswith(start):
             packed = _in_memory(opener)
-            return _open(lambda: unpack(packed(), "rb"), 0, source, options, known)  # noqa: B023
+            return _open(lambda: unpack(packed(), "rb"), 0, source, options, known, whole)  # noqa: B023
     if magic.startswith(b"PAR1"):
         return read_parquet(opener(), source)
     if magic.startswith(b"\xd0\xcf\x11\xe0"):
@@ -80,9 +83,9 @@ def _open(opener: Callable[[], IO[bytes]], size: int, source: str, options: Opti
         member = archive.getinfo(members[0])
         if member.flag_bits & 1:
             raise Refusal(f"{source} has a password. Unpack it and name the file in it.")
-        return _open(partial(archive.open, member), member.file_size, source, options, known)
+        return _open(partial(archive.open, member), member.file_size, source, options, known, whole)
     text = open_text(source, opener, size)
-    return read_arff(text) if is_arff(text) else read_delimited(text, options, known)
+    return read_arff(text) if is_arff(text) else read_delimited(text, options, known, whole)
 
 
 def _in_memory(opener: Callable[[], IO[bytes]]) -> Callable[[], IO[bytes]]:

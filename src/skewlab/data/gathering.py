@@ -53,7 +53,7 @@ def gather(config: Mapping[str, Any], options: Options) -> tuple[Cells, np.ndarr
     known = [options.target] if options.target else []
     sources = [] if options.path else config.get("sources") or []
     if options.path:
-        tables = [open_table(one_file(options.path), options, known)]
+        tables = [open_table(one_file(options.path), options, known, whole=True)]
     elif sources:
         tables = [open_table(fetch(part), replace(options, skip=part.get("skip")), known) for part in sources]
     elif "scikit_learn" in config:

@@ -30,12 +30,13 @@ def numbers_identify(name: str, values: np.ndarray, classes: np.ndarray) -> bool
     Being all different is not enough, for incomes are too. They must also be named as identifiers, count the rows,
     or fill their range more evenly than measurements can.
     """
+    head, kinds = values[:2000][np.isfinite(values[:2000])], int(classes.max(initial=0)) + 1
+    if len(head) < 5 or len(np.unique(head)) < 0.9 * len(head) / kinds:
+        return False
     present = np.isfinite(values)
     if not present.all():
         values, classes = values[present], classes[present]
-    rows, kinds = len(values), int(classes.max(initial=0)) + 1
-    if rows < 5 or len(np.unique(values[:2000])) < 0.9 * min(rows, 2000) / kinds:
-        return False
+    rows = len(values)
     steps = np.diff(values)
     if rows >= 10 and (steps == 1).mean() >= 0.9 and np.ptp(values) + 1 >= rows / kinds:
         return True  # It counts the rows, perhaps starting again with each class.

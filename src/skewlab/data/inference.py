@@ -12,6 +12,8 @@ from skewlab.data.cells import GAPS_AMONG_VALUES, holds, is_text
 from skewlab.data.columns import Column, Spec, Values, setting
 from skewlab.data.identifiers import words_identify
 
+_HEAD_ROWS = 20_000
+
 
 def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
     """A column's type and values. `wanted` is number, category, or any, which only rules out an identifier."""
@@ -19,13 +21,18 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
         values = column.plain_numbers()
         if values is not None:
             spec = {"type": "number", **numerals.number_style(column.head, values, column.context.decimal or ".")}
-            if wanted == "number" or spec["decimals"] or not _are_codes(column, values):
+            if wanted == "number" or not (spec["whole"] and _are_codes(column, values)):
                 return _with_gap(spec, column, np.isnan(values)), values
-        elif found := (wanted != "number" and _infer_dates(column)) or _infer_numbers(column, wanted == "number"):
+        elif wanted != "number" and (found := _infer_dates(column)):
             return found
-    if wanted is None and words_identify(column.name, column.filled.sum(), column.counts[column.filled].sum()):
-        return {"type": "identifier"}, None
+        elif wanted is None and _starts_as_identifier(column):
+            return {"type": "identifier"}, None
+        elif found := _infer_numbers(column, wanted == "number"):
+            return found
     words = column.words()
+    filled = np.array([word is not None for word in words])
+    if wanted is None and words_identify(column.name, filled.sum(), column.counts[filled].sum()):
+        return {"type": "identifier"}, None
     keys = [None if word is None else category_key(word) for word in words]
     merged = commonest_spellings(column.spellings.tolist(), keys, column.counts)
     names = [None if word is None else name for word, name in zip(words, merged, strict=True)]
@@ -38,12 +45,22 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
 
 def _are_codes(column: Column, values: np.ndarray) -> bool:
     """Whether whole numbers are codes: written with zeros in front, or too long for a float to tell them apart."""
-    if np.abs(values[np.isfinite(values)]).max(initial=0) >= 2**53:
+    largest = np.fmax.reduce(values)
+    if np.isnan(largest):  # There are no numbers, so "None" and "Unknown" are words.
+        return len(set(column.words())) > 1
+    if largest >= 2**53:
         return bool(column.spellings[column.filled].str.fullmatch(r"\d+").all())
     if not is_text(column.cells):
         return False
     cells = pc.ascii_ltrim_whitespace(column.cells) if holds(column.cells, b" ") else column.cells
-    return bool((pc.starts_with(cells, "0").fill_null(False).to_numpy() & (values > 0)).any())
+    return bool((values[pc.indices_nonzero(pc.starts_with(cells, "0")).to_numpy()] > 0).any())
+
+
+def _starts_as_identifier(column: Column) -> bool:
+    """Whether a long column's first rows show it to be an identifier, which spares listing all of its spellings."""
+    if len(column.cells) < 10 * _HEAD_ROWS or len(set(column.head)) < len(column.head):
+        return False
+    return infer_column(Column(column.name, column.cells[:_HEAD_ROWS], column.context))[1] is None
 
 
 def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
@@ -66,6 +83,8 @@ def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
 
 
 def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
+    if not forced and column.starts_with_word and not column.spellings.str.match(r"\D{0,5}\d").any():
+        return None
     text = column.spellings[column.filled]
     unit = _shared_unit(text)
     if not (forced or unit or text.empty):

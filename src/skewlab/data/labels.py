@@ -1,7 +1,6 @@
 """Turn a column into class labels, and choose the class of interest."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ from skewlab.data.errors import Refusal, did_you_mean
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "y": True, "t": True, 1.0: True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "n": False, "f": False, 0.0: False}
-_NEVER_CLASSES = {"n/a", "nan", "null"}
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?")
 
 
@@ -23,16 +21,18 @@ def label_key(spelling: str) -> str | float:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else text
 
 
-def read_labels(column: Column) -> pd.Categorical:
-    """Each row's class in its commonest spelling, missing where the row has none."""
+def read_labels(column: Column) -> tuple[pd.Categorical, bool]:
+    """Each row's class in its commonest spelling, missing where it has none; and whether any had another spelling."""
     words = [_unquoted(word or "") for word in column.words()]
     keys = [label_key(word) for word in words]
     classes = {key for key in keys if key not in GAPS_AMONG_VALUES}
     # Beside numbers or yes and no, "NA" and "None" are gaps. Beside other words they may be classes.
     closed = len(classes) > 1 and all(isinstance(key, float) or key in _TRUTHS for key in classes)
-    gaps = GAPS_AMONG_VALUES if closed else {"", *_NEVER_CLASSES}
+    gaps = GAPS_AMONG_VALUES if closed else {"", "n/a"}
     names = commonest_spellings(words, keys, column.counts)
-    return as_categorical([None if key in gaps else name for key, name in zip(keys, names, strict=True)], column.codes)
+    labels = [None if key in gaps else name for key, name in zip(keys, names, strict=True)]
+    joined = any(label not in (None, word) for label, word in zip(labels, words, strict=True))
+    return as_categorical(labels, column.codes), joined
 
 
 def check_classes(labels: pd.Categorical, target: str, source: str) -> None:
@@ -64,8 +64,8 @@ def choose_positive(labels: pd.Categorical, named: str | None, target: str) -> t
     positive = _find_class(named, classes, target)
     rest = ""
     if len(classes) > 2:
-        taken = Counter(map(label_key, classes))
-        rest = next(word for word in ("rest", "others", f"not {positive}") if not taken[word])
+        taken = set(map(label_key, classes))
+        rest = next(word for word in ("rest", "others", f"not {positive}") if word not in taken)
         names[names != positive] = rest
     return names[labels.codes], positive, rest
 

@@ -13,6 +13,7 @@ HEAD_ROWS = 200
 # Loosely, a number or a date. Enough to tell data from names; the columns' types are settled later.
 VALUE = re.compile(r"[-+(\N{MINUS SIGN}$€£¥\s]*[.,]?\d[\d.,:/'\s-]*(?:[eE][-+]?\d+|T[\d:.+-]+Z?)?[\s%$€£¥)]*|-?inf")
 _COLUMNS_JUDGED = 300
+_MOST_TITLES = 30
 
 Row = tuple[int, list[str]]
 """The line on which a row ends, and its cells."""
@@ -46,29 +47,30 @@ def find_layout(head: Sequence[Row], source: str, header_rows: int | None, known
     if not head:
         raise Refusal(f"{source} is empty. Give a file with a row for each case.")
     rows = [[cell.strip() for cell in cells] for _, cells in head]
-    body = _Body(rows[max(1, min(len(rows) // 2, 20)) :] or rows)
     known = {name.casefold() for name in known if not VALUE.fullmatch(name)}
+    middle = max(1, min(len(rows) // 2, _MOST_TITLES))
+    headers = [cells for cells in rows[:middle] if _matches(cells, known)]
+    body = _Body([cells for cells in rows[middle:] if cells not in headers] or rows)
 
-    top = 0
-    while top < len(rows) - 1 and body.is_title(rows[top], rows[top + 1], known):
-        top += 1
-    count = header_rows
-    if count is None:
-        count = int(body.is_header(rows[top], known) or len(rows) == 1)
-        while 0 < count < 3 and top + count < len(rows) - 1 and body.is_subheader(rows[top + count]):
-            count += 1
-    choices = range(top, min(top + count, len(rows)))
-    named = max(choices, key=lambda at: (_matches(rows[at], known), len(set(rows[at]) - {""})), default=None)
+    top = next((at for at, cells in enumerate(rows) if not body.is_title(cells)), 0)
+    named = body.find_header(rows[: _MOST_TITLES + 1], known) if len(rows) > 1 else 0
+    if header_rows == 0:
+        named, first = None, top
+    elif header_rows is None or (header_rows == 1 and named is not None):
+        first = top if named is None else named + 1
+        while header_rows is None and named is not None and first < len(rows) - 1 and body.is_units(rows[first]):
+            first += 1
+    else:
+        first = min(top + header_rows, len(rows))
+        named = max(range(top, first), key=lambda at: (_matches(rows[at], known), len(set(rows[at]) - {""})))
 
     notes = []
-    if passed := [str(head[at][0]) for at in (*range(top), *choices) if at != named]:
-        notes.append(f"Line {', '.join(passed)} of {source} was passed over as a title or a second header row.")
-    if count == 0 and header_rows is None:
+    if passed := [str(head[at][0]) for at in range(first) if at != named]:
+        notes.append(f"Lines of {source} passed over as a title or a second header row: {', '.join(passed)}.")
+    if named is None and header_rows is None:
         notes.append(f"{source} has no header, so its columns are numbered. If it has one, set dataset.header=1.")
-    data = rows[top + count :]
-    header = [] if named is None else head[named][1]
-    header, margin = _fit_header(header, data)
-    return Layout(header, max((line for line, _ in head[: top + count]), default=0), margin, notes)
+    header, margin = _fit_header([] if named is None else head[named][1], rows[first:])
+    return Layout(header, head[first - 1][0] if first else 0, margin, notes)
 
 
 def table_rows(rows: Iterable[Row], layout: Layout, source: str) -> Iterator[list[str]]:
@@ -103,35 +105,39 @@ class _Body:
             elif cells:
                 self.words[place] = set(cells)
 
-    def is_title(self, cells: list[str], below: list[str], known: set[str]) -> bool:
+    def is_title(self, cells: list[str]) -> bool:
         filled = [cell for cell in cells if cell]
-        if self.used < 2 or (len(cells) == self.width and self._recurring(cells)):
-            return False
-        if len(filled) == 1 and (len(cells) != self.width or not VALUE.fullmatch(filled[0])):
-            return True
-        if VALUE.fullmatch(filled[0]) or _matches(cells, known) > max(1, _matches(below, known)):
-            return False
-        if filled[0].startswith("#") and len(cells) != self.width:
-            return True
-        sparse = 2 * len(filled) <= self.used
-        follows = self.is_header(below, known) or 2 * _filled(below) <= self.used
-        if sparse and len(cells) < self.width - 1:
-            return follows
-        if _matches(cells, known) > _matches(below, known):
-            return False
-        return (sparse or len(cells) != self.width) and follows and (sparse or len(below) == self.width)
+        if len(cells) != self.width:
+            return len(filled) == 1 or filled[0].startswith("#")
+        return self.used > 1 and len(filled) == 1 and not VALUE.fullmatch(filled[0]) and not self._recurring(cells)
+
+    def find_header(self, rows: list[list[str]], known: set[str]) -> int | None:
+        """The best of the rows that could be a header and lie above any data."""
+        ranks = {}
+        for at, cells in enumerate(rows):
+            full, fits = 2 * _filled(cells) > self.used, len(cells) == self.width
+            if self.is_title(cells) and not (fits and _matches(cells, known)):
+                continue
+            if self.is_header(cells, known):
+                ranks[at] = (_matches(cells, known), full, fits, len(set(cells)) == len(cells))
+                if full and fits and not self.valued:  # Among words alone, any row below could pass for a header too.
+                    break
+            elif fits and full:
+                break
+        best = max(ranks, key=ranks.__getitem__, default=None)
+        return best if best is None or ranks[best][0] or ranks[best][1] else None
 
     def is_header(self, cells: list[str], known: set[str]) -> bool:
+        words, values = self._over_values(cells)
         if _matches(cells, known) and not self._recurring(cells):
             return True
-        words, values = self._over_values(cells)
         if not words and not values:
             return 2 * self._recurring(cells) < len(self.words) and not self.valued
         if len(words) > len(values):
             return True
         return not self._recurring(cells) and (bool(words) or _is_numbering(values))
 
-    def is_subheader(self, cells: list[str]) -> bool:
+    def is_units(self, cells: list[str]) -> bool:
         words, values = self._over_values(cells)
         marked = any(word[0] in "([" for word in words)
         return not values and (len(words) > 1 or marked) and not self._recurring(cells)
@@ -159,8 +165,8 @@ def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], in
     data = [cells for cells in data if len(cells) == width]
     if header and len(header) == width - 1 and len(data) > 1 and all(cells[-1] for cells in data):
         first = [cells[0] for cells in data]
-        if len(set(first)) == len(first):  # R writes no name above its row names.
-            header = ["", *header]
+        if len(set(first)) == len(first) and not any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in first):
+            header = ["", *header]  # R writes no name above its row names.
     padded = header + [""] * (width - len(header))
     limit = len(header) or width
     used = [at for at in range(limit) if padded[at].strip() or (at < width and any(cells[at] for cells in data))]

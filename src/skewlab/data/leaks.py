@@ -95,6 +95,9 @@ def _value_leak(name: str, values: pd.Series, judge: _Judge) -> Leak | None:
     groups, found = pd.factorize(values, use_na_sentinel=False)
     if isinstance(values.dtype, pd.CategoricalDtype) or len(found) <= len(judge.sizes) + 1:
         return judge.leak([name], False, groups)
+    unusual = groups != np.bincount(groups).argmax()
+    if unusual.mean() < 0.9 and (leak := judge.leak([name], False, unusual.astype(np.intp))):
+        return leak  # Such as a refund, which is zero for everyone who stayed.
     if len(found) > _FEW_VALUES:
         groups = _bands(values.to_numpy(), judge)
     share = judge.recall(groups)

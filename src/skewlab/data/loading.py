@@ -1,7 +1,5 @@
 """Load a data set: one of the catalogue, or the user's own file."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,6 +9,7 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from skewlab.data.cells import distinct, text_frame, tidy_name
+from skewlab.data.checksum import content_checksum
 from skewlab.data.columns import Column, Context
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
@@ -102,7 +101,6 @@ def _assemble(
         "names": names,
         "written": table.header,
         "has_header": table.has_header,
-        "header": options.header,
         "separator": table.separator,
         "missing": list(options.missing),
         "columns": [spec for name, spec in typed.specs.items() if name not in aside],
@@ -123,7 +121,9 @@ def _assemble(
         labels=classes,
         positive=positive,
         target=target,
-        checksum=_checksum(frame, classes, aside, held_out),
+        checksum=content_checksum(
+            frame, [labels] if held_out is None else [labels, held_out], [list(aside), rest and positive]
+        ),
         aside=frame[list(dict.fromkeys(aside))],
         held_out=held_out,
         schema=schema,
@@ -171,15 +171,16 @@ def _labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]
     if SYNTHETIC in cells.columns:
         leave_out(having(SYNTHETIC, "1"), f"as synthetic, by the column {SYNTHETIC}")
         del cells.columns[SYNTHETIC]
-    if (repeats := having(target, target)).any():
-        other = next(name for name in reversed(cells.columns) if name != target)
-        leave_out(repeats & having(other, other), "as repeats of the header")
     column = Column(target, cells.columns[target], Context(source, cells.rows, options.missing))
-    labels = read_labels(column)
-    if len(labels.categories) < len(set(column.spellings.iloc[np.unique(column.codes[~labels.isna()])])):
+    if (column.spellings == target).any():
+        other = next(name for name in reversed(cells.columns) if name != target)
+        leave_out(having(target, target) & having(other, other), "as repeats of the header")
+        column = Column(target, cells.columns[target], column.context)
+    labels, joined = read_labels(column)
+    if joined:
         notes.append(f'Spellings of one class were joined in "{target}", leaving {", ".join(labels.categories[:10])}.')
     leave_out(labels.isna(), "for having no label")
-    return labels[~labels.isna()]
+    return labels.dropna()
 
 
 def _read_test_file(
@@ -211,22 +212,3 @@ def _append(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """Join two frames, of which the second has the first's categories and perhaps more."""
     wider = {name: kind for name, kind in second.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
     return pd.concat([first.astype(wider), second])
-
-
-def _checksum(frame: pd.DataFrame, labels: np.ndarray, aside: Sequence[str], held_out: np.ndarray | None) -> str:
-    codes, classes = pd.factorize(labels)
-    digest = hashlib.sha256(json.dumps([list(frame.columns), list(aside), list(classes)]).encode())
-    digest.update(codes.astype("int32"))
-    digest.update(frame.index.to_numpy("int64").copy())
-    digest.update(b"" if held_out is None else held_out.tobytes())
-    for _, values in frame.items():
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            digest.update(json.dumps(values.cat.categories.tolist()).encode())
-            digest.update(values.cat.codes.to_numpy().tobytes())
-        elif values.dtype.kind == "f":
-            numbers = values.to_numpy() + 0.0  # One spelling of zero, and below, one of NaN.
-            numbers[np.isnan(numbers)] = np.nan
-            digest.update(numbers)
-        else:
-            digest.update(values.to_numpy().tobytes())
-    return digest.hexdigest()

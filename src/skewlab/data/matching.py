@@ -1,6 +1,7 @@
 """Read another file by the schema of the one that a model was trained on."""
 
 import copy
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.data.cells import Table, quote_names
+from skewlab.data.cells import Table, quote_names, tidy_name
 from skewlab.data.columns import Column, Context, Spec, read_column
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.formats import open_table
@@ -21,8 +22,6 @@ def open_like(
     path: Path, schema: Mapping[str, Any], needed: Sequence[str], options: Options
 ) -> tuple[Table, list[str]]:
     """Open a file, and give its columns the names that they had in training."""
-    if options.header is None and schema["header"] and schema["header"] > 1:
-        options = replace(options, header=schema["header"])
     table = open_table(path, options, schema["names"])
     names = table.names()
     if not schema["has_header"] and not (table.has_header and set(names) & set(needed)):
@@ -30,6 +29,10 @@ def open_like(
         names = names_by_place(len(table.header), schema, table.source)
     elif not table.has_header:
         raise Refusal(f"{table.source} has no header. Add a first row that names its columns: {quote_names(needed)}.")
+    written = Counter(map(tidy_name, table.header))
+    for name in needed:
+        if written[name] > 1 and f"{name}.1" not in schema["names"]:
+            raise Refusal(f'{table.source} has {written[name]} columns named "{name}". Rename all but one.')
     return table, match_names(names, needed, table.source)
 
 
@@ -85,6 +88,9 @@ class TypedReader:
         context = Context(self.table.source, rows, missing, date_order=self.options.date_order)
         values = {}
         for spec in self.specs:
-            own = replace(context, decimal=self.decimal or spec.get("decimal"))
+            # Training's decimal mark is no guide to `1,234` in a file that was saved another way.
+            trusted = self.table.separator == self.schema["separator"] or "thousands" in spec
+            mark = self.decimal or (spec.get("decimal") if trusted else None)
+            own = replace(context, decimal=mark, bare_point=spec.get("decimal") == ".")
             values[spec["name"]] = read_column(Column(spec["name"], columns[spec["name"]], own), spec)
         return pd.DataFrame(values, index=rows, copy=False)

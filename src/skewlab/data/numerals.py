@@ -9,13 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.data.cells import GAPS_AMONG_VALUES, is_text
+from skewlab.data.cells import GAPS_AMONG_VALUES, holds, is_text
 
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _GROUPERS = _SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 _MINUS = "-\N{MINUS SIGN}\N{EN DASH}"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽元]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
 _GAP_SPELLINGS = sorted({spelled for gap in GAPS_AMONG_VALUES for spelled in (gap, gap.upper(), gap.title())} | {"NaN"})
+_BARE = re.compile(r"-?\d*\.?\d*")
 _GAP_CELLS = pa.array(_GAP_SPELLINGS)
 
 
@@ -38,12 +39,16 @@ def plain_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
         return cells.cast(pa.float64(), safe=False).to_numpy()
     head = cells.slice(0, 200)
     for prepare in (lambda same: same, _without_gaps, lambda padded: _without_gaps(pc.ascii_trim_whitespace(padded))):
-        try:
-            if len(cells) > len(head):
-                prepare(head).cast(pa.float64())  # A cast that fails is slow, so let it fail on a few.
-            return np.concatenate([chunk.cast(pa.float64()).to_numpy(False) for chunk in prepare(cells).chunks])
-        except pa.ArrowInvalid:
-            continue
+        for kind in (pa.int32(), pa.float64()):  # Integers are read faster.
+            try:
+                if len(cells) > len(head):
+                    prepare(head).cast(kind)  # A cast that fails is slow, so let it fail on a few.
+                if kind == pa.float64() or (len(cells) > len(head) and not holds(cells, b"x", b"X")):  # 0x1F is a code.
+                    return np.concatenate(
+                        [part.cast(kind).to_numpy(False) for part in prepare(cells).chunks], dtype=float
+                    )
+            except pa.ArrowInvalid:
+                continue
     return None
 
 
@@ -65,16 +70,19 @@ def parse_numerals(spellings: pd.Series, mark: str) -> np.ndarray:
 def marks_shown(columns: Iterable[pa.ChunkedArray]) -> set[str]:
     """The decimal marks that the first rows of some columns leave no doubt about."""
     chunks = [chunk for cells in columns if is_text(cells) for chunk in cells.slice(0, 300).chunks]
-    spellings = pd.Series(pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string())[:200_000]), dtype="str")
+    sample = pa.chunked_array(chunks, pa.string())[:200_000].unique()
+    spellings = pd.Series(pc.utf8_trim_whitespace(sample), dtype="str")
     spellings = spellings[spellings.str.contains("[.,][0-9]")]
     point, comma = is_numeral(spellings, "."), is_numeral(spellings, ",")
     return {mark for mark, sure in ((".", point & ~comma), (",", comma & ~point)) if sure.any()}
 
 
 def number_style(spellings: Sequence[str], values: np.ndarray, mark: str) -> dict[str, Any]:
-    """How a column writes its numbers, from some of its spellings and all of its values."""
+    """How a column writes its numbers, from some of its spellings and a sample of its values."""
     style: dict[str, Any] = {"decimal": mark}
     for spelling in spellings:
+        if _BARE.fullmatch(spelling) and not (mark in spelling and spelling.endswith("0")) and mark == ".":
+            continue
         if not (parts := re.fullmatch(r"(\D*?)([.,]?\d(?:.*\d)?)\.?(\D*)", spelling)):
             continue
         whole, _, fraction = parts[2].partition(mark)
@@ -84,7 +92,8 @@ def number_style(spellings: Sequence[str], values: np.ndarray, mark: str) -> dic
         if fraction.isdecimal() and fraction.endswith("0"):
             style["padded"] = max(style.get("padded", 0), len(fraction))
     shift = 2 if "%" in style.get("suffix", "") else 0
-    style["decimals"] = max(_decimals(values) - shift, style.get("padded", 0))
+    decimals = _decimals(values[:: len(values) // 20_000 + 1])
+    style |= {"whole": decimals == 0, "decimals": max(decimals - shift, style.get("padded", 0))}
     return style
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+from skewlab.data.cells import tidy_name
 from skewlab.data.errors import Refusal, did_you_mean
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
@@ -69,7 +70,7 @@ def read_options(config: Mapping[str, Any]) -> Options:
 
 def find_column(name: str, columns: Sequence[str], source: str, key: str) -> str:
     """The column that the user means by a name, a place counted from 1, `first` or `last`."""
-    name = name.strip()
+    name = tidy_name(name)
     if name in columns:
         return name
     place = {"first": "1", "last": str(len(columns))}.get(name, name)

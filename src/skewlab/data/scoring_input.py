@@ -17,7 +17,7 @@ from skewlab.data.options import Options, read_options
 from skewlab.data.stored import frame_cells
 
 _CELLS_A_CHUNK = 1_000_000
-_MISSING_TO_PANDAS = {"na", "n/a", "none", "null", "nan"}
+_MISSING_TO_PANDAS = {"na", "n/a", "none"}
 
 
 def read_for_scoring(
@@ -26,7 +26,7 @@ def read_for_scoring(
     """Stream a file as chunks of (its own cells as text, the typed features in training order).
 
     Every data row is given, with or without a label, indexed from 0. A category that training did not see keeps its
-    spelling. The cells' `attrs` hold the file's `separator` (None if it is not delimited text) and the reader's `notes`.
+    spelling. The cells' `attrs` hold the file's `separator` (None unless it is delimited) and the reader's `notes`.
 
     Parameters
     ----------
@@ -68,7 +68,7 @@ def conform(frame: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
         names = [f"column_{at + 1}" if name == f"Unnamed: {at}" else name for at, name in enumerate(names)]
     named = frame.set_axis(match_names(names, needed, source), axis="columns")[needed]
     kinds = named.dtypes.to_dict()
-    untyped = [spec for spec in specs if not _is_typed(kinds[spec["name"]], spec)]
+    untyped = [spec for spec in specs if not _is_typed(kinds[spec["name"]], spec, schema)]
     if not untyped:
         return named
     cells = {spec["name"]: frame_cells(_as_written(named[spec["name"]], spec)) for spec in untyped}
@@ -89,12 +89,12 @@ def _chunks(batches: Iterator[pa.Table], rows: int) -> Iterator[pa.Table]:
         yield pa.concat_tables(waiting)
 
 
-def _is_typed(kind: Any, spec: Spec) -> bool:
+def _is_typed(kind: Any, spec: Spec, schema: Mapping[str, Any]) -> bool:
     if spec["type"] == "category":
         return isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype == "str"
     if spec["type"] == "date":
         return isinstance(kind, np.dtype) and kind.kind == "M"
-    return bool(kind == np.float64)
+    return kind == np.float64 and not schema["missing"]
 
 
 def _as_written(values: pd.Series, spec: Spec) -> pd.Series:

@@ -25,7 +25,7 @@ def read_workbook(stream: IO[bytes], source: str, options: Options, known: Colle
             hint = did_you_mean(options.sheet, book.sheet_names)
             raise Refusal(f'{source} has no sheet "{options.sheet}". {hint} Set dataset.sheet.')
         names = book.sheet_names if options.sheet is None else [options.sheet]
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     except python_calamine.CalamineError as error:
         raise Refusal(f"{source} cannot be opened as a workbook ({error}). Save it again, or as CSV.") from error
     filled = [name for name, sheet in sheets.items() if sheet.height > 1] or names[:1]
