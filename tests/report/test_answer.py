@@ -23,6 +23,7 @@ def test_one_data_set_names_the_best_the_close_and_the_worse():
     text = said(run("a", "none", "knn", LOW), run("a", "none", "tree", NEAR), run("a", "none", "svm", HIGH))
     assert text.startswith("On a, svm+none has the best PR-AUC: 0.650")
     assert "cannot tell it from tree+none. Significantly worse is knn+none." in text
+    assert "split.repeats" in text
 
 
 def test_the_lowest_brier_score_wins():

@@ -72,7 +72,7 @@ def choose_reference(grid: Grid) -> Reference:
     asked = grid.about.get("reference") or ""
     for side in names:
         if asked in names[side]:
-            return Reference(side, asked, "as the run asked")
+            return Reference(side, asked, "as asked for")
     absent = f", since {asked} was not run" if asked else ""
     halves = [sides(method, methods) for method in methods]
     side = "resampler" if len({half["model"] for half in halves}) < len(halves) else "model"

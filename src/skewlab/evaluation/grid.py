@@ -87,7 +87,7 @@ class Grid:
     Attributes
     ----------
     tasks, methods
-        By name, in the order of the record; without those that were only ever skipped.
+        By name, in the order of the record with a model's methods together; without those that were only ever skipped.
     cells
         By (task, method), the skipped ones too. A pair that was never run has none.
     scores
@@ -102,6 +102,8 @@ class Grid:
         self.about = record.about
         cells = _cells(record)
         tasks, methods = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
+        models = [method.model for method in methods]
+        methods.sort(key=lambda method: models.index(method.model))
         names = {task: task_name(task, tasks) for task in tasks}
         names |= {method: method_name(method, methods) for method in methods}
         self.cells = {(names[task], names[method]): cell for (task, method), cell in cells.items()}

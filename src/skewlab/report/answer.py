@@ -12,6 +12,7 @@ from skewlab.report.summary import intervals
 from skewlab.report.wording import SCORE_NAMES, count, listing, sentences
 
 MOST_TASKS_NAMED = 5
+FEW_FOLDS = 5
 
 
 def answer(record: Record) -> list[str]:
@@ -46,6 +47,9 @@ def on_task(grid: Grid, task: str) -> list[str]:
     lead = f"{best} has the best" if len(leaders) == 1 else f"{listing(leaders)} share the best"
     said = [f"On {task}, {lead} {name}: {mean}."]
     said += _told_apart(list(rivals.index[rivals >= LEVEL]), list(rivals.index[rivals < LEVEL]), len(leaders))
+    repeatable = len(grid.tasks) == 1 and grid.tasks[task].split in ("cv", "holdout")
+    if repeatable and (rivals >= LEVEL).any() and grid.folds[task].finished.shape[1] <= FEW_FOLDS:
+        said.append("With so few folds only a large lead is significant; a larger split.repeats finds smaller ones.")
     if untested := list(rivals.index[rivals.isna()]):
         said.append(
             f"There is too little data for a test against {listing(untested)}: "
@@ -54,8 +58,8 @@ def on_task(grid: Grid, task: str) -> list[str]:
     return said
 
 
-def _told_apart(close: list[str], worse: list[str], leaders: int = 1) -> list[str]:
-    alike = f"The tests cannot tell {'it' if leaders == 1 else 'them'} from {listing(close, 12)}"
+def _told_apart(close: list[str], worse: list[str], leaders: int, tests: str = "The tests") -> list[str]:
+    alike = f"{tests} cannot tell {'it' if leaders == 1 else 'them'} from {listing(close, 12)}"
     if close and worse:
         verb = "is" if len(worse) == 1 else "are"
         return [f"{alike}.", f"Significantly worse {verb} {listing(worse)}."]
@@ -101,9 +105,11 @@ def _rank_verdict(grid: Grid, ranking: Ranking, leaders: list[str]) -> list[str]
         first, second = ranking.by_family.index
         duel = compare(grid, [Pair(first, second, "", first, second)], grid.metric, grid.metric)[0]
         worse = list(behind.index) if duel.p < LEVEL and duel.first_leads else []
+        tests = "The test"
     else:
         worse = list(behind.index[behind > ranking.critical_difference]) if ranking.p < LEVEL else []
-    return _told_apart([method for method in behind.index if method not in worse], worse, len(leaders))
+        tests = "A test of all methods at once"
+    return _told_apart([method for method in behind.index if method not in worse], worse, len(leaders), tests)
 
 
 def _against_reference(analysis: Analysis) -> str:
@@ -117,7 +123,7 @@ def _against_reference(analysis: Analysis) -> str:
     outcomes = [f"better than {listing(won)}" * bool(won), f"worse than {listing(lost)}" * bool(lost)]
     outcome = "significantly " + ", and ".join(filter(None, outcomes)) if won or lost else "not told apart from any"
     side, name, _ = choose_reference(grid)
-    return f"Tested against each rival alone, the reference {side} ({name}) is {outcome}." * bool(tested)
+    return f"In the sharper tests of one against one, the reference {side} ({name}) is {outcome}." * bool(tested)
 
 
 def _thresholds(analysis: Analysis) -> str:

@@ -96,10 +96,13 @@ def _score_tables(analysis: Analysis) -> dict[str, list[Table]]:
 def _test_tables(analysis: Analysis) -> dict[str, list[Table]]:
     grid = analysis.grid
     if len(grid.methods) < 2 or not grid.scores:
-        return {"open": [], "folded": []}
+        return {"open": [], "thresholds": [], "folded": []}
     first, *others = analysis.test_tables.values()
-    folded = [*threshold_tables(grid, analysis.threshold_comparisons), *friedman_table(grid, analysis.rankings)]
-    return {"open": first, "folded": folded + [table for tables in others for table in tables]}
+    return {
+        "open": first,
+        "thresholds": threshold_tables(grid, analysis.threshold_comparisons),
+        "folded": friedman_table(grid, analysis.rankings) + [table for tables in others for table in tables],
+    }
 
 
 def _without_labels(table: Table, labels: int) -> Table:
