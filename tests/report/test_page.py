@@ -85,6 +85,7 @@ def test_names_stay_text_in_the_browser(browser, awkward, width):
 
 def test_a_single_run_in_the_browser(browser, tmp_path):
     made = sweep(["shoppers"], ["none"], ["xgboost"])
+    made.runs[0].config["dataset"] = {"drop": ["id"]}
     write_report(made, tmp_path)
     page = opened(browser, tmp_path)
     assert page.locator("#answer p").all_inner_texts()[:-1] == answer(made)
@@ -92,6 +93,7 @@ def test_a_single_run_in_the_browser(browser, tmp_path):
     caught = made.runs[0].predictions.query("label == 'yes' and predicted == 'yes'")
     assert page.locator(".matrix td").last.inner_text().split()[0] == str(len(caught))
     assert page.locator("#tests").count() == 0
+    assert "dataset.drop=id,age" in page.inner_text("#details")
 
 
 def test_fifteen_by_ten_is_readable(browser, tmp_path):

@@ -74,7 +74,8 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section) -> Iter
 def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
     for method, folds in _recorded(cells, "importance", most=1).items():
         if len(falls := fit_figures.mean_importance(folds)):
-            made.drop = shlex.quote(f"dataset.drop={falls.index[0]}")
+            dropped = cells[method].runs[0].config.get("dataset", {}).get("drop") or []
+            made.drop = shlex.quote("dataset.drop=" + ",".join(map(str, [*dropped, falls.index[0]])))
             yield fit_figures.importance(method, falls)
     drawers = {
         "history": fit_figures.training,
