@@ -53,8 +53,9 @@ def open_text(source: str, opener: Callable[[], IO[bytes]], size: int) -> TextFi
         # End the block between two characters.
         while block and (block[-1] >= ord("0") or len(block) % 2) and (more := stream.read(1)):
             block += more
-    telling = re.sub(rb"(?m)^[\t -~]{4,}\r?\n", b"", block)  # It samples, and plain lines would crowd out the rest.
-    matches = charset_normalizer.from_bytes(telling, cp_isolation=_ENCODINGS, threshold=math.inf)
+    matches = charset_normalizer.from_bytes(
+        block, steps=64, chunk_size=1024, threshold=math.inf, cp_isolation=_ENCODINGS
+    )
     # The ranking goes by how much the text looks like prose, but no other encoding is valid UTF-8 by accident.
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):

@@ -85,7 +85,10 @@ def _open(
             raise Refusal(f"{source} has a password. Unpack it and name the file in it.")
         return _open(partial(archive.open, member), member.file_size, source, options, known, whole)
     text = open_text(source, opener, size)
-    return read_arff(text) if is_arff(text) else read_delimited(text, options, known, whole)
+    table = read_arff(text) if is_arff(text) else read_delimited(text, options, known, whole)
+    if not text.encoding.startswith("utf"):
+        table.notes.append(f"{source} was read as {text.encoding}. If its letters look wrong, save it as UTF-8.")
+    return table
 
 
 def _in_memory(opener: Callable[[], IO[bytes]]) -> Callable[[], IO[bytes]]:
