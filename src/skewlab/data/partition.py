@@ -12,6 +12,7 @@ from skewlab.data.copies import copies_among
 
 Pair = tuple[np.ndarray, np.ndarray]
 VALIDATION_SHARE = 1 / 8
+ENOUGH_TO_STOP = 50  # validation rows of each class but the largest, on average
 INNER_FOLDS = 3
 ONE_BY_ONE = 2000  # the largest groups are placed singly; the rest are small enough to be dealt in bulk
 
@@ -87,6 +88,11 @@ def apart(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> np.
 def pair_of(held: np.ndarray) -> Pair:
     """The rows that are not `held`, and those that are."""
     return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def can_spare_validation(counts: np.ndarray) -> bool:
+    """Whether, with these class counts, the validation rows would be enough to stop early by."""
+    return bool(VALIDATION_SHARE * np.sort(counts)[:-1].mean() >= ENOUGH_TO_STOP)
 
 
 def validation_pair(labels: np.ndarray, ties: Ties, seed: int) -> Pair:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from skewlab.data.parameters import Count, check_parameters, parameters
+from skewlab.data.parameters import Count, NonNegative, Share, check_parameters, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.network import Network
 from skewlab.representations.cells import GAP, BinnedCells
@@ -19,14 +19,17 @@ class Embedding(nn.Module):
 
     places: Tensor
     stepped: Tensor
+    lengths: Tensor
     centre: Tensor
 
-    def __init__(self, cells: BinnedCells, depth: int) -> None:
+    def __init__(self, cells: BinnedCells, depth: int, jitter: float) -> None:
         super().__init__()
+        self.jitter = jitter
         places = torch.arange(GAP, cells.lengths.max())
         numeric = torch.tensor([feature in cells.edges for feature in range(len(cells.lengths))])
         self.register_buffer("places", places, persistent=False)
         self.register_buffer("stepped", numeric[:, None] & (places != GAP), persistent=False)
+        self.register_buffer("lengths", torch.tensor(cells.lengths).float(), persistent=False)
         self.register_buffer("centre", torch.zeros(len(numeric), len(places)))
         self.weight = nn.Parameter(0.1 * torch.randn(len(numeric), len(places), depth))
 
@@ -41,24 +44,51 @@ class Embedding(nn.Module):
         self.centre.copy_(torch.stack([self.expand(part).sum(0) for part in parts]).sum(0) / sum(map(len, parts)))
 
     def forward(self, codes: Tensor) -> Tensor:
+        if self.training and self.jitter:
+            moved = (codes + self.jitter * torch.randn_like(codes)).clamp(min=0).minimum(self.lengths)
+            codes = torch.where(self.stepped[:, -1] & (codes >= 0), moved, codes)
         return torch.einsum("bfv,fvd->bfd", self.expand(codes) - self.centre, self.weight)
 
 
 class Painter(nn.Module):
-    """From the features' codes to a batch of images, whose (channels, height, width) is `shape`."""
+    """From the features' codes to a batch of images, whose (channels, height, width) is `shape`.
+
+    Each further member has channels of its own, with its own embedding and with the features in other places.
+    """
 
     pixels: Tensor
 
-    def __init__(self, images: Images, depth: int) -> None:
+    def __init__(self, images: Images, depth: int, jitter: float, dropout: float, members: int = 1) -> None:
         super().__init__()
         cells, (channels, height, width) = images.cells_, images.pixels_.shape
-        self.embedding = Embedding(cells, depth) if isinstance(cells, BinnedCells) else nn.Unflatten(1, (-1, 1))
-        self.shape = (channels * (depth if isinstance(cells, BinnedCells) else 1), height, width)
-        self.register_buffer("pixels", torch.tensor(images.pixels_).permute(1, 2, 0).flatten(), persistent=False)
+        self.features, self.members = len(cells.fill), members
+        self.embedding = Embedding(cells, members * depth, jitter) if isinstance(cells, BinnedCells) else None
+        self.depth = depth if self.embedding else 1
+        self.dropout = nn.Dropout1d(dropout)
+        self.shape = (members * channels * self.depth, height, width)
+        orders = torch.stack(
+            [torch.arange(self.features), *(torch.randperm(self.features) for _ in range(members - 1))]
+        )
+        places = functional.pad(orders, (0, 1), value=self.features) * members + torch.arange(members)[:, None]
+        self.register_buffer("pixels", places[:, torch.tensor(images.pixels_)].permute(2, 3, 0, 1).flatten())
+
+    def cells(self, codes: Tensor) -> Tensor:
+        """Rows by (feature, member) by depth."""
+        vectors = self.embedding(codes) if self.embedding else codes.repeat_interleave(self.members, 1)
+        return self.dropout(vectors.reshape(len(codes), -1, self.depth))
+
+    def paint(self, cells: Tensor) -> Tensor:
+        """The images of what `cells` gave."""
+        padded = functional.pad(cells, (0, 0, 0, self.members))
+        return padded[:, self.pixels].reshape(len(cells), *self.shape[1:], -1).permute(0, 3, 1, 2)
 
     def forward(self, codes: Tensor) -> Tensor:
-        cells = functional.pad(self.embedding(codes), (0, 0, 0, 1))
-        return cells[:, self.pixels].reshape(len(codes), *self.shape[1:], -1).permute(0, 3, 1, 2)
+        return self.paint(self.cells(codes))
+
+
+def channels_last(network: nn.Module) -> nn.Module:
+    """The network with its convolutions' weights in the order that `Painter` gives images in, which is the faster."""
+    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
 @parameters
@@ -69,11 +99,17 @@ class ImageNetwork(Network):
     ----------
     cell_depth : int
         The length of the vector that an embedded cell learns.
+    jitter : float
+        In training, the standard deviation, in bins, of the noise on an embedded number.
+    cell_dropout : float
+        In training, the share of features that are blanked in each row.
     """
 
     takes: ClassVar[str] = "images"
 
     cell_depth: Count = 4
+    jitter: NonNegative = 0.0
+    cell_dropout: Share = 0.0
 
     def fit(self, X: Any, y: Any) -> Self:
         if getattr(X, "ndim", 2) != 4:
@@ -87,10 +123,13 @@ class ImageNetwork(Network):
     def _body(self, channels: int, height: int, width: int) -> nn.Module:
         raise NotImplementedError
 
-    def _build(self) -> nn.Module:
+    def _painter(self, members: int = 1) -> Painter:
         assert isinstance(self.representation_, Images)
-        painter = Painter(self.representation_, self.cell_depth)
-        return nn.Sequential(painter, self._body(*painter.shape)).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return Painter(self.representation_, self.cell_depth, self.jitter, self.cell_dropout, members)
+
+    def _build(self) -> nn.Module:
+        painter = self._painter()
+        return channels_last(nn.Sequential(painter, self._body(*painter.shape)))
 
     def _prepare(self, training: TrainingSet, inputs: Tensor) -> None:
         for layer in self.network_.modules():

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from torch import nn
 
-from skewlab.data.parameters import Count, Share, parameters
+from skewlab.data.parameters import Count, NonNegative, Positive, Share, parameters
 from skewlab.models.image_network import ImageNetwork
+from skewlab.models.small_convolution import SmallConvolution
 from skewlab.representations.base import Representation
 from skewlab.representations.data_shuffle import DataShuffle
 
@@ -39,15 +40,23 @@ class StructClassNet(ImageNetwork):
 
     widths: Sequence[Count] = (32, 32, 32, 64, 128, 256, 360)
     dropout: Share = 0.5
+    jitter: NonNegative = 0.5
+    cell_dropout: Share = 0.1
+    learning_rate: Positive = 1e-2
 
     def default_representation(self) -> Representation:
         return DataShuffle()
 
     def _body(self, channels: int, height: int, width: int) -> nn.Module:
-        layers: list[nn.Module] = []
-        for place, after in enumerate(self.widths):
-            convolution = nn.Conv2d(channels, after, 3, stride=2 if place in STRIDED else 1, padding=1, bias=False)
-            layers += [convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)]
-            channels = after
-        head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(self.dropout), nn.Linear(channels, self.class_count_)]
-        return nn.Sequential(*layers, *head)
+        head = nn.Linear(self.widths[-1], self.class_count_)
+        return nn.Sequential(*trunk(channels, self.widths, self.dropout), head)
+
+
+def trunk(channels: int, widths: Sequence[int], dropout: float, members: int = 1) -> list[nn.Module]:
+    """The layers from an image to one vector; for several members, side by side with no link between them."""
+    layers: list[nn.Module] = []
+    for place, width in enumerate(widths):
+        convolution = SmallConvolution(channels, members * width, 2 if place in STRIDED else 1, members)
+        channels = members * width
+        layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
+    return [*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(dropout)]

@@ -7,13 +7,12 @@ import xgboost
 from scipy.special import softmax
 
 from skewlab.data.parameters import Count, NonNegative, Positive, Share, parameters
-from skewlab.data.partition import VALIDATION_SHARE
+from skewlab.data.partition import can_spare_validation
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.devices import resolve_cuda
 from skewlab.models.one_shot import OneShot
 
-ENOUGH_TO_STOP = 50  # validation rows outside the largest class
 MOST_TREES = 1500
 FEW_TREES = 200
 
@@ -55,7 +54,7 @@ class XGBoost(OneShot):
     device: str | None = None
 
     def holds_out(self, counts: np.ndarray) -> bool:
-        return self.n_estimators is None and bool((counts.sum() - counts.max()) * VALIDATION_SHARE >= ENOUGH_TO_STOP)
+        return self.n_estimators is None and can_spare_validation(counts)
 
     def training_device(self) -> str:
         return resolve_cuda(self.device)
