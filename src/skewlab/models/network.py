@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 import torch
@@ -48,6 +48,8 @@ class Network(Model):
     history_ : dict
         The losses and validation AUC of each epoch, and the best epoch.
     """
+
+    most_epochs: ClassVar[int] = 30  # when `epochs` is None
 
     epochs: Count | None = None
     batch_size: Several | None = None
@@ -109,7 +111,7 @@ class Network(Model):
     def _recipe(self, rows: int, device: torch.device) -> Recipe:
         batch_size = self.batch_size or int(np.clip(rows // 8, 32, 256))
         steps = self._steps() * math.log2(self.class_count_)
-        epochs = self.epochs or int(np.clip(steps // math.ceil(rows / batch_size), 8, 30))
+        epochs = self.epochs or int(np.clip(steps // math.ceil(rows / batch_size), 8, self.most_epochs))
         wide = self.details_["parameters"] > 500_000
         half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))
         one_cycle = self.schedule == "one_cycle"
