@@ -1,0 +1,54 @@
+"""The Gaussian kernel that spectral undersampling and the autoencoder's discrepancy test share."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+BLOCK = 2**18  # kernel values at a time, few enough to stay in the processor's cache
+
+
+def kernel_gamma(points: np.ndarray, width: float) -> float:
+    """The gamma of exp(-gamma |x - y|²): 1 / (`width`² x the mean squared distance between two of the points)."""
+    return 1 / (width**2 * (2 * float(at_most(points, 50_000, 0).var(0).sum()) or 1))
+
+
+def at_most(points: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """The points, or `count` of them drawn at random if there are more."""
+    if len(points) <= count:
+        return points
+    return points[np.sort(np.random.default_rng(seed).choice(len(points), count, replace=False))]
+
+
+def log_kernel_blocks(points: np.ndarray, others: np.ndarray, gamma: float) -> Iterator[np.ndarray]:
+    """-gamma |x - y|² from each of the points to each of the others, for a few points at a time."""
+
+    def extended(rows: np.ndarray, order: int) -> np.ndarray:
+        ends = [-gamma * np.einsum("ij,ij->i", rows, rows), np.ones(len(rows))]
+        return np.column_stack([np.sqrt(2 * gamma) * rows, *ends[::order]])
+
+    right, step = extended(others, -1).T.copy(), max(64, BLOCK // len(others))
+    for start in range(0, len(points), step):
+        yield extended(points[start : start + step], 1) @ right
+
+
+def kernel_matrix(points: np.ndarray, gamma: float) -> np.ndarray:
+    """The kernel between every two of the points."""
+    return np.exp(np.vstack(list(log_kernel_blocks(points, points, gamma))))
+
+
+def mean_kernel(points: np.ndarray, others: np.ndarray, gamma: float) -> np.ndarray:
+    """Each point's mean kernel value over the others."""
+    return np.concatenate([np.exp(block, out=block).mean(1) for block in log_kernel_blocks(points, others, gamma)])
+
+
+def discrepancy(first: np.ndarray, second: np.ndarray, gamma: float) -> float:
+    """The squared maximum mean discrepancy, without the bias that a point's kernel with itself would add.
+
+    It is near 0, on either side, for two samples of one distribution, whatever their sizes.
+    """
+
+    def within(points: np.ndarray) -> float:
+        count = len(points)
+        return (mean_kernel(points, points, gamma).sum() - 1) / (count - 1) if count > 1 else 1.0
+
+    return float(within(first) + within(second) - 2 * mean_kernel(first, second, gamma).mean())

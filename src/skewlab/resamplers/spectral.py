@@ -1,0 +1,127 @@
+"""Spectral undersampling."""
+
+from typing import Literal
+
+import numpy as np
+from imblearn.under_sampling.base import BaseUnderSampler
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import Tags
+
+from skewlab.data.errors import Refusal
+from skewlab.data.kernels import at_most, kernel_gamma, mean_kernel
+from skewlab.data.parameters import Count, Positive, Several, Whole, parameters
+from skewlab.data.quotas import quotas
+from skewlab.data.threads import one_thread
+from skewlab.resamplers.base import Resampler
+from skewlab.resamplers.herding import spread_choice
+from skewlab.resamplers.spectral_clusters import spectral_clusters
+
+MOST_LANDMARKS = 10_000  # their kernel matrix and the solver's copies of it take about 3 GB
+
+
+@parameters
+class SpectralUnderSampler(Resampler, BaseUnderSampler):
+    """Cluster the majority, and keep rows of each cluster in proportion to its size and distance from the minority.
+
+    Of several classes, each is cut in turn, with all the others as its minority.
+
+    Parameters
+    ----------
+    n_clusters : int
+        How many clusters (the paper's k).
+    kernel_width : float
+        Of the Gaussian kernel exp(-d² / w²): w, in units of the root mean square distance between two rows.
+    keep : {"spread", "nearest"}
+        Which rows fill a cluster's quota: those that stand best for all of it, or, as in the paper, those nearest
+        to the minority.
+    border : int
+        With `spread`, a majority row among this many nearest neighbours of a minority row is kept only if needed.
+    landmarks : int
+        Classes of up to this many rows are treated exactly. A larger one is stood for by this many, drawn at random:
+        the majority in the eigenvectors (Nyström's method), and the minority in the distances and the border.
+    sampling_strategy : float, str, dict or callable
+        As in imbalanced-learn; a float is 1 / m in the paper.
+    random_state : int, RandomState or None
+        As in imbalanced-learn.
+
+    Attributes
+    ----------
+    sample_indices_ : ndarray
+        The places of the rows that were kept.
+    details_ : dict
+        In `clusters`, for each class that was cut, its clusters' `sizes`, `distances` and `quotas`.
+
+    References
+    ----------
+    Wang, Yan and Jiang, Computer Systems & Applications 30(10), 2021.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X, y = np.random.default_rng(0).normal(size=(120, 2)), np.repeat([0, 1], [90, 30])
+    >>> np.bincount(SpectralUnderSampler(random_state=0).fit_resample(X + y[:, None], y)[1]).tolist()
+    [30, 30]
+    """
+
+    n_clusters: Count = 5
+    kernel_width: Positive = 0.3
+    keep: Literal["spread", "nearest"] = "spread"
+    border: Whole = 1
+    landmarks: Several = 1000
+
+    def check_size(self, counts: np.ndarray, features: int) -> None:
+        if min(self.landmarks, counts.max()) > MOST_LANDMARKS:
+            raise Refusal(
+                f"So many landmarks do not fit in memory. Set resampler.landmarks to {MOST_LANDMARKS} or less."
+            )
+
+    def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        counts, kept = np.bincount(labels), np.ones(len(labels), bool)
+        self.check_size(counts, points.shape[1])
+        self.details_["clusters"] = {}
+        for label, count in self._wanted.items():
+            if count < counts[label]:
+                kept[labels == label] = False
+                kept[self._choose(points, labels, label, count) if count else []] = True
+        if kept.all():
+            self._note("The classes already have the wanted sizes, so the rows are unchanged.", fell_back=True)
+        self.sample_indices_ = np.flatnonzero(kept)
+        return points[kept], labels[kept]
+
+    def _choose(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
+        """The places of the `count` rows to keep of one class."""
+        rng, gamma = np.random.default_rng(self._seed), kernel_gamma(points, self.kernel_width)
+        rows = np.flatnonzero(labels == label)
+        minority = points[at_most(np.flatnonzero(labels != label), self.landmarks, self._seed)]
+        if self.keep == "spread" and self.border:
+            border = np.intersect1d(rows, _nearest(points, minority, self.border + 1), assume_unique=True)
+            rows = np.setdiff1d(rows, rng.permutation(border)[: len(rows) - count], assume_unique=True)
+        majority = points[rows]
+        cluster = spectral_clusters(majority, self.n_clusters, gamma, self.landmarks, self._seed)
+        distance = (2 - 2 * mean_kernel(majority, minority, gamma)).clip(0)
+        clusters, chosen = [np.flatnonzero(cluster == at) for at in np.unique(cluster)], []
+        for members, quota in zip(clusters, self._quotas(clusters, distance, label, count), strict=True):
+            if self.keep == "spread":
+                chosen.append(members[spread_choice(majority[members], quota, gamma, rng)])
+            else:
+                chosen.append(members[distance[members].argsort(kind="stable")[:quota]])
+        return rows[np.concatenate(chosen)]
+
+    def _quotas(self, clusters: list[np.ndarray], distance: np.ndarray, label: int, count: int) -> np.ndarray:
+        sizes, distances = np.array([len(at) for at in clusters]), np.array([distance[at].mean() for at in clusters])
+        shares = quotas(count, sizes * distances, sizes)
+        record = {"sizes": sizes.tolist(), "distances": distances.tolist(), "quotas": shares.tolist()}
+        self.details_["clusters"][str(self.classes_[label])] = record
+        return shares
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.sampler_tags.sample_indices = True
+        return tags
+
+
+def _nearest(points: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:
+    """The places of the points that are among the `count` nearest to any of the queries."""
+    with one_thread():
+        search = NearestNeighbors(n_neighbors=min(count, len(points)), algorithm="brute").fit(points)
+        return np.unique(search.kneighbors(queries, return_distance=False))

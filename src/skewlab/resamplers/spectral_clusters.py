@@ -1,0 +1,37 @@
+"""Spectral clustering: exact on few points, and by the Nyström extension on many."""
+
+import numpy as np
+from scipy.linalg import eigh
+from sklearn.preprocessing import normalize
+
+from skewlab.data.kernels import at_most, kernel_matrix, log_kernel_blocks
+from skewlab.data.kmeans import kmeans
+
+NEGLIGIBLE = 1e-9  # an eigenvalue of the normalised kernel below this is rounding error
+
+
+def spectral_clusters(points: np.ndarray, count: int, gamma: float, landmarks: int, seed: int) -> np.ndarray:
+    """Each point's cluster, of at most `count` (Ng, Jordan and Weiss, NeurIPS 2001).
+
+    The eigenvectors are those of the graph of at most `landmarks` points; any other point's coordinates follow from its
+    kernel with them.
+    """
+    chosen = at_most(points, landmarks, seed)
+    vectors, extension = _eigenvectors(chosen, count, gamma)
+    means = kmeans(normalize(vectors), vectors.shape[1], seed, starts=4)
+    if len(chosen) == len(points):
+        return np.asarray(means.labels_)
+    # Scaling to length 1 cancels any factor common to a row: its degree, and the shift that keeps exp from underflow.
+    parts = [
+        np.exp(block - block.max(1, keepdims=True)) @ extension for block in log_kernel_blocks(points, chosen, gamma)
+    ]
+    return np.asarray(means.predict(normalize(np.vstack(parts), copy=False)))
+
+
+def _eigenvectors(points: np.ndarray, count: int, gamma: float) -> tuple[np.ndarray, np.ndarray]:
+    """Those of least eigenvalue of L = I - D^-1/2 W D^-1/2, and the matrix that takes a kernel row to its own."""
+    kernel = kernel_matrix(points, gamma)
+    scale = kernel.sum(1, keepdims=True) ** -0.5
+    values, vectors = eigh(scale * kernel * scale.T, subset_by_index=[max(0, len(points) - count), len(points) - 1])
+    values, vectors = values[values > NEGLIGIBLE], vectors[:, values > NEGLIGIBLE]
+    return vectors, scale * vectors / values
