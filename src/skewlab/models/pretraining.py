@@ -1,0 +1,46 @@
+"""Training a stack of sigmoid layers without labels, and widening it."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+STEPS = 100  # for each layer, unless the epochs are given
+BATCH = 128
+LEARNING_RATE = 1e-2
+
+
+def pretrain(layers: list[nn.Linear], rows: Tensor, epochs: int | None) -> list[float]:
+    """Teach each layer in turn to rebuild the codes of the one before it. Give each one's last mean squared error."""
+    errors = []
+    for layer in layers:
+        errors.append(_learn_to_rebuild(layer, rows, epochs))
+        with torch.no_grad():
+            rows = layer(rows).sigmoid()
+    return errors
+
+
+def copy_into_wider(narrow: list[nn.Linear], wide: list[nn.Linear]) -> None:
+    """Make the first units of each wide layer those of the narrow one, and leave its other units as they are."""
+    with torch.no_grad():
+        for old, new in zip(narrow, wide, strict=True):
+            new.weight[: old.out_features] = functional.pad(old.weight, (0, new.in_features - old.in_features))
+            new.bias[: old.out_features] = old.bias
+
+
+def _learn_to_rebuild(layer: nn.Linear, rows: Tensor, epochs: int | None) -> float:
+    decoder = nn.Linear(layer.out_features, layer.in_features).to(rows.device)
+    autoencoder = nn.Sequential(layer, nn.Sigmoid(), decoder)
+    optimiser = torch.optim.Adam(autoencoder.parameters(), LEARNING_RATE, fused=True)
+    parts = math.ceil(len(rows) / BATCH)
+    steps = STEPS if epochs is None else epochs * parts
+    for step in range(steps):
+        if step % parts == 0:
+            batches = torch.randperm(len(rows), device=rows.device).tensor_split(parts)
+        batch = rows[batches[step % parts]]
+        loss = functional.mse_loss(autoencoder(batch), batch)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+    return loss.item()
