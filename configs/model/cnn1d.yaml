@@ -1,0 +1,1 @@
+_target_: skewlab.models.CNN1D

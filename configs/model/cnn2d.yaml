@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - override /representation: tsne_image
+
+model:
+  _target_: skewlab.models.CNN2D
