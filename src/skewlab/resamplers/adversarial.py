@@ -11,7 +11,7 @@ from skewlab.resamplers.adapter import Adapter
 from skewlab.resamplers.balancer import Resampled
 from skewlab.resamplers.fidelity import fidelity
 from skewlab.resamplers.gan import Noise, train_gan
-from skewlab.resamplers.gan_scale import GanScale
+from skewlab.resamplers.gan_scale import ENOUGH_ROWS, GanScale
 from skewlab.resamplers.oversampler import OverSampler
 
 
@@ -24,7 +24,7 @@ class AdversarialSampler(OverSampler):
     widths: Sequence[Count] = (64, 64)
     learning_rate: Positive = 2e-3
     penalty: NonNegative = 10.0
-    rank_tails: bool = True
+    keep_spread: bool = True
 
     def _resample_rows(self, rows: Rows, labels: np.ndarray) -> Resampled:
         adapter = Adapter(rows, labels, self._seed)
@@ -49,7 +49,7 @@ class AdversarialSampler(OverSampler):
 
     def _train_gan(self, learned: np.ndarray, real: np.ndarray, label: int) -> Callable[[int], np.ndarray]:
         """Train on `learned`, a class's `real` rows and any made from them, and return what generates so many more."""
-        scale, rng = GanScale(learned, real, self.rank_tails, self._seed), np.random.default_rng([self._seed, label])
+        scale, rng = GanScale(learned, real, self.keep_spread, self._seed), np.random.default_rng([self._seed, label])
         if scale.axes is not None:
             self._note(f"The table is wide, so the GAN learned {len(scale.axes)} principal components of it.")
         with threadpool_limits(1, "blas"):  # threads only slow products this small
@@ -64,7 +64,7 @@ class AdversarialSampler(OverSampler):
                 penalty=self.penalty,
             )
         self.details_.setdefault("losses", generator.losses)
-        return lambda count: scale.restore(generator.sample(count), rng)
+        return lambda count: scale.restore(generator.sample(max(count, ENOUGH_ROWS)), rng)[:count]
 
 
 def valid_values(made: np.ndarray, real: np.ndarray, whole: np.ndarray) -> np.ndarray:

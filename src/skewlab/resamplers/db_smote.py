@@ -50,7 +50,7 @@ class DBSMOTE(OverSampler):
 
     min_samples: Several = 5
     eps: Positive | None = None
-    core_share: Share = 0.75
+    core_share: Share = 0.9
 
     def _new_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
         rows, rng = np.unique(points[labels == label], axis=0), np.random.default_rng([self._seed, label])

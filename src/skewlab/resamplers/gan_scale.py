@@ -10,17 +10,15 @@ from skewlab.resamplers.oversampler import NothingToDo
 HEAVY_TAIL = 3  # excess kurtosis; a Laplace distribution has this much
 MOST_FEATURES = 256
 COMPONENTS = 64
+ENOUGH_ROWS = 100  # generated ones, to take moments and ranks from
 FLAT = 1e-9
 
 
 class GanScale:
     """Z-scores by the mean and variance of the rows to learn, without the features that are constant in them.
 
-    A GAN drops the few far values that make up most of a heavy-tailed feature's spread. With `rank_tails`, such a
-    feature is learned as normal scores, and a generated row takes the real value of its own rank.
-
     More than `MOST_FEATURES` are learned as principal components, since a generator's rows span no more directions
-    than its last hidden layer has units. That narrows every feature, so all are then mapped back by rank.
+    than its last hidden layer has units.
 
     Parameters
     ----------
@@ -28,6 +26,12 @@ class GanScale:
         The rows to learn.
     real
         The real ones among them.
+    keep_spread
+        Interpolated rows are narrower than real ones, and a GAN's narrower again. So give each generated feature the
+        real rows' mean and variance. A GAN also drops the few far values that make up most of a heavy tail's spread.
+        So learn such a feature as normal scores, and give a generated row the real value of its own rank.
+    seed
+        For the principal components.
 
     Attributes
     ----------
@@ -35,28 +39,30 @@ class GanScale:
         `learned` on this scale.
     """
 
-    def __init__(self, learned: np.ndarray, real: np.ndarray, rank_tails: bool, seed: int) -> None:
+    def __init__(self, learned: np.ndarray, real: np.ndarray, keep_spread: bool, seed: int) -> None:
         self.template, self.varying = real[0], np.ptp(real, axis=0) > FLAT
         if not self.varying.any():
             raise NothingToDo("its rows are all the same")
         values, ordered = learned[:, self.varying], np.sort(real[:, self.varying], axis=0)
-        wide = values.shape[1] > MOST_FEATURES
+        self.moments = (ordered.mean(0), ordered.std(0)) if keep_spread else None
         graded = (np.diff(ordered, axis=0) > 0).sum(0) > 1  # a 0/1 code has no tail
-        self.ranked = rank_tails & graded & (wide | (kurtosis(ordered - ordered[0]) > HEAVY_TAIL))
+        self.ranked = keep_spread & graded & (kurtosis(ordered - ordered[0]) > HEAVY_TAIL)
         self.quantiles = ordered[:, self.ranked]
         values[:, self.ranked] = ndtri((rankdata(values[:, self.ranked], axis=0) - 0.5) / len(values))
         self.mean, self.deviation = values.mean(0), values.std(0)
         self.scores = (values - self.mean) / self.deviation
         self.axes = None
-        if wide:
+        if values.shape[1] > MOST_FEATURES:
             pca = PCA(min(COMPONENTS, len(real) - 1), svd_solver="randomized", random_state=seed)
             components = pca.fit_transform(self.scores)
             lengths = components.std(0).clip(FLAT)
             self.scores, self.axes = components / lengths, lengths[:, None] * pca.components_
 
     def restore(self, scores: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Generated rows on the scale of the real ones."""
+        """Generated rows, at least `ENOUGH_ROWS` of them, on the scale of the real ones."""
         values = (scores if self.axes is None else scores @ self.axes) * self.deviation + self.mean
+        if self.moments:
+            values = (values - values.mean(0)) / values.std(0).clip(FLAT) * self.moments[1] + self.moments[0]
         real_shares = (np.arange(len(self.quantiles)) + 0.5) / len(self.quantiles)
         for place, quantiles in zip(np.flatnonzero(self.ranked), self.quantiles.T, strict=True):
             shares = (np.arange(len(values)) + rng.random(len(values))) / len(values)

@@ -23,7 +23,7 @@ class LGOS(AdversarialSampler):
         The weight of the divergence from the prior beside half the squared error. It equals the decoder's variance.
     iterations, batch_size, widths, learning_rate
         As in `OGPG`, for the autoencoder and then for the GAN.
-    penalty, rank_tails
+    penalty, keep_spread
         As in `OGPG`.
     sampling_strategy : float, str, dict or callable
         As in imbalanced-learn.

@@ -36,8 +36,9 @@ class OGPG(AdversarialSampler):
         Of Adam, for both networks.
     penalty : float
         The paper's alpha: the weight of E[max(0, |grad D| - 1)²], with D before its sigmoid.
-    rank_tails : bool
-        Learn a heavy-tailed feature by its ranks, which keeps its spread. The paper does not.
+    keep_spread : bool
+        Give the GAN's rows the real class's means and variances, and learn heavy-tailed features by rank. The paper
+        does neither.
     sampling_strategy : float, str, dict or callable
         As in imbalanced-learn, and met by the rows that are left after the noise is dropped.
     random_state : int, RandomState or None
