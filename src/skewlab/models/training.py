@@ -135,7 +135,9 @@ def run_epoch(
 def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
     """Each class's probability, averaged over the members."""
     network.eval()
-    batches = inputs.split(max(16, min(1024, 2**16 // inputs.shape[1])))
+    # A large image of a few features takes far more memory than its row.
+    size = max([inputs.shape[1], *(len(part) for name, part in network.named_buffers() if name.endswith("pixels"))])
+    batches = inputs.split(max(16, min(1024, 2**16 // size)))
     logits = torch.cat([_by_member(network(batch)) for batch in batches])
     return logits.cpu().double().softmax(2).mean(1).numpy()
 
