@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import numpy as np
 from imblearn.ensemble import BalancedRandomForestClassifier
 
+from skewlab.data.rows import TrainingSet
 from skewlab.models.random_forest import RandomForest
 
 
@@ -24,3 +26,8 @@ class BalancedForest(RandomForest):
 
     def _forest(self) -> Any:
         return BalancedRandomForestClassifier(sampling_strategy="all", replacement=True, bootstrap=False)
+
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        super()._fit(inputs, labels, weights, training)
+        # Each tree's list of rows would swell a saved model, and prediction needs only the trees.
+        del self.estimator_.samplers_, self.estimator_.pipelines_, self.estimator_.base_sampler_

@@ -21,6 +21,7 @@ PACKAGES = ["skewlab.pipeline", "skewlab.models", "skewlab.representations", "sk
 TRAINING_ONLY = {"resampled_"}  # the user's rows, which scoring does not need
 # What skops may build beyond the scikit-learn estimators and NumPy values that it trusts by itself.
 TRUSTED = [
+    "imblearn.ensemble._forest.BalancedRandomForestClassifier",
     "sklearn.metrics._dist_metrics.EuclideanDistance64",
     "sklearn.neighbors._kd_tree.KDTree",
     "sklearn.tree._tree.Tree",
