@@ -37,7 +37,7 @@ def test_cnn2d_has_the_weights_that_its_image_calls_for(size, pool, left):
 
 @pytest.mark.parametrize(
     ("network", "images"),
-    [("cnn2d", DataShuffle()), ("cnn2d", TSNEImage(cells="zscore")), ("struct_class_net", TSNEImage())],
+    [("cnn2d", DataShuffle()), ("cnn2d", TSNEImage(cells="embedded")), ("struct_class_net", TSNEImage())],
 )
 def test_either_image_network_takes_either_kind_of_image(network, images):
     (X, y), (new_X, new_y) = messy_table(), messy_table(seed=1)

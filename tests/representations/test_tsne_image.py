@@ -42,6 +42,12 @@ def test_the_papers_scalings_worked_by_hand():
     assert np.count_nonzero(image) == 2
 
 
+@pytest.mark.parametrize(("rows", "cells"), [(1999, "zscore"), (2000, "embedded")])
+def test_the_default_cells_follow_the_number_of_rows(rows, cells):
+    X = np.random.default_rng(0).normal(size=(rows, 2))
+    np.testing.assert_array_equal(TSNEImage().fit_transform(X), TSNEImage(cells=cells).fit_transform(X))
+
+
 def test_the_assignment_moves_the_points_least():
     points, grid = np.random.default_rng(0).random((4, 2)), np.argwhere(np.ones((2, 3)))
     least = min(((grid[list(chosen)] - points) ** 2).sum() for chosen in permutations(range(6), 4))

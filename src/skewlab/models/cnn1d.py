@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import ClassVar
 
 from torch import nn
 
@@ -37,6 +38,8 @@ class CNN1D(Network):
     >>> CNN1D(random_state=0).fit(X, y).score(X, y) > 0.9
     True
     """
+
+    most_epochs: ClassVar[int] = 15
 
     widths: Sequence[Count] = (16, 8)
     hidden: Count = 64

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import cycle
+from typing import ClassVar
 
 from torch import nn
 
@@ -43,6 +44,8 @@ class CNN2D(ImageNetwork):
     >>> CNN2D(random_state=0).fit(X, y).score(X, y) > 0.9
     True
     """
+
+    most_epochs: ClassVar[int] = 15
 
     widths: Sequence[Count] = (16, 32)
     pool: Count | None = None

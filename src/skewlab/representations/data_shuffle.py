@@ -20,11 +20,12 @@ class DataShuffle(Images):
         A channel is a grid of `tiles` x `tiles` tiles (the paper's n).
     channels : int
         How many channels the image has (C).
-    cells : {"embedded", "zscore", "log"}
+    cells : {"auto", "embedded", "zscore", "log"}
         `zscore` and `log` put one scaled value in a cell, as the paper does. With `embedded` a network learns a short
-        vector for the cell, and `transform` shows the value's place among the bins.
-    bins : int
-        How many quantile bins an embedded number has.
+        vector for the cell, and `transform` shows the value's place among the bins. `auto` is `embedded` from
+        2,000 training rows, and `zscore` below.
+    bins : int or None
+        How many quantile bins an embedded number has; None takes one for each 300 rows, from 12 to 128.
     random_state : int, RandomState or None
         Seeds the permutations.
 

@@ -10,6 +10,9 @@ from skewlab.data.rows import Rows
 from skewlab.representations.base import Representation
 from skewlab.representations.cells import BinnedCells, ScaledCells
 
+CellKind = Literal["auto", "embedded", "zscore", "log"]
+ENOUGH_TO_EMBED = 2000  # training rows from which `auto` embeds the cells; on fewer, z-scores do better
+
 
 @parameters
 class Images(Representation):
@@ -25,13 +28,14 @@ class Images(Representation):
 
     gives: ClassVar[str] = "images"
 
-    cells: Literal["embedded", "zscore", "log"] = "embedded"
-    bins: Count = 12
+    cells: CellKind = "embedded"
+    bins: Count | None = None
     random_state: Any = None
 
     def learn(self, rows: Rows) -> Self:
+        embedded = self.cells == "embedded" or (self.cells == "auto" and len(rows) >= ENOUGH_TO_EMBED)
         self.cells_: BinnedCells | ScaledCells = (
-            BinnedCells.fit(rows, self.bins) if self.cells == "embedded" else ScaledCells.fit(rows, self.cells == "log")
+            BinnedCells.fit(rows, self.bins) if embedded else ScaledCells.fit(rows, self.cells == "log")
         )
         self.pixels_ = self._place(rows)
         return self

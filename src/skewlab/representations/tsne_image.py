@@ -14,7 +14,8 @@ from skewlab.data.estimators import seed_of
 from skewlab.data.parameters import Count, Positive, parameters
 from skewlab.data.rows import Rows
 from skewlab.data.threads import one_thread
-from skewlab.representations.images import Images
+from skewlab.representations.cells import BinnedCells
+from skewlab.representations.images import CellKind, Images
 
 MOST_VALUES = 5_000_000  # of the table that t-SNE is shown; rows past that are thinned
 MOST_EXACT = 150  # features for which exact t-SNE is quicker than Barnes-Hut
@@ -31,9 +32,10 @@ class TSNEImage(Images):
     ----------
     size : int or None
         The side of the image; None takes about two pixels a feature. The paper's is 120.
-    cells : {"embedded", "zscore", "log"}
+    cells : {"auto", "embedded", "zscore", "log"}
         `zscore` and `log` put one scaled value in a pixel, as the paper does. With `embedded` a network learns a short
-        vector for the pixel, and `transform` shows the value's place among the bins.
+        vector for the pixel, and `transform` shows the value's place among the bins. `auto` is `embedded` from
+        2,000 training rows, and `zscore` below.
     bins : int
         How many quantile bins an embedded number has.
     perplexity : float
@@ -61,6 +63,7 @@ class TSNEImage(Images):
     largest_size: ClassVar[int] = 256
 
     size: Count | None = None
+    cells: CellKind = "auto"
     perplexity: Positive = 30.0
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
@@ -93,6 +96,8 @@ class TSNEImage(Images):
         if features < 3:  # every layout of so few is the same
             return np.eye(features, 2)
         shades = self.cells_.shades(self.encode(rows[:: math.ceil(rows.values.size / MOST_VALUES)]))
+        if isinstance(self.cells_, BinnedCells):  # all are positive, so any two features would seem alike
+            shades -= shades.mean(0)
         tsne = TSNE(
             perplexity=min(self.perplexity, max(1.5, (features - 1) / 3)),
             max_iter=500,
@@ -102,7 +107,7 @@ class TSNEImage(Images):
             random_state=seed_of(self.random_state),
         )
         with one_thread():
-            return np.asarray(tsne.fit_transform((shades - shades.mean(0) if self.cells == "embedded" else shades).T))
+            return np.asarray(tsne.fit_transform(shades.T))
 
 
 def nearest_free_pixels(points: np.ndarray, corner: np.ndarray, shape: np.ndarray) -> np.ndarray:
