@@ -1,10 +1,16 @@
 import os
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from tables import customers
+from threadpoolctl import threadpool_limits
 
-os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side, on tables too small for threads
+# The tests run side by side, on tables too small for threads.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+threadpool_limits(1)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -24,3 +30,36 @@ def public_data(monkeypatch):
         pytest.skip("set SKEWLAB_DATA to the folder of public data sets")
     monkeypatch.setenv("SKEWLAB_DATA", str(PUBLIC_DATA))
     return PUBLIC_DATA
+
+
+@pytest.fixture
+def skewlab(tmp_path, monkeypatch, capfd):
+    """Run the command line in this process, on one core, in an empty folder. It must exit with `status`."""
+    from skewlab.cli.composing import option_defaults
+    from skewlab.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(command, status=0):
+        option_defaults.cache_clear()
+        with pytest.raises(SystemExit) as stopped:
+            main(shlex.split(command))
+        out, err = capfd.readouterr()
+        assert stopped.value.code == status, out + err
+        assert "Traceback" not in out + err
+        return out + err
+
+    yield run
+    for name, module in list(sys.modules.items()):  # the next test may have a module of the same name
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
+@pytest.fixture
+def churn(tmp_path):
+    """A customer table with a rare outcome, as `churn.csv`."""
+    table = customers(400, seed=0)
+    table.to_csv(tmp_path / "churn.csv", index=False)
+    return table

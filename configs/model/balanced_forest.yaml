@@ -1,1 +1,4 @@
 _target_: skewlab.models.BalancedForest
+search:
+  min_samples_leaf: {low: 1, high: 20, log: true}
+  max_features: {low: 0.1, high: 0.8}

@@ -1,1 +1,3 @@
 _target_: skewlab.resamplers.KMeansSMOTE
+search:
+  n_clusters: {low: 2, high: 30}

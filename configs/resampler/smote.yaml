@@ -1,1 +1,3 @@
 _target_: skewlab.resamplers.SMOTE
+search:
+  k_neighbors: {low: 1, high: 10}

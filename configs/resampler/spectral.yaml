@@ -1,1 +1,3 @@
 _target_: skewlab.resamplers.SpectralUnderSampler
+search:
+  n_clusters: {low: 2, high: 10}

@@ -156,7 +156,7 @@ INCOMES = RNG.choice(np.arange(20_000, 120_000), 5000, replace=False)
 def test_identifiers_are_left_out(load, name, values):
     dataset = sorted_by_class(load, name, values)
     assert dataset.features.columns.tolist() == ["x"]
-    assert name in dataset.notes[0]
+    assert dataset.schema["left_out"] == {name: "identifier"}
 
 
 @pytest.mark.parametrize(

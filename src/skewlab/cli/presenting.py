@@ -13,6 +13,7 @@ from skewlab.data.loading import column_table
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
+from skewlab.report.importance import how_to_drop, mean_importance
 from skewlab.report.summary import runs_table
 
 MOST_COLUMNS = 40
@@ -87,10 +88,10 @@ def _show_run(run: RunRecord) -> None:
     for key in ("sentence", "lift"):
         if sentence := run.details.get("decision", {}).get(key):
             say(sentence)
-    importance = pd.DataFrame([fold.get("importance", {}) for fold in run.details["folds"]]).mean().nlargest(5)
+    importance = mean_importance(run.details["folds"]).head(5)
     if len(importance := importance[importance >= 0.0005]):
         named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in importance.items())
-        drop = shlex.quote("dataset.drop=" + ",".join([*run.config["dataset"]["drop"], str(importance.index[0])]))
+        drop = how_to_drop(run, importance.index[0])
         say(f"The model leans most on {named}: the fall in AUC when that column is shuffled.")
         say(f"If a column is known only after the outcome, leave it out, as with {drop}")
 

@@ -66,9 +66,9 @@ def execute(arguments: Namespace) -> int:
         write_analysis(analysis := Analysis(record), out, config["page"])
     show_results(analysis, record)
     saved = _show_saved(record, out)
+    say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold")
     if len(runs) > 1 and not config["save"]:
         show_how_to_save(analysis, arguments.overrides)
-    say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold")
     return int(not saved or (record.results["status"] == "failed").any())
 
 

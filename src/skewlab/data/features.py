@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.cells import map_columns
-from skewlab.data.columns import Column, Context, Spec, Values, setting
+from skewlab.data.columns import Column, Context, Spec, Values
 from skewlab.data.errors import Refusal
 from skewlab.data.gathering import Cells
 from skewlab.data.identifiers import numbers_identify
@@ -51,7 +51,7 @@ def type_columns(
     shown = marks_shown(cells.columns[name] for name in names if name not in chosen["drop"] + chosen["categorical"])
     decimal = options.decimal or (shown.pop() if len(shown) == 1 else None)
     context = Context(source, cells.rows, options.missing, decimal, options.date_order, cells.table.separator != ";")
-    typed, found = Typed(), []
+    typed = Typed()
     for name in names:
         if name in aside:
             typed.left_out[name] = "used by the split"
@@ -71,15 +71,9 @@ def type_columns(
     for name, (spec, values) in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
         if values is None:
             typed.left_out[name] = IDENTIFIER
-            found.append((name, "numeric" if spec["type"] == "number" else "categorical"))
         else:
             typed.notes += _notes(name, spec)
             typed.values[name], typed.specs[name] = values, {"name": name, **spec}
-    if found:
-        typed.notes.append(
-            f"Left out as identifiers, with a different value in nearly every row: "
-            f"{', '.join(name for name, _ in found)}. To keep one, set {setting(found[0][1], found[0][0])}."
-        )
     if all(name in typed.left_out for name in typed.values):
         reasons = "; ".join(f"{name}: {why}" for name, why in list(typed.left_out.items())[:5])
         raise Refusal(

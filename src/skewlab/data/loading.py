@@ -90,7 +90,7 @@ def _assemble(
     for name in aside:
         if name not in names or name == target:
             hint = "It is the target." if name == target else did_you_mean(name, names)
-            raise Refusal(f'{table.source} has no column "{name}" to split by. {hint} Set split.group or split.time.')
+            raise Refusal(f'{table.source} has no column "{name}" to split by. {hint} Set split.column.')
     labels = _labelled_rows(cells, target, options, notes)
     check_classes(labels, target, table.source)
     held_out = None if held_out is None else held_out[cells.rows]

@@ -49,6 +49,8 @@ def _rules(cls: type) -> dict[str, tuple[Callable[[Any], bool], str]]:
 
 def _rule(hint: Any) -> tuple[Callable[[Any], bool], str]:
     origin, parts = get_origin(hint), get_args(hint)
+    if origin is Annotated and parts[0] is object:
+        return parts[2], parts[1]
     if origin is Annotated:
         kind = Integral if parts[0] is int else Real
         return lambda v: isinstance(v, kind) and not isinstance(v, bool) and math.isfinite(v) and parts[2](v), parts[1]

@@ -49,12 +49,6 @@ class Split:
         own, notes = self._ties(dataset), list[str]()
         values = Coder.fit(dataset.features).encode(dataset.features).values
         ties = Ties(groups_with_copies(values, self.duplicates, own.groups), own.times)
-        if ties.groups is not None and own.groups is None:
-            copied = int((np.bincount(ties.groups)[ties.groups] > 1).sum())
-            notes.append(
-                f"{copied:,} rows are copies of other rows, and no split trains on one copy and tests on another. "
-                "Set split.duplicates=ignore to allow that."
-            )
         units = _units(labels, ties.groups)
         if units.min() < 2:
             what = "one row" if np.bincount(labels)[units.argmin()] < 2 else "rows of only one group or copied record"

@@ -149,7 +149,5 @@ def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
 
 def _read_table(path: Path, text: Sequence[str]) -> pd.DataFrame:
     """A table in which the `text` columns stay as they are spelled, `NA` and `007` included."""
-    table = pd.read_csv(
-        path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    table = pd.read_csv(path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""])
     return from_text(table.fillna({column: "" for column in text if column in table}))

@@ -9,7 +9,7 @@ from torch.nn import functional
 from skewlab.data.parameters import Count, NonNegative, Share, check_parameters, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.network import Network
-from skewlab.representations.cells import GAP, BinnedCells
+from skewlab.representations.cells import FEWEST_BINS, GAP, BinnedCells
 from skewlab.representations.given_images import GivenImages
 from skewlab.representations.images import Images
 
@@ -45,7 +45,8 @@ class Embedding(nn.Module):
 
     def forward(self, codes: Tensor) -> Tensor:
         if self.training and self.jitter:
-            moved = (codes + self.jitter * torch.randn_like(codes)).clamp(min=0).minimum(self.lengths)
+            spread = self.jitter * (self.lengths / FEWEST_BINS).clamp(max=1)  # or a 0/1 column would drown
+            moved = (codes + spread * torch.randn_like(codes)).clamp(min=0).minimum(self.lengths)
             codes = torch.where(self.stepped[:, -1] & (codes >= 0), moved, codes)
         return torch.einsum("bfv,fvd->bfd", self.expand(codes) - self.centre, self.weight)
 

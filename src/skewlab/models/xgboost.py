@@ -47,9 +47,9 @@ class XGBoost(OneShot):
     patience: Count = 50
     learning_rate: Positive = 0.05
     max_depth: Count = 5
-    min_child_weight: NonNegative = 1.0
+    min_child_weight: NonNegative = 0.3
     subsample: Share = 0.8
-    colsample_bylevel: Share = 0.8
+    colsample_bylevel: Share = 0.5
     reg_lambda: NonNegative = 1.0
     device: str | None = None
 

@@ -15,11 +15,6 @@ MOST_POINTS = 300
 Recorded = dict[str, list[Any]]
 
 
-def mean_importance(folds: list[dict[str, float | None]]) -> pd.Series:
-    """Each column's mean over the folds that measured it, largest first."""
-    return pd.DataFrame(folds, dtype=float).mean().dropna().sort_values(ascending=False, kind="stable")
-
-
 def importance(method: str, falls: pd.Series) -> Chart:
     """The columns that one method leans on most."""
     top = falls.iloc[:MOST_COLUMNS]

@@ -1,6 +1,5 @@
 """What the page shows of each data set."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from skewlab.evaluation.ranking import against_leader
 from skewlab.report import fit_figures, score_figures
 from skewlab.report.answer import on_task
 from skewlab.report.canvas import COLORS, Chart
+from skewlab.report.importance import how_to_drop, mean_importance
 from skewlab.report.table import Entry, Table
 
 # With more tasks than this, a section starts closed, and shows each kind of detail for its best method alone.
@@ -72,10 +72,9 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section) -> Iter
 
 
 def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
-    for method, folds in _recorded(cells, "importance", most=1).items():
-        if len(falls := fit_figures.mean_importance(folds)):
-            dropped = cells[method].runs[0].config.get("dataset", {}).get("drop") or []
-            made.drop = shlex.quote("dataset.drop=" + ",".join(map(str, [*dropped, falls.index[0]])))
+    for method in _recorded(cells, "importance", most=1):
+        if len(falls := mean_importance(cells[method].folds)):
+            made.drop = how_to_drop(cells[method].runs[0], falls.index[0])
             yield fit_figures.importance(method, falls)
     drawers = {
         "history": fit_figures.training,

@@ -21,11 +21,6 @@ def summarise(record: Record) -> pd.DataFrame:
     return summary_frame(Grid(record))
 
 
-def summary_table(record: Record) -> Table:
-    """The main scores of each run, for a terminal: `str` of an entry is its text, and `bold` marks the best."""
-    return runs_table(Grid(record))
-
-
 def summary_frame(grid: Grid) -> pd.DataFrame:
     """`summarise`, from a grid."""
     rows = [

@@ -9,6 +9,7 @@ from skewlab.data.vectors import FARTHEST, category_slots, medians, slot_of
 
 GAP = -1.0
 UNKNOWN = -2.0
+FEWEST_BINS, MOST_BINS, ROWS_A_BIN = 12, 128, 300
 SAMPLE = 50_000  # rows that are enough for quantiles and means
 
 
@@ -75,8 +76,9 @@ class BinnedCells:
     fill: np.ndarray
 
     @classmethod
-    def fit(cls, rows: Rows, bins: int) -> "BinnedCells":
+    def fit(cls, rows: Rows, bins: int | None) -> "BinnedCells":
         """Learn the bins of real training rows."""
+        bins = bins or int(np.clip(len(rows) // ROWS_A_BIN, FEWEST_BINS, MOST_BINS))
         sample = rows.values[:: max(1, len(rows) // SAMPLE)]
         edges = {int(place): _edges(sample[:, place], bins) for place in np.flatnonzero(rows.levels == 0)}
         return cls(edges, _slots(rows), np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values)))

@@ -1,7 +1,7 @@
 """The base of the resamplers that change the rows, and their imbalanced-learn interface."""
 
 import warnings
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,13 @@ from sklearn.preprocessing import label_binarize
 from sklearn.utils import Tags
 
 from skewlab.data.estimators import TableEstimator, as_frame, seed_of
-from skewlab.data.parameters import check_parameters, parameters
+from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
 from skewlab.resamplers.adapter import Adapter, keep_every_class
 from skewlab.resamplers.balancer import Balancer, Resampled
+
+ByClass = Annotated[object, "a dict of counts", lambda value: isinstance(value, dict) or callable(value)]
+Strategy = Literal["auto", "minority", "majority", "not minority", "not majority", "all"] | Share | ByClass
 
 
 @parameters
@@ -37,7 +40,7 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         For each returned row, its place in the input; -1 for a synthetic one.
     """
 
-    sampling_strategy: Any = "auto"
+    sampling_strategy: Strategy = "auto"
     random_state: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -92,8 +95,8 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
 
     def _plan(self, labels: np.ndarray, classes: np.ndarray) -> None:
         self.classes_, names = classes, classes.tolist()
-        if isinstance(self.sampling_strategy, str | float):
-            wanted = check_sampling_strategy(self.sampling_strategy, labels, self._sampling_type)
+        if isinstance(strategy := self.sampling_strategy, str | float | int):
+            wanted = check_sampling_strategy(strategy, labels, self._sampling_type)
         else:  # it speaks of the classes by name
             by_name = check_sampling_strategy(self.sampling_strategy, classes[labels], self._sampling_type)
             wanted = {names.index(name): count for name, count in by_name.items()}

@@ -16,7 +16,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from skewlab.data.parameters import Count, parameters
 from skewlab.runs.store import FoldResult
-from skewlab.runs.tasks import Task, import_methods, run_task, run_tasks
+from skewlab.runs.tasks import Task, import_methods, run_task
 
 Finished = Callable[[str, FoldResult], None]
 COPIES_OF_DATA = 10  # what a worker may hold at its peak
@@ -107,12 +107,19 @@ class _Worker:
             if not self._ended(sent[0][1]) or self.stop.is_set():
                 continue
             task, future = sent.popleft()
-            died = isinstance(future.exception(), BrokenProcessPool)
-            for key, result in task.failed(DIED) if died else future.result():
-                self.finished(key, result)
-            if died:
-                self.waiting.extendleft(task for task, _ in sent)
-                return
+            if not isinstance(future.exception(), BrokenProcessPool):
+                self._report(future.result())
+                continue
+            self.waiting.extendleft(task for task, _ in sent)
+            if len(task.jobs) > 1:  # to find which of them kills the process
+                self.waiting.extendleft(task.apart())
+            else:
+                self._report(task.failed(DIED))
+            return
+
+    def _report(self, results: list[tuple[str, FoldResult]]) -> None:
+        for key, result in results:
+            self.finished(key, result)
 
     def _ended(self, future: Future[Any]) -> bool:
         return bool(wait([future], timeout=0.05).done) or self.stop.is_set()
@@ -120,11 +127,15 @@ class _Worker:
 
 def _submit(process: Any, task: Task, threads: int, device: str | None) -> Future[Any]:
     try:
-        return process.submit(run_tasks, [task], threads, device)
+        return process.submit(_results, task, threads, device)
     except BrokenProcessPool as error:
         future: Future[Any] = Future()
         future.set_exception(error)
         return future
+
+
+def _results(task: Task, threads: int, device: str | None) -> list[tuple[str, FoldResult]]:
+    return list(run_task(task, threads, device))
 
 
 def _take(waiting: deque[Task]) -> Task | None:

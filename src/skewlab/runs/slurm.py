@@ -9,8 +9,9 @@ from typing import Any
 
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, Positive, Whole, parameters
-from skewlab.runs.local import Finished
-from skewlab.runs.tasks import Task, run_tasks
+from skewlab.runs.local import Finished, Local
+from skewlab.runs.store import FoldResult
+from skewlab.runs.tasks import Task
 
 
 @parameters
@@ -57,7 +58,7 @@ class Slurm:
         )
         batches = [tasks[start :: self.jobs] for start in range(min(self.jobs, len(tasks)))]
         try:
-            jobs = executor.map_array(run_tasks, batches, [self.threads] * len(batches))
+            jobs = executor.map_array(_run_batch, batches, [self.threads] * len(batches))
         except submitit.core.utils.FailedJobError as error:
             raise Refusal(f"Slurm refused the jobs: {error} Change the executor's keys.") from error
         running, clean, pause = dict(zip(jobs, batches, strict=True)), True, 0.5
@@ -71,6 +72,13 @@ class Slurm:
                 job.cancel(check=False)
         if clean:
             shutil.rmtree(logs, ignore_errors=True)
+
+
+def _run_batch(tasks: list[Task], threads: int) -> list[tuple[str, FoldResult]]:
+    """What a job does on its node."""
+    results: dict[str, FoldResult] = {}
+    Local(workers=1, threads=threads).run(tasks, len(tasks), 0, results.__setitem__)
+    return list(results.items())
 
 
 def _ended(jobs: list[Any]) -> list[Any]:

@@ -5,7 +5,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,6 +52,10 @@ class Task:
         """Whether any of them is the user's own."""
         return any(map(is_foreign, self.parts))
 
+    def apart(self) -> list["Task"]:
+        """A task for each job."""
+        return [replace(self, jobs=[job]) for job in self.jobs]
+
     def failed(self, reason: str) -> list[tuple[str, FoldResult]]:
         """The results of a task that never came back."""
         return [(job.key, self.store.get(job.key) or FoldResult("failed", reason)) for job in self.jobs]
@@ -77,11 +81,6 @@ def run_task(task: Task, threads: int, device: str | None = None) -> Iterator[tu
         if result.status == "ok" and task.fold:
             task.store.put(job.key, result)
         yield job.key, result
-
-
-def run_tasks(tasks: list[Task], threads: int, device: str | None = None) -> list[tuple[str, FoldResult]]:
-    """`run_task`, as another process calls it."""
-    return [result for task in tasks for result in run_task(task, threads, device)]
 
 
 @cache

@@ -1,0 +1,3 @@
+_target_: skewlab.pipeline.Blend
+search:
+  trust: [0.0, 0.1, 0.25, 1.0]

@@ -1,0 +1,51 @@
+"""Store a small model of each kind and a sweep in today's formats, for tests/pipeline/test_saving.py to open for good.
+
+Run it once for each new format version: python scripts/store_formats.py
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from skewlab.data.loading import load_dataset
+from skewlab.pipeline import SkewClassifier
+from skewlab.pipeline.saving import FORMAT_VERSION, save
+
+TESTS = Path(__file__).resolve().parents[1] / "tests"
+SMALL = {"epochs": 3, "n_estimators": 3, "hidden": 8}
+
+
+def main() -> None:
+    sys.path.insert(0, str(TESTS))
+    from methods import names, quick
+    from tables import customers
+
+    archive = TESTS / f"pipeline/stored/version-{FORMAT_VERSION}"
+    if archive.with_suffix(".zip").exists():
+        sys.exit(f"{archive}.zip stands for a released format, and is never written again.")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        customers(120, seed=0).to_csv(folder / "churn.csv", index=False)
+        customers(12, seed=1).to_csv(folder / "new.csv", index=False)
+        dataset = load_dataset({"name": "file", "path": str(folder / "churn.csv"), "target": "Churn"})
+        for name in names("model"):
+            model = quick("model", name)
+            model.set_params(**{key: value for key, value in SMALL.items() if key in model.get_params()})
+            pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote"), random_state=0)
+            save(pipeline.fit(dataset.features, dataset.labels), dataset, folder / name)
+            pipeline.schema_ = dataset.schema
+            chances = pipeline.predict_proba(pd.read_csv(folder / "new.csv"))[:, 1]
+            pd.DataFrame({"probability": chances}).to_csv(folder / f"{name}.csv", index=False)
+        sweep = "run -m dataset.path=churn.csv dataset.target=Churn resampler=none,smote model=knn,tree out=sweep"
+        subprocess.run(
+            [Path(sys.executable).with_name("skewlab"), *sweep.split(), "page=false"], cwd=folder, check=True
+        )
+        shutil.make_archive(str(archive), "zip", folder)
+
+
+if __name__ == "__main__":
+    main()

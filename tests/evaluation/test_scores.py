@@ -1,0 +1,58 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from imblearn.metrics import geometric_mean_score, specificity_score
+from sklearn import metrics
+
+from skewlab.evaluation.decisions import decision_report
+from skewlab.evaluation.record import SCORES
+from skewlab.evaluation.scores import fold_scores
+
+
+@given(st.integers(0, 10_000), st.sampled_from([(2, 0), (2, 1), (3, None), (5, None)]), st.sampled_from([4, 1000]))
+@pytest.mark.filterwarnings("ignore")
+def test_every_score_equals_that_of_scikit_learn_or_imbalanced_learn(seed, problem, steps):
+    (classes, positive), rng = problem, np.random.default_rng(seed)
+    labels = np.r_[np.arange(classes), rng.integers(classes, size=40)]
+    scores = rng.multinomial(steps, rng.dirichlet(np.ones(classes), len(labels))) / steps  # few steps give ties
+    chances, tuned = rng.dirichlet(np.ones(classes), len(labels)), rng.integers(classes, size=(2, len(labels)))
+    said, hot = scores.argmax(1), np.eye(classes)[labels]
+    how = {"average": "macro"} if positive is None else {"average": "binary", "pos_label": positive}
+    truth, ranked = (hot, scores) if positive is None else (hot[:, positive], scores[:, positive])
+    expected = {
+        "f1": metrics.f1_score(labels, said, **how),
+        "gmean": geometric_mean_score(labels, said),
+        "auc": metrics.roc_auc_score(truth, ranked),
+        "pr_auc": metrics.average_precision_score(truth, ranked),
+        "precision": metrics.precision_score(labels, said, zero_division=np.nan, **how),
+        "recall": metrics.recall_score(labels, said, **how),
+        "specificity": specificity_score(labels, said, **how),
+        "balanced_accuracy": metrics.balanced_accuracy_score(labels, said),
+        "accuracy": metrics.accuracy_score(labels, said),
+        "mcc": metrics.matthews_corrcoef(labels, said),
+        "brier": metrics.brier_score_loss(labels, chances),
+        "f1_tuned": metrics.f1_score(labels, tuned[0], **how),
+        "gmean_tuned": geometric_mean_score(labels, tuned[1]),
+    }
+    assert list(expected) == SCORES
+    found = fold_scores(labels, scores, positive, chances, {"f1": tuned[0], "gmean": tuned[1]})
+    assert found == pytest.approx(expected, nan_ok=True)
+
+
+def test_without_a_positive_row_the_scores_that_need_one_are_undefined():
+    found = fold_scores(np.zeros(4, int), np.array([[0.9, 0.1]] * 3 + [[0.2, 0.8]]), 1)
+    assert {name: value for name, value in found.items() if not np.isnan(value)} == {
+        "specificity": 0.75,
+        "accuracy": 0.75,
+    }
+
+
+def test_the_decision_sentence_by_hand():
+    table = pd.DataFrame({"repeat": 0, "fold": 0, "score": np.linspace(1, 0, 20), "label": "no", "said": "no"})
+    table.loc[[0, 2, 3, 10], "label"] = "yes"
+    table.loc[:2, "said"] = "yes"
+    report = decision_report(table, "said", "yes", "the best F1")
+    assert 'of 1,000 rows it flags 150, 100 of them rightly, and catches 50% of the "yes" cases' in report["sentence"]
+    assert report["caught_in_top"] == {"5%": 0.25, "10%": 0.25, "20%": 0.75}

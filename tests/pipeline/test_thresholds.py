@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from methods import quick
+from scipy.special import expit, softmax
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_score, recall_score
+from tables import blobs
+
+from skewlab.data.errors import Refusal
+from skewlab.data.loading import load_dataset
+from skewlab.data.places import config_folder
+from skewlab.data.splits import Holdout
+from skewlab.models import Logistic, XGBoost
+from skewlab.pipeline import Calibration, Decision, SkewClassifier
+from skewlab.pipeline.thresholds import promised_f1
+
+
+def test_calibration_of_two_classes_is_logistic_regression_on_the_logit():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(0, 1.5, 20_000)
+    labels = (rng.random(20_000) < expit(0.6 * logits - 2)).astype(int)
+    scores = np.c_[expit(-logits), expit(logits)]
+    expected = LogisticRegression(C=1e6).fit(logits[:, None], labels).predict_proba(logits[:, None])
+    assert np.abs(Calibration.fit(scores, labels)(scores) - expected).mean() < 0.002
+
+
+def test_calibration_of_several_classes_undoes_a_shift_of_their_shares():
+    rng = np.random.default_rng(0)
+    true = softmax(rng.normal(size=(20_000, 3)) + np.array([2, 0, -1]), axis=1)
+    labels = rng.multinomial(1, true).argmax(1)
+    scores = softmax(2 * np.log(true) + [0, 3, 5], axis=1)
+    assert np.abs(Calibration.fit(scores, labels)(scores) - true).mean() < 0.01
+
+
+@given(st.integers(0, 10_000), st.integers(1, 30), st.sampled_from([1, 5, 1000]))
+def test_calibration_keeps_the_order_and_the_true_share_whatever_the_scores(seed, positives, steps):
+    rng = np.random.default_rng(seed)
+    labels = np.repeat([0, 1], [200, positives])
+    votes = np.sort(rng.integers(steps + 1, size=len(labels)) / steps)[:: rng.choice([1, -1])]
+    scores = np.c_[1 - votes, votes]
+    chances = Calibration.fit(scores, labels)(scores)[:, 1]
+    assert (np.diff(chances[np.argsort(votes)]) >= 0).all()
+    assert chances.mean() == pytest.approx(labels.mean(), abs=0.01)
+
+
+def test_the_promised_f1_by_hand():
+    # Flagging the first two: 1.5 expected hits, 2 flagged, 1.6 expected cases.
+    assert promised_f1(np.array([0.1, 0.9, 0.6])) == pytest.approx(2 * 1.5 / (2 + 1.6))
+
+
+@pytest.mark.parametrize("resampler", ["none", "smote", "random_under", "class_weight"])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_each_rule_holds_on_new_rows(resampler, positive):
+    (X, y), (new_X, new_y) = (blobs((5400, 600), gap=2, seed=seed) for seed in (0, 1))
+    y, new_y = (labels if positive else 1 - labels for labels in (y, new_y))
+
+    def fitted(**rule):
+        settings = {"model": Logistic(), "resampler": quick("resampler", resampler), "random_state": 0}
+        return SkewClassifier(decision=Decision(**rule), **settings).fit(X, y)
+
+    recall, precision = (fitted(rule=rule, at_least=0.8).predict(new_X) for rule in ("recall", "precision"))
+    assert recall_score(new_y, recall, pos_label=positive) == pytest.approx(0.8, abs=0.05)
+    assert precision_score(new_y, precision, pos_label=positive) == pytest.approx(0.8, abs=0.06)
+    assert fitted(rule="gmean").threshold_ == 0.1
+    costly = fitted(rule="cost", miss_cost=3, false_alarm_cost=1)
+    assert costly.threshold_ == 0.25
+    true_chance = expit(2 * new_X[:, 0] - 2 - np.log(9))
+    assert np.mean((costly.predict(new_X) == positive) == (true_chance >= 0.25)) > 0.98
+
+
+def test_a_precision_out_of_reach_is_said():
+    pipeline = SkewClassifier(model=Logistic(), decision=Decision(rule="precision", at_least=0.99), random_state=0)
+    assert "No threshold gave a precision of at least 99%" in pipeline.fit(*blobs((500, 20), gap=0)).notes_[0]
+
+
+@pytest.mark.parametrize(
+    ("rule", "classes", "message"),
+    [
+        ({"rule": "recall"}, 2, "Set decision.at_least"),
+        ({"at_least": 0.9}, 2, "Set decision.rule=recall or precision"),
+        ({"rule": "recall", "at_least": 90}, 2, "between 0 and 1"),
+        ({"rule": "cost", "miss_cost": 5}, 2, "Set decision.false_alarm_cost"),
+        ({"rule": "recall", "at_least": 0.9}, 3, "needs two classes"),
+    ],
+)
+def test_a_rule_that_lacks_something_is_refused(rule, classes, message):
+    with pytest.raises(Refusal, match=message):
+        Decision(**rule).check(classes)
+
+
+@pytest.mark.parametrize("resampler", ["smote", "uws", "random_under"])
+@pytest.mark.parametrize("model", [XGBoost(), quick("model", "random_forest", n_estimators=30)], ids=type)
+def test_probabilities_on_shoppers_have_the_true_share_after_resampling(public_data, resampler, model):
+    dataset = load_dataset(yaml.safe_load((config_folder() / "dataset/shoppers.yaml").read_text()))
+    (fold,) = Holdout().make(dataset, 0).folds
+    pipeline = SkewClassifier(model=model, resampler=quick("resampler", resampler), random_state=0)
+    pipeline.fit(dataset.features.iloc[fold.train], dataset.labels[fold.train])
+    chances = pipeline.predict_proba(dataset.features.iloc[fold.test])[:, 1]
+    assert chances.mean() == pytest.approx((dataset.labels[fold.test] == "TRUE").mean(), abs=0.02)

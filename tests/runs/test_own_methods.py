@@ -1,0 +1,114 @@
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from tables import read_text
+
+from skewlab.data.places import config_folder
+
+CHURN = "run -m dataset.path=churn.csv dataset.target=Churn page=false"
+MANUAL = (config_folder().parent / "docs/sweeps.md").read_text(encoding="utf-8")
+MODELS = """
+import os
+import numpy as np
+from shared_code import NOISE
+
+class Guess:
+    def fit(self, X, y):
+        assert X.dtype == float and np.isfinite(X).all() and set(y) == {0, 1}
+        self.weights = X[y == 1].mean(0) + NOISE * np.random.normal(size=X.shape[1])
+
+    def decision_function(self, X):
+        return X @ self.weights
+
+class Crash:
+    def fit(self, X, y):
+        os._exit(3)
+"""
+
+
+def write(folder, files):
+    Path(folder).mkdir(exist_ok=True)
+    for name, text in files.items():
+        Path(folder, name).write_text(text)
+
+
+def fitted(out):
+    return json.loads(Path(out, "run.json").read_text())["fitted"]
+
+
+def test_the_manuals_resampler_joins_a_sweep(skewlab, churn):
+    write(".", dict(re.findall(r"`(jitter\.\w+)`:\n\n```\w+\n(.*?)```", MANUAL, re.DOTALL)))
+    skewlab(f"{CHURN} resampler=smote,jitter model=knn resampler.noise=0.2 reference=jitter out=out")
+    summary = pd.read_csv("out/summary.csv").set_index("resampler")
+    assert summary.loc["jitter", "variant"] == "dataset.target=Churn resampler.noise=0.2"
+    assert summary.loc["jitter", "auc_mean"] == pytest.approx(summary.loc["smote", "auc_mean"], abs=0.05)
+    assert pd.read_csv("out/significance.csv")["a"].str.contains("jitter").all()
+
+
+def test_a_users_model_is_seeded_and_its_source_is_part_of_the_key(skewlab, churn):
+    write("mine", {"my_models.py": MODELS, "shared_code.py": "NOISE = 1", "guess.yaml": "_target_: my_models.Guess"})
+    skewlab(f"{CHURN} model=mine/guess.yaml out=first")
+    skewlab(f"{CHURN} --config-dir mine model=tree,guess fresh=true out=second")
+    second = next(Path("second/runs").glob("*guess*/predictions.csv"))
+    pd.testing.assert_frame_equal(read_text("first/predictions.csv"), read_text(second))
+    skewlab(f"{CHURN} model=mine/guess.yaml out=again")
+    write("mine", {"shared_code.py": "NOISE = 0.0"})
+    skewlab(f"{CHURN} model=mine/guess.yaml out=edited")
+    assert (fitted("again"), fitted("edited")) == (0, 5)
+    assert pd.read_csv("edited/results.csv")["auc"].mean() > pd.read_csv("first/results.csv")["auc"].mean()
+    assert "holds no code" in skewlab(f"{CHURN} model=mine/guess.yaml save=true", status=2)
+
+
+def test_a_crash_costs_only_its_own_run(skewlab, churn):
+    write(".", {"my_models.py": MODELS, "shared_code.py": "NOISE = 1", "crash.yaml": "_target_: my_models.Crash"})
+    assert "died" in skewlab(f"{CHURN} model=crash,tree split=holdout out=out", status=1)
+    assert pd.read_csv("out/results.csv").set_index("model")["status"].to_dict() == {"crash": "failed", "tree": "ok"}
+
+
+def test_a_yaml_file_may_name_a_librarys_class_or_build_on_an_option(skewlab, churn):
+    files = {
+        "near_miss.yaml": "_target_: imblearn.under_sampling.NearMiss\nversion: 2",
+        "stump.yaml": "defaults:\n  - tree\n  - _self_\nmax_depth: 1",
+    }
+    write(".", files)
+    skewlab(f"{CHURN} resampler=near_miss model=stump save=true out=out")
+    assert pd.read_csv("out/predictions.csv").groupby("fold")["score"].nunique().tolist() == [2] * 5
+    skewlab("predict out churn.csv -o scored.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("_target_: absent.Model", "cannot import absent.Model"),
+        ("depth: 3", "names no class"),
+        ("_target_: [", "not valid YAML"),
+        ("_target_: sklearn.svm.SVC\ndepth: 3", "does not fit SVC"),
+    ],
+)
+def test_a_wrong_yaml_file_is_refused(skewlab, text, message):
+    write(".", {"wrong.yaml": text})
+    assert message in skewlab("run model=wrong", status=2)
+
+
+@pytest.mark.cluster
+def test_a_sweep_on_slurm_gives_the_table_of_a_local_one(skewlab, churn):
+    failing = "class Fails:\n    def fit(self, X, y):\n        raise ValueError('as planned')\n"
+    write(".", {"fails.py": failing, "fails.yaml": "_target_: fails.Fails"})
+    command = f"{CHURN} model=knn,mlp,fails resampler=smote executor.threads=1 fresh=true"
+    assert "as planned" in skewlab(f"{command} executor=slurm executor.jobs=3 out=slurm", status=1)
+    skewlab(f"{command} out=local", status=1)
+    slurm, local = (read_text(f"{out}/results.csv").drop(columns="seconds") for out in ("slurm", "local"))
+    assert slurm["status"].value_counts().to_dict() == {"ok": 10, "failed": 5}
+    pd.testing.assert_frame_equal(slurm, local)
+
+
+@pytest.mark.cluster
+def test_a_slurm_job_that_dies_is_a_failed_fold(skewlab, churn):
+    killing = (
+        "import os\nclass Kill:\n    def fit(self, X, y):\n        os.kill(os.getppid(), 9)\n        os._exit(1)\n"
+    )
+    write(".", {"killing.py": killing, "kill.yaml": "_target_: killing.Kill"})
+    assert "ended without a result" in skewlab(f"{CHURN} model=kill split=holdout executor=slurm out=out", status=1)
