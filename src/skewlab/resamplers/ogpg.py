@@ -88,7 +88,7 @@ class OGPG(AdversarialSampler):
         for label in np.flatnonzero(spared & (noise > 0)):
             self._note(
                 f'Class "{self.classes_[label]}" keeps its {noise[label]:,} noisy rows of {sizes[label]:,}: '
-                "too few would be left to learn from."
+                "it cannot spare so many."
             )
         self.details_["dropped"] = dict(zip(map(str, self.classes_), np.where(spared, 0, noise).tolist(), strict=True))
         return np.flatnonzero(~noisy | spared[labels])
