@@ -27,6 +27,8 @@ def quick(group, name, **settings):
     method.set_params(**{key: value for key, value in QUICK.items() if key in known})
     if "widths" in known:
         method.set_params(widths=tuple(min(width, 16) for width in known["widths"]))
+    if getattr(method, "least_steps", 0):
+        method.set_params(epochs=method.most_epochs)
     return method.set_params(**settings)
 
 

@@ -40,10 +40,11 @@ class CNN1D(Network):
     """
 
     most_epochs: ClassVar[int] = 15
+    least_steps: ClassVar[int] = 120
 
-    widths: Sequence[Count] = (16, 8)
+    widths: Sequence[Count] = (8,)
     hidden: Count = 64
-    dropout: Share = 0.1
+    dropout: Share = 0.2
 
     def _steps(self) -> int:
         return 600

@@ -46,11 +46,12 @@ class CNN2D(ImageNetwork):
     """
 
     most_epochs: ClassVar[int] = 15
+    least_steps: ClassVar[int] = 120
 
     widths: Sequence[Count] = (16, 32)
     pool: Count | None = None
     hidden: Count = 64
-    dropout: Share = 0.2
+    dropout: Share = 0.5
 
     def default_representation(self) -> Representation:
         return TSNEImage()

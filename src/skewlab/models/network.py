@@ -50,6 +50,7 @@ class Network(Model):
     """
 
     most_epochs: ClassVar[int] = 30  # when `epochs` is None
+    least_steps: ClassVar[int] = 0  # for two classes; on very few rows it overrides `most_epochs`
 
     epochs: Count | None = None
     batch_size: Several | None = None
@@ -110,8 +111,9 @@ class Network(Model):
 
     def _recipe(self, rows: int, device: torch.device) -> Recipe:
         batch_size = self.batch_size or int(np.clip(rows // 8, 32, 256))
-        steps = self._steps() * math.log2(self.class_count_)
-        epochs = self.epochs or int(np.clip(steps // math.ceil(rows / batch_size), 8, self.most_epochs))
+        batches, bits = math.ceil(rows / batch_size), math.log2(self.class_count_)
+        usual = np.clip(self._steps() * bits // batches, 8, self.most_epochs)
+        epochs = self.epochs or int(max(usual, self.least_steps * bits // batches))
         wide = self.details_["parameters"] > 500_000
         half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))
         one_cycle = self.schedule == "one_cycle"
