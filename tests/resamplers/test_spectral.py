@@ -74,7 +74,7 @@ def test_the_default_leaves_out_the_border_and_stands_for_the_rest():
     X = (X - X.mean(0)) / X.std(0)
     sampler = SpectralUnderSampler(random_state=0)
     new_X, new_y = sampler.fit_resample(X, y)
-    border = {row for row in cdist(X[y == 1], X).argsort(1)[:, 1] if y[row] == 0}
+    border = {row for row in cdist(X[y == 1], X).argsort(1)[:, 1:3].flat if y[row] == 0}
     assert len(border) > 5
     assert not border & set(sampler.sample_indices_)
     gaps = [cdist(X[y == 0], kept).min(1).mean() for kept in (new_X[new_y == 0], *np.split(X[:400], 10))]

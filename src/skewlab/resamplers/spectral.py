@@ -66,7 +66,7 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
     n_clusters: Count = 5
     kernel_width: Positive = 0.3
     keep: Literal["spread", "nearest"] = "spread"
-    border: Whole = 1
+    border: Whole = 2
     landmarks: Several = 1000
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
