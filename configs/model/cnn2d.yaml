@@ -9,4 +9,4 @@ model:
     weight_decay: {low: 0.001, high: 1.0, log: true}
     dropout: {low: 0.0, high: 0.5}
     cell_dropout: {low: 0.0, high: 0.3}
-    jitter: {low: 0.0, high: 1.5}
+    jitter: {low: 0.0, high: 0.15}

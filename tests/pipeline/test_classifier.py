@@ -120,3 +120,9 @@ def test_what_cannot_work_is_refused(settings, message):
 def test_an_exact_svm_on_a_million_rows_is_refused():
     with pytest.raises(Refusal, match="at most 100,000 training rows.* model=xgboost"):
         SkewClassifier(model=SVM()).checked_parts(np.array([900_000, 100_000]), 10)
+
+
+def test_ties_between_neighbours_do_not_go_to_the_class_that_is_first_in_the_file():
+    X = pd.DataFrame({"shop": np.tile(np.arange(40), 20).astype(str)})
+    votes = KNN(random_state=0).fit(X, np.repeat(["first", "second"], 400)).predict_proba(X[:40])
+    assert votes[:, 0].mean() == pytest.approx(0.5, abs=0.1)

@@ -64,7 +64,7 @@ def test_each_rule_holds_on_new_rows(resampler, positive):
     recall, precision = (fitted(rule=rule, at_least=0.8).predict(new_X) for rule in ("recall", "precision"))
     assert recall_score(new_y, recall, pos_label=positive) == pytest.approx(0.8, abs=0.05)
     assert precision_score(new_y, precision, pos_label=positive) == pytest.approx(0.8, abs=0.06)
-    assert fitted(rule="gmean").threshold_ == 0.1
+    assert fitted(rule="gmean").threshold_ == pytest.approx(0.1, abs=0.002)
     costly = fitted(rule="cost", miss_cost=3, false_alarm_cost=1)
     assert costly.threshold_ == 0.25
     true_chance = expit(2 * new_X[:, 0] - 2 - np.log(9))

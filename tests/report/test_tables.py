@@ -11,8 +11,9 @@ import pytest
 from markdown_it import MarkdownIt
 from report.made_up import NASTY, record, run, sweep
 
+from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.record import write_record
-from skewlab.report.summary import summarise, summary_table
+from skewlab.report.summary import runs_table, summarise
 from skewlab.report.writing import write_report
 
 NAMES = [NASTY, "=SUM(A1)", "[1] a--b", "*x* _y_ `z` ~~w~~", 'ð "q" &amp; 😀']
@@ -53,7 +54,7 @@ def test_summary_counts_and_marks_trouble():
 
 
 def test_a_cell_with_a_failed_fold_is_never_the_best():
-    cells = [row[2] for row in summary_table(troubled()).rows]
+    cells = [row[2] for row in runs_table(Grid(troubled())).rows]
     assert [str(cell) for cell in cells[1:4]] == ["0.900 ± 0.000†", "0.700 ± 0.100‡", "skipped"]
     assert [cell.bold for cell in cells] == [False, False, True, False, False, False]
 
@@ -61,12 +62,12 @@ def test_a_cell_with_a_failed_fold_is_never_the_best():
 def test_a_run_that_failed_before_its_split_adds_no_fold():
     made = record(run("a", "none", "knn", [0.5, 0.6]), run("a", "smote", "knn", []), run("b", "smote", "knn", []))
     made.results = made.results.replace({"status": {"skipped": "failed"}}).astype({"repeat": "Int64", "fold": "Int64"})
-    assert "stratified 2-fold cross-validation, seed 0 for a; no folds for b." in summary_table(made).caption
+    assert "stratified 2-fold cross-validation, seed 0 for a; no folds for b." in runs_table(Grid(made)).caption
 
 
 def test_a_fold_that_fails_for_all_hinders_none():
     made = record(run("a", "none", "knn", [0.5, None, 0.6]), run("a", "smote", "knn", [0.7, None, 0.8]))
-    assert [row[2].bold for row in summary_table(made).rows] == [False, True]
+    assert [row[2].bold for row in runs_table(Grid(made)).rows] == [False, True]
 
 
 def test_paper_table_marks_gaps(tmp_path):

@@ -118,8 +118,8 @@ def _missing(features: pd.DataFrame) -> list[Finding]:
 def _identifiers(dataset: Dataset) -> list[Finding]:
     columns = [name for name, why in dataset.schema.get("left_out", {}).items() if why == IDENTIFIER]
     text = (
-        f"Identifiers, with a different value in nearly every row, are left out: {quote_names(columns)}. If one is a measurement or a category after all, "
-        "name it in dataset.numeric or dataset.categorical."
+        f"Identifiers, with a different value in nearly every row, are left out: {quote_names(columns)}. If one is a "
+        "measurement or a category after all, name it in dataset.numeric or dataset.categorical."
     )
     return [_finding("identifier", False, text, columns)] if columns else []
 

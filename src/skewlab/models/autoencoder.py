@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from torch import Tensor, nn
@@ -17,6 +17,8 @@ from skewlab.models.pretraining import copy_into_wider, pretrain
 ENOUGH_TO_HOLD_OUT = 500  # rows of the rarest class; with fewer, stopping early does more harm than good
 COMPARED = 1000  # rows of each domain, from which the discrepancy is estimated
 PRETRAINED = 50_000  # rows of each domain that are enough to learn to rebuild it
+
+Table = Annotated[object, "an array or a DataFrame, from Python", lambda value: np.ndim(value) == 2]
 
 
 @parameters
@@ -69,7 +71,7 @@ class Autoencoder(Network):
     threshold: NonNegative = 0.01
     widening: Positive = 0.5
     kernel_width: Positive = 1.0
-    unlabelled: Any = None
+    unlabelled: Table | None = None
 
     def holds_out(self, counts: np.ndarray) -> bool:
         return bool(counts.min() >= ENOUGH_TO_HOLD_OUT)

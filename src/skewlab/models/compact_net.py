@@ -1,22 +1,25 @@
 """An ensemble of narrow Struct_Class_Nets."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from skewlab.data.parameters import Count, NonNegative, Positive, Share, parameters
+from skewlab.data.parameters import Count, Share, parameters
 from skewlab.data.partition import can_spare_validation
 from skewlab.models.image_network import Painter, channels_last
 from skewlab.models.struct_class_net import StructClassNet, trunk
+
+PLENTY = 20_000  # rows, above which those held out are not missed
 
 
 @parameters
 class CompactNet(StructClassNet):
     """Narrow Struct_Class_Nets on embedded cells, each with its own permutations, trained as one batch and averaged.
 
-    It stops early only where the validation rows are enough to judge by, and otherwise trains on all the rows.
+    Its schedule is short, so it trains on all the rows, and holds some out to stop early only above 20,000.
 
     Parameters
     ----------
@@ -35,16 +38,18 @@ class CompactNet(StructClassNet):
     True
     """
 
+    fewest_epochs: ClassVar[int] = 6
+
     members: Count = 4
     shortcut: bool = True
     widths: Sequence[Count] = (16, 16, 16, 32, 32, 32, 64)
     dropout: Share = 0.2
-    jitter: NonNegative = 0.5
-    cell_dropout: Share = 0.1
-    learning_rate: Positive = 1e-2
 
     def holds_out(self, counts: np.ndarray) -> bool:
-        return can_spare_validation(counts)
+        return bool(counts.sum() > PLENTY) and can_spare_validation(counts)
+
+    def _steps(self) -> int:
+        return 240
 
     def _build(self) -> nn.Module:
         painter = self._painter(self.members)

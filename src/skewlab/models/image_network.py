@@ -9,7 +9,7 @@ from torch.nn import functional
 from skewlab.data.parameters import Count, NonNegative, Share, check_parameters, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.network import Network
-from skewlab.representations.cells import FEWEST_BINS, GAP, BinnedCells
+from skewlab.representations.cells import GAP, BinnedCells
 from skewlab.representations.given_images import GivenImages
 from skewlab.representations.images import Images
 
@@ -19,35 +19,35 @@ class Embedding(nn.Module):
 
     places: Tensor
     stepped: Tensor
-    lengths: Tensor
+    bins: Tensor
     centre: Tensor
 
     def __init__(self, cells: BinnedCells, depth: int, jitter: float) -> None:
         super().__init__()
         self.jitter = jitter
-        places = torch.arange(GAP, cells.lengths.max())
-        numeric = torch.tensor([feature in cells.edges for feature in range(len(cells.lengths))])
+        places, stepped = map(torch.tensor, cells.parts())
         self.register_buffer("places", places, persistent=False)
-        self.register_buffer("stepped", numeric[:, None] & (places != GAP), persistent=False)
-        self.register_buffer("lengths", torch.tensor(cells.lengths).float(), persistent=False)
-        self.register_buffer("centre", torch.zeros(len(numeric), len(places)))
-        self.weight = nn.Parameter(0.1 * torch.randn(len(numeric), len(places), depth))
+        self.register_buffer("stepped", stepped, persistent=False)
+        self.register_buffer("bins", stepped.sum(1).float(), persistent=False)
+        self.register_buffer("centre", torch.zeros_like(places))
+        is_repeated_value = torch.arange(places.shape[1]) > torch.tensor(cells.lengths)[:, None]
+        self.weight = nn.Parameter(0.1 * torch.randn(*places.shape, depth) * ~is_repeated_value[..., None])
 
     def expand(self, codes: Tensor) -> Tensor:
-        """A piecewise-linear code for a number, and a one-hot code for a category or a gap."""
-        beyond = codes[..., None] - self.places
-        return torch.where(self.stepped, beyond.clamp(0, 1), beyond == 0)
+        """A piecewise-linear code for a number, and a one-hot code for a category, a repeated value or a gap."""
+        moved = codes
+        if self.training and self.jitter:  # in proportion to the bins, or a 0/1 column would drown
+            moved = codes + self.jitter * self.bins * torch.randn_like(codes) * (codes != GAP)
+        return torch.where(self.stepped, (moved[..., None] - self.places).clamp(0, 1), codes[..., None] == self.places)
 
     def centre_on(self, codes: Tensor) -> None:
         """Make the mean code of these rows zero."""
         parts = codes[:: max(1, len(codes) // 10_000)].split(256)
-        self.centre.copy_(torch.stack([self.expand(part).sum(0) for part in parts]).sum(0) / sum(map(len, parts)))
+        self.centre.copy_(
+            torch.stack([self.eval().expand(part).sum(0) for part in parts]).sum(0) / sum(map(len, parts))
+        )
 
     def forward(self, codes: Tensor) -> Tensor:
-        if self.training and self.jitter:
-            spread = self.jitter * (self.lengths / FEWEST_BINS).clamp(max=1)  # or a 0/1 column would drown
-            moved = (codes + spread * torch.randn_like(codes)).clamp(min=0).minimum(self.lengths)
-            codes = torch.where(self.stepped[:, -1] & (codes >= 0), moved, codes)
         return torch.einsum("bfv,fvd->bfd", self.expand(codes) - self.centre, self.weight)
 
 
@@ -100,8 +100,9 @@ class ImageNetwork(Network):
     ----------
     cell_depth : int
         The length of the vector that an embedded cell learns.
-    jitter : float
-        In training, the standard deviation, in bins, of the noise on an embedded number.
+    jitter : float or None
+        In training, the standard deviation of the noise on an embedded number, as a share of its bins. None
+        takes 0.12 at up to 500 rows, and less on more.
     cell_dropout : float
         In training, the share of features that are blanked in each row.
     """
@@ -109,7 +110,7 @@ class ImageNetwork(Network):
     takes: ClassVar[str] = "images"
 
     cell_depth: Count = 4
-    jitter: NonNegative = 0.0
+    jitter: NonNegative | None = None
     cell_dropout: Share = 0.0
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -124,9 +125,13 @@ class ImageNetwork(Network):
     def _body(self, channels: int, height: int, width: int) -> nn.Module:
         raise NotImplementedError
 
+    def _train(self, training: TrainingSet) -> None:
+        self.jitter_ = 0.12 * min(1, 500 / len(training.source)) ** 0.4 if self.jitter is None else self.jitter
+        super()._train(training)
+
     def _painter(self, members: int = 1) -> Painter:
         assert isinstance(self.representation_, Images)
-        return Painter(self.representation_, self.cell_depth, self.jitter, self.cell_dropout, members)
+        return Painter(self.representation_, self.cell_depth, self.jitter_, self.cell_dropout, members)
 
     def _build(self) -> nn.Module:
         painter = self._painter()

@@ -2,9 +2,11 @@
 
 from typing import Any, ClassVar, Literal
 
+import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
 from skewlab.data.parameters import Count, parameters
+from skewlab.data.rows import TrainingSet
 from skewlab.models.stock import Stock
 
 
@@ -29,6 +31,14 @@ class KNN(Stock):
 
     n_neighbors: Count = 5
     weights: Literal["uniform", "distance"] = "uniform"
+
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        # Categories put many rows at one distance, and the first of them would always win: the real ones, or in a
+        # sorted file those of one class.
+        order = (
+            np.random.default_rng(self._seed).permutation(len(labels)) if training.rows.levels.any() else slice(None)
+        )
+        super()._fit(inputs[order], labels[order], weights, training)
 
     def _estimator(self, rows: int) -> Any:
         return KNeighborsClassifier(min(self.n_neighbors, rows), weights=self.weights)

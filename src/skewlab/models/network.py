@@ -32,7 +32,8 @@ class Network(Model):
     schedule : {"one_cycle", "constant"}
         How the learning rate changes.
     patience : int
-        How many epochs without a better validation score end the training. The best epoch's weights are kept.
+        How many epochs without a better validation AUC end the training. The best epoch's weights are kept; under
+        `one_cycle`, the best of the second half.
     precision : {"auto", "float32", "bfloat16"}
         Of the training arithmetic. `auto` takes bfloat16 only for wide networks, where the device has instructions
         for it. Predictions are always made in float32.
@@ -49,6 +50,7 @@ class Network(Model):
         The losses and validation AUC of each epoch, and the best epoch.
     """
 
+    fewest_epochs: ClassVar[int] = 8
     most_epochs: ClassVar[int] = 30  # when `epochs` is None
     least_steps: ClassVar[int] = 0  # for two classes; on very few rows it overrides `most_epochs`
 
@@ -112,7 +114,7 @@ class Network(Model):
     def _recipe(self, rows: int, device: torch.device) -> Recipe:
         batch_size = self.batch_size or int(np.clip(rows // 8, 32, 256))
         batches, bits = math.ceil(rows / batch_size), math.log2(self.class_count_)
-        usual = np.clip(self._steps() * bits // batches, 8, self.most_epochs)
+        usual = np.clip(self._steps() * bits // batches, self.fewest_epochs, self.most_epochs)
         epochs = self.epochs or int(max(usual, self.least_steps * bits // batches))
         wide = self.details_["parameters"] > 500_000
         half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))

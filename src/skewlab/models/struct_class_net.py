@@ -1,10 +1,11 @@
 """Struct_Class_Net."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from torch import nn
 
-from skewlab.data.parameters import Count, NonNegative, Positive, Share, parameters
+from skewlab.data.parameters import Count, Positive, Share, parameters
 from skewlab.models.image_network import ImageNetwork
 from skewlab.models.small_convolution import SmallConvolution
 from skewlab.representations.base import Representation
@@ -38,14 +39,19 @@ class StructClassNet(ImageNetwork):
     True
     """
 
+    fewest_epochs: ClassVar[int] = 4
+    most_epochs: ClassVar[int] = 20
+
     widths: Sequence[Count] = (32, 32, 32, 64, 128, 256, 360)
     dropout: Share = 0.5
-    jitter: NonNegative = 0.5
     cell_dropout: Share = 0.1
     learning_rate: Positive = 1e-2
 
     def default_representation(self) -> Representation:
         return DataShuffle()
+
+    def _steps(self) -> int:
+        return 150
 
     def _body(self, channels: int, height: int, width: int) -> nn.Module:
         head = nn.Linear(self.widths[-1], self.class_count_)

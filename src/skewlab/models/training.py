@@ -91,6 +91,8 @@ def train(
             history.best_epoch = epoch + 1
             continue
         merit = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
+        if recipe.one_cycle and 2 * epoch < recipe.epochs - 1:
+            continue  # at a high learning rate an epoch may rank the rows well and still give all of them one class
         if merit >= best:
             best, history.best_epoch = merit, epoch + 1
             kept = {name: value.clone() for name, value in network.state_dict().items()}

@@ -49,7 +49,7 @@ class XGBoost(OneShot):
     max_depth: Count = 5
     min_child_weight: NonNegative = 0.3
     subsample: Share = 0.8
-    colsample_bylevel: Share = 0.5
+    colsample_bylevel: Share = 0.7
     reg_lambda: NonNegative = 1.0
     device: str | None = None
 

@@ -69,7 +69,7 @@ class Blend(Model):
         return resolve_device(self.device)
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
-        for model in self._models():
+        for model in self._models(counts):
             model.check_size(counts, features)
 
     def scores(self, rows: Rows) -> np.ndarray:
@@ -88,13 +88,14 @@ class Blend(Model):
         self.details_ = {"weights": dict(zip(NAMES, self.weights_.round(4).tolist(), strict=True))}
         return evidence @ self.weights_
 
-    def _models(self) -> list[Model]:
+    def _models(self, counts: np.ndarray) -> list[Model]:
+        leaf = int(np.clip(counts.min() // 400, 1, 5))  # larger leaves give finer probabilities, where rows allow them
         network = CompactNet(epochs=self.epochs, members=self.members or CompactNet.members)
-        return [network, XGBoost(), RandomForest(n_estimators=self.n_estimators)]
+        return [network, XGBoost(), RandomForest(n_estimators=self.n_estimators, min_samples_leaf=leaf)]
 
     def _train(self, training: TrainingSet) -> None:
         settings, self.models_ = {"random_state": self._seed, "device": self.device, "n_jobs": self.n_jobs}, []
-        for model in self._models():
+        for model in self._models(np.bincount(training.labels)):
             representation = fresh(model.default_representation(), **settings).learn(training.source)
             own = replace(training, representation=representation, sampler=copy.deepcopy(training.sampler))
             self.models_.append(fresh(model, **settings).train(own))

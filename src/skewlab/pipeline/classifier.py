@@ -214,8 +214,8 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         if not self.thresholds:
             return
         self.calibration_ = Calibration.fit(scores, labels[held])
-        probabilities, shares = self.calibration_(scores), counts / counts.sum()
-        self.cuts_, notes = choose_cuts(self._decision, probabilities, labels[held], shares, self.positive_)
+        probabilities = self.calibration_(scores)
+        self.cuts_, notes = choose_cuts(self._decision, probabilities, labels[held], self.positive_)
         self.notes_ += notes
         self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(counts)) / len(held)
 
@@ -224,9 +224,9 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         held, evidence = fitting.held_out()
         if not len(held):
             raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
-        labels, shares = fitting.labels[held], np.bincount(fitting.labels) / len(fitting.labels)
+        labels = fitting.labels[held]
         scores = fresh(fitting.parts.model).weigh(np.concatenate(evidence), labels)
         probabilities = Calibration.fit(scores, labels)(scores)
-        cuts, _ = choose_cuts(Decision(), probabilities, labels, shares, self.positive_)
+        cuts, _ = choose_cuts(Decision(), probabilities, labels, self.positive_)
         tuned = {rule: decide(probabilities, cut, self.positive_) for rule, cut in cuts.items()}
         return fold_scores(labels, scores, self.positive_, probabilities, tuned)

@@ -65,12 +65,13 @@ class Decision:
 
 
 def choose_cuts(
-    decision: Decision, probabilities: np.ndarray, labels: np.ndarray, shares: np.ndarray, positive: int | None
+    decision: Decision, probabilities: np.ndarray, labels: np.ndarray, positive: int | None
 ) -> tuple[dict[str, np.ndarray], list[str]]:
     """The cuts for F1, for G-mean and for the decision's rule, from held-out rows; and notes.
 
     F1 and G-mean go by what the probabilities promise, not by the best cut on a few labels, which is mostly luck.
     """
+    shares = probabilities.mean(0)  # the classes' shares, as the same probabilities put them
     if positive is None:
         return {"f1": np.array([F1_CUT * promised_f1(column) for column in probabilities.T]), "gmean": shares}, []
     chances, notes = probabilities[:, positive], []

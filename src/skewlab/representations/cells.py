@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from skewlab.data.rows import Rows
-from skewlab.data.vectors import FARTHEST, category_slots, medians, slot_of
+from skewlab.data.vectors import FARTHEST, MOST_LEVELS, category_slots, medians, slot_of
 
 GAP = -1.0
 UNKNOWN = -2.0
-FEWEST_BINS, MOST_BINS, ROWS_A_BIN = 12, 128, 300
+REPEATS = 20  # rows with one value that earn it a code of its own
 SAMPLE = 50_000  # rows that are enough for quantiles and means
 
 
@@ -67,21 +67,24 @@ class BinnedCells:
     ----------
     edges, slots
         For the place of each number its bins' edges, and of each category its `category_slots`.
+    repeated
+        For the place of each number, the values between its edges that are common enough to count as categories too.
     fill
         What stands in for a gap in a number that had none in training; NaN for one that had.
     """
 
     edges: dict[int, np.ndarray]
     slots: dict[int, np.ndarray]
+    repeated: dict[int, np.ndarray]
     fill: np.ndarray
 
     @classmethod
-    def fit(cls, rows: Rows, bins: int | None) -> "BinnedCells":
+    def fit(cls, rows: Rows, bins: int) -> "BinnedCells":
         """Learn the bins of real training rows."""
-        bins = bins or int(np.clip(len(rows) // ROWS_A_BIN, FEWEST_BINS, MOST_BINS))
         sample = rows.values[:: max(1, len(rows) // SAMPLE)]
         edges = {int(place): _edges(sample[:, place], bins) for place in np.flatnonzero(rows.levels == 0)}
-        return cls(edges, _slots(rows), np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values)))
+        repeated = {place: _repeated(sample[:, place], own) for place, own in edges.items()}
+        return cls(edges, _slots(rows), repeated, np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values)))
 
     @property
     def lengths(self) -> np.ndarray:
@@ -90,12 +93,26 @@ class BinnedCells:
         lengths |= {place: slots.max() + 1 for place, slots in self.slots.items()}
         return np.array([lengths[place] for place in range(len(lengths))])
 
+    def parts(self) -> tuple[np.ndarray, np.ndarray]:
+        """Features by parts of the long code: where each part lies, and whether it is a bin that starts there.
+
+        Any other part is 1 at exactly its place and 0 elsewhere. Places are infinite where a feature needs fewer.
+        """
+        lengths, places = self.lengths, []
+        for feature, length in enumerate(lengths):
+            own = _place(self.repeated[feature], self.edges[feature]) if feature in self.edges else []
+            places.append(np.r_[GAP, np.arange(length), own])
+        width = np.arange(max(map(len, places)))
+        numeric = np.isin(np.arange(len(lengths)), list(self.edges))
+        padded = [np.pad(own, (0, len(width) - len(own)), constant_values=np.inf) for own in places]
+        return np.array(padded, np.float32), numeric[:, None] & (width > 0) & (width <= lengths[:, None])
+
     def encode(self, rows: Rows) -> np.ndarray:
         """Rows by features."""
         codes = np.empty(rows.values.shape, np.float32)
         for place, edges in self.edges.items():
             values = np.where(np.isnan(rows.values[:, place]), self.fill[place], rows.values[:, place])
-            codes[:, place] = np.where(np.isnan(values), GAP, np.interp(values, edges, np.arange(len(edges))))
+            codes[:, place] = np.where(np.isnan(values), GAP, _place(values, edges))
         for place, slots in self.slots.items():
             slot = slot_of(rows.values[:, place], slots)
             codes[:, place] = np.where(slot < 0, UNKNOWN, slot)
@@ -104,6 +121,17 @@ class BinnedCells:
     def shades(self, codes: np.ndarray) -> np.ndarray:
         """One value a cell, above 0 and at most 1; 0 for a gap."""
         return ((codes + 1).clip(0) / (self.lengths + 1)).astype(np.float32)
+
+
+def _place(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.interp(values, edges, np.arange(len(edges)))
+
+
+def _repeated(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
+    common = np.sort(distinct[commonest[counts[commonest] >= REPEATS]])
+    return common if len(distinct) > len(edges) else common[:0]
 
 
 def _edges(values: np.ndarray, bins: int) -> np.ndarray:

@@ -24,8 +24,8 @@ class DataShuffle(Images):
         `zscore` and `log` put one scaled value in a cell, as the paper does. With `embedded` a network learns a short
         vector for the cell, and `transform` shows the value's place among the bins. `auto` is `embedded` from
         2,000 training rows, and `zscore` below.
-    bins : int or None
-        How many quantile bins an embedded number has; None takes one for each 300 rows, from 12 to 128.
+    bins : int
+        How many quantile bins an embedded number has.
     random_state : int, RandomState or None
         Seeds the permutations.
 

@@ -29,7 +29,7 @@ class Images(Representation):
     gives: ClassVar[str] = "images"
 
     cells: CellKind = "embedded"
-    bins: Count | None = None
+    bins: Count = 12
     random_state: Any = None
 
     def learn(self, rows: Rows) -> Self:
