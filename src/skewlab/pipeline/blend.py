@@ -58,7 +58,7 @@ class Blend(Model):
     trust: NonNegative = 0.25
     members: Count | None = None
     epochs: Count | None = None
-    n_estimators: Count = 200
+    n_estimators: Count = 150
     device: str | None = None
     n_jobs: Count | None = None
 
@@ -89,9 +89,11 @@ class Blend(Model):
         return evidence @ self.weights_
 
     def _models(self, counts: np.ndarray) -> list[Model]:
-        leaf = int(np.clip(counts.min() // 400, 1, 5))  # larger leaves give finer probabilities, where rows allow them
         network = CompactNet(epochs=self.epochs, members=self.members or CompactNet.members)
-        return [network, XGBoost(), RandomForest(n_estimators=self.n_estimators, min_samples_leaf=leaf)]
+        forest = RandomForest(n_estimators=self.n_estimators)
+        if (leaf := min(int(counts.min()) // 300, 5)) > 1:  # with rows to spare, finer probabilities and better splits
+            forest.set_params(min_samples_leaf=leaf, max_features=0.3)
+        return [network, XGBoost(), forest]
 
     def _train(self, training: TrainingSet) -> None:
         settings, self.models_ = {"random_state": self._seed, "device": self.device, "n_jobs": self.n_jobs}, []
