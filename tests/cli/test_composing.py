@@ -112,6 +112,7 @@ def test_the_command_line_wins_over_an_experiment():
         ("model=knn split=group split.column=nobody", "Set split.column"),
         ("model=knn representation=data_shuffle", "KNN takes vectors"),
         ("model=knn resampler=smote resampler.sampling_strategy=half", "sampling_strategy"),
+        ("representation.tiles=500", "at most 200,000 cells in an image"),
         ("model=knn dataset=file", "dataset.path"),
         ("model=knn dataset.path=nowhere.csv", "nowhere.csv"),
     ],

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import ClassifierMixin
 
-from skewlab.data.errors import Refusal
+from skewlab.data.errors import check_limit
 from skewlab.data.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.parameters import check_parameters, parameters
 from skewlab.data.partition import Ties, groups_with_copies, validation_pair
@@ -64,11 +64,7 @@ class Model(ClassifierMixin, TableEstimator):
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
         """Raise `Refusal` if training rows with these class counts are past the model's limit."""
-        if counts.sum() > self.most_rows:
-            raise Refusal(
-                f"{type(self).__name__} takes at most {self.most_rows:,} training rows, not {counts.sum():,}. "
-                "Use model=xgboost, or fewer rows."
-            )
+        check_limit(self, self.most_rows, counts.sum(), "training rows", "Use model=xgboost, or fewer rows.")
 
     def train(self, training: TrainingSet) -> Self:
         """Learn from a training set."""

@@ -13,6 +13,8 @@ from skewlab.representations.cells import GAP, BinnedCells
 from skewlab.representations.given_images import GivenImages
 from skewlab.representations.images import Images
 
+BATCH_PIXELS = 2**20  # which keeps the widest network's activations to a few GB
+
 
 class Embedding(nn.Module):
     """From each feature's place among its bins or categories to a learned vector: (rows, features, depth)."""
@@ -128,6 +130,10 @@ class ImageNetwork(Network):
     def _train(self, training: TrainingSet) -> None:
         self.jitter_ = 0.12 * min(1, 500 / len(training.source)) ** 0.4 if self.jitter is None else self.jitter
         super()._train(training)
+
+    def _largest_batch(self) -> int:
+        assert isinstance(self.representation_, Images)
+        return min(super()._largest_batch(), max(8, BATCH_PIXELS // self.representation_.pixels_[0].size))
 
     def _painter(self, members: int = 1) -> Painter:
         assert isinstance(self.representation_, Images)

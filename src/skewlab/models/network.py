@@ -86,6 +86,9 @@ class Network(Model):
         """About how many steps the network needs, when `epochs` is None."""
         return 300
 
+    def _largest_batch(self) -> int:
+        return 256
+
     def _train(self, training: TrainingSet) -> None:
         device = torch.device(self.training_device())
         inputs, labels = self._tensor(training.rows, device), torch.as_tensor(training.labels, device=device)
@@ -112,7 +115,7 @@ class Network(Model):
         return torch.as_tensor(self._inputs(rows), dtype=torch.float32, device=device)
 
     def _recipe(self, rows: int, device: torch.device) -> Recipe:
-        batch_size = self.batch_size or int(np.clip(rows // 8, 32, 256))
+        batch_size = self.batch_size or min(max(rows // 8, 32), self._largest_batch())
         batches, bits = math.ceil(rows / batch_size), math.log2(self.class_count_)
         usual = np.clip(self._steps() * bits // batches, self.fewest_epochs, self.most_epochs)
         epochs = self.epochs or int(max(usual, self.least_steps * bits // batches))

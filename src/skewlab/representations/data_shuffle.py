@@ -4,10 +4,13 @@ import math
 
 import numpy as np
 
+from skewlab.data.errors import check_limit
 from skewlab.data.estimators import seed_of
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows
 from skewlab.representations.images import Images
+
+MOST_CELLS = 200_000
 
 
 @parameters
@@ -42,6 +45,10 @@ class DataShuffle(Images):
 
     tiles: Count = 1
     channels: Count = 3
+
+    def check_size(self, counts: np.ndarray, features: int) -> None:
+        cells = self.channels * (self.tiles * math.ceil(math.sqrt(features))) ** 2
+        check_limit(self, MOST_CELLS, cells, "cells in an image", "Lower representation.tiles or .channels.")
 
     def _place(self, rows: Rows) -> np.ndarray:
         features, tiles = len(rows.levels), self.tiles

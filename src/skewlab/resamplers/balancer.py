@@ -1,11 +1,12 @@
 """What the pipeline asks of every resampler."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from skewlab.data.errors import check_limit
 from skewlab.data.rows import Rows, RowSampler
 
 
@@ -38,6 +39,8 @@ class Resampled:
 class Balancer(BaseEstimator):
     """A method that changes the rows once, or how much each counts, or both. This base does neither."""
 
+    most_rows: ClassVar[int] = 20_000_000
+
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
         """The rows to train on. `labels` are places in `classes`, and every class has a row."""
         return Resampled(rows, labels, np.arange(len(rows)))
@@ -52,3 +55,4 @@ class Balancer(BaseEstimator):
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
         """Raise `Refusal` if training rows with these class counts are past the method's limit."""
+        check_limit(self, self.most_rows, counts.sum(), "training rows", "Use resampler=smote, or fewer rows.")

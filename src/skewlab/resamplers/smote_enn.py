@@ -1,5 +1,7 @@
 """SMOTE followed by edited nearest neighbours."""
 
+from typing import ClassVar
+
 import numpy as np
 from imblearn.under_sampling import EditedNearestNeighbours
 
@@ -22,6 +24,8 @@ class SMOTEENN(SMOTE):
     >>> np.bincount(SMOTEENN(random_state=0).fit_resample(X + y[:, None], y)[1]).tolist()
     [35, 47]
     """
+
+    most_rows: ClassVar[int] = 250_000
 
     def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         points, labels = super()._fit_resample(points, labels)

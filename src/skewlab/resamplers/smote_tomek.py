@@ -1,5 +1,7 @@
 """SMOTE followed by the removal of Tomek links."""
 
+from typing import ClassVar
+
 import numpy as np
 from imblearn.under_sampling import TomekLinks
 
@@ -22,6 +24,8 @@ class SMOTETomek(SMOTE):
     >>> np.bincount(SMOTETomek(random_state=0).fit_resample(X + y[:, None], y)[1]).tolist()
     [80, 80]
     """
+
+    most_rows: ClassVar[int] = 250_000
 
     def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return TomekLinks(sampling_strategy="all").fit_resample(*super()._fit_resample(points, labels))

@@ -70,6 +70,7 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
     landmarks: Several = 1000
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
+        super().check_size(counts, features)
         if min(self.landmarks, counts.max()) > MOST_LANDMARKS:
             raise Refusal(
                 f"So many landmarks do not fit in memory. Set resampler.landmarks to {MOST_LANDMARKS} or less."

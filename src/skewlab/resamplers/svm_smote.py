@@ -1,14 +1,10 @@
 """SVM-SMOTE."""
 
-from typing import Any
+from typing import Any, ClassVar
 
-import numpy as np
 from imblearn import over_sampling
 
-from skewlab.data.errors import Refusal
 from skewlab.resamplers.borderline_smote import BorderlineSMOTE
-
-MOST_ROWS = 100_000
 
 
 class SVMSMOTE(BorderlineSMOTE):
@@ -28,12 +24,7 @@ class SVMSMOTE(BorderlineSMOTE):
     [90, 90]
     """
 
-    def check_size(self, counts: np.ndarray, features: int) -> None:
-        if counts.sum() > MOST_ROWS:
-            raise Refusal(
-                f"svm_smote fits an exact SVM, so it takes at most {MOST_ROWS:,} training rows, not {counts.sum():,}. "
-                "Use resampler=smote."
-            )
+    most_rows: ClassVar[int] = 100_000
 
     def _sampler(self) -> Any:
         return over_sampling.SVMSMOTE()
