@@ -5,7 +5,7 @@ ARGS ?=
 BASELINE ?=
 
 .DEFAULT_GOAL := help
-.PHONY: help setup run test lint format test-install test-cluster test-gpu bench clean
+.PHONY: help setup run test lint format test-install test-cluster test-gpu bench study clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -44,6 +44,10 @@ test-gpu: setup ## Run the tests that need a CUDA device
 
 bench: setup ## Time skewlab beside a script: BASELINE=path/to/plain.py; ARGS='ogpg sweep' picks jobs
 	$(BIN)/python scripts/bench.py $(if $(BASELINE),--baseline '$(BASELINE)') $(ARGS)
+
+study: setup ## Run a study of scripts/studies/ and print its table: NAME=ablation
+	$(BIN)/python run.py --config-dir scripts/studies experiment=$(NAME) out=outputs/$(NAME)
+	$(BIN)/python scripts/studies/tabulate.py $(NAME) outputs/$(NAME)
 
 clean: ## Remove .venv and the tools' caches; results stay
 	rm -rf $(VENV) dist .mypy_cache .pytest_cache .ruff_cache .hypothesis

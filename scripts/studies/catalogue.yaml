@@ -1,6 +1,7 @@
 description: The blend against the usual peers on the whole catalogue
 reference: blend
 page: false
+common: dataset=glob(*)
 sweep:
-  - dataset=glob(*) model=blend,catboost,xgboost,balanced_forest
-  - dataset=glob(*) model=xgboost resampler=smote
+  - model=blend,catboost,xgboost,balanced_forest
+  - model=xgboost resampler=smote

@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from skewlab.data.coding import Coder
 from skewlab.data.rows import Rows
 from skewlab.data.vectors import MOST_LEVELS, Vectoriser
-from skewlab.data.writing import as_text, from_text, write_csv
+from skewlab.data.writing import from_text, write_csv
 
 
 def test_a_table_comes_back_from_its_codes():
@@ -53,6 +53,7 @@ def test_text_survives_a_csv_and_never_starts_a_formula(tmp_path_factory, cells)
     pd.testing.assert_frame_equal(from_text(read), frame)
 
 
-def test_numbers_and_signs_are_not_taken_for_formulas():
-    cells = pd.DataFrame({"a": ["-1", "+", "-", "-3.5%", "-$40", "<=50K", "=SUM(A1)", "-2+A1", "@x"]})
-    assert as_text(cells)["a"].tolist() == [*cells["a"][:6], "'=SUM(A1)", "'-2+A1", "'@x"]
+def test_numbers_and_signs_are_not_taken_for_formulas(tmp_path):
+    cells = ["-1", "+", "-", "-3.5%", "-$40", "<=50K", "=SUM(A1)", "-2+A1", "@x"]
+    write_csv(tmp_path / "table.csv", pd.DataFrame({"a": pd.Categorical(cells)}))
+    assert (tmp_path / "table.csv").read_text().split() == ["a", *cells[:6], "'=SUM(A1)", "'-2+A1", "'@x"]

@@ -36,7 +36,9 @@ def read_grids(words: Sequence[str], sweep: bool, config: Path | None, config_di
     grids = []
     for path in [*([config] if config else []), *experiments]:
         content = read_yaml(path)
-        common = choices_of_config({key: content[key] for key in content.keys() - {"description", "sweep", "runs"}})
+        content.pop("description", None)
+        common = choices_of_config({key: content[key] for key in content if key not in ("common", "sweep", "runs")})
+        common |= read_overrides(shlex.split(content.get("common", "")), sweep=True)
         listed = [choices_of_config(run) for run in content.get("runs", [])]
         listed += [read_overrides(shlex.split(line), sweep=True) for line in content.get("sweep", [])]
         for given in [common | one for one in listed] or [common]:

@@ -54,7 +54,8 @@ class TableEstimator(BaseEstimator):
         labels, self.classes_ = pd.factorize(y, sort=True)
         if (labels < 0).any():
             raise Refusal("Input y contains NaN. Leave out the rows without a label.")
-        check_classification_targets(self.classes_[:20])  # a few distinct values are enough to tell the kind
+        if self.classes_.dtype.kind in "fO" and not isinstance(self.classes_[0], str):
+            check_classification_targets(self.classes_[:20])  # a few distinct values are enough to tell the kind
         if len(self.classes_) < 2:
             raise Refusal("The training rows hold only one class. Give rows of at least two.")
         return labels

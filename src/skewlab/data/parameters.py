@@ -8,6 +8,8 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin, get_type_hints
 
+from sklearn.base import BaseEstimator
+
 from skewlab.data.errors import Refusal
 
 Class = TypeVar("Class", bound=type)
@@ -29,6 +31,8 @@ class BadParameter(Refusal):
 def parameters(cls: Class) -> Class:
     """Give a class the constructor that scikit-learn expects: it stores its own fields and those it inherits."""
     dataclasses.dataclass(kw_only=True, eq=False, repr=False)(cls)
+    if hasattr(cls, "_get_param_names"):  # which would read the signature anew at each of a sweep's many clones
+        cls._get_param_names = classmethod(cache(BaseEstimator._get_param_names.__func__))
     return cls
 
 

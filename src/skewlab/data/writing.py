@@ -1,16 +1,15 @@
 """Write files whole or not at all, with users' text kept as text."""
 
 import os
-import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
+from pyarrow import compute, csv
 
 # What a spreadsheet would run as a formula. Numbers and lone signs are not; leading apostrophes count, so that
 # adding one can be undone.
@@ -34,14 +33,14 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Put an apostrophe before each name and cell that a spreadsheet would run as a formula."""
-    return _edit_cells(frame, _FORMULA, add=True)
-
-
 def from_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Undo `as_text`."""
-    return _edit_cells(frame, "'" + _FORMULA, add=False)
+    """Take off the apostrophes that `append_csv` put before names and cells that look like formulas."""
+
+    def restored(cells: Any) -> Any:
+        return cells.where(~cells.str.match("(?s)'" + _FORMULA), cells.str[1:])
+
+    frame = frame.assign(**{name: restored(cells) for name, cells in frame.items() if cells.dtype == "str"})
+    return frame.set_axis(restored(frame.columns), axis="columns")
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
@@ -52,28 +51,25 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
 
 def append_csv(file: IO[bytes], frame: pd.DataFrame, header: bool, separator: str = ",") -> None:
     """Add rows to an open file. Text is quoted only if some of it has to be."""
-    frame = as_text(frame)
     if header:
-        file.write(frame[:0].to_csv(index=False, sep=separator, lineterminator="\n").encode())
-    table = pa.table({str(place): pa.array(cells) for place, (_, cells) in enumerate(frame.items())})
-    texts = [_spellings(cells) for _, cells in frame.items() if cells.dtype.kind == "O"]
-    quoted = any(text.str.contains(f'[{re.escape(separator)}"\r\n]').any() for text in texts)
+        names = _as_text(pa.array(map(str, frame.columns), pa.string())).to_pylist()
+        file.write(pd.DataFrame(columns=names).to_csv(index=False, sep=separator, lineterminator="\n").encode())
+    columns, quoted = [], False
+    for _, cells in frame.items():
+        column = pa.array(cells)
+        spellings = column.dictionary if isinstance(column, pa.DictionaryArray) else column
+        if pa.types.is_string(spellings.type) or pa.types.is_large_string(spellings.type):
+            quoted = quoted or _any_match(spellings, f'[{separator}"\\r\\n]')
+            column = _as_text(column.cast(spellings.type)) if _any_match(spellings, f"(?s)^{_FORMULA}") else column
+        columns.append(column)
     options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="needed" if quoted else "none")
-    csv.write_csv(table, file, options)
+    csv.write_csv(pa.table(columns, names=[""] * len(columns)), file, options)
 
 
-def _spellings(cells: pd.Series) -> pd.Series:
-    return pd.Series(cells.cat.categories if cells.dtype == "category" else cells, dtype="str")
+def _as_text(cells: pa.Array) -> pa.Array:
+    """With an apostrophe before each cell that a spreadsheet would run as a formula."""
+    return compute.replace_substring_regex(cells, f"(?s)^({_FORMULA})", r"'\1", max_replacements=1)
 
 
-def _edit_cells(frame: pd.DataFrame, pattern: str, add: bool) -> pd.DataFrame:
-    def edit(cells: pd.Series) -> pd.Series:
-        if cells.dtype.kind != "O":
-            return cells
-        text = _spellings(cells)
-        if (found := text.str.match("(?s)" + pattern)).any():
-            text = text.mask(found, "'" + text if add else text.str[1:])
-        return cells.cat.rename_categories(text.tolist()) if cells.dtype == "category" else text
-
-    edited = pd.DataFrame({place: edit(cells) for place, (_, cells) in enumerate(frame.items())})
-    return edited.set_axis(list(edit(pd.Series(frame.columns, dtype="str"))), axis="columns")
+def _any_match(texts: pa.Array, pattern: str) -> bool:
+    return bool(compute.any(compute.match_substring_regex(texts, pattern)).as_py())

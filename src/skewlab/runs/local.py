@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -48,6 +49,7 @@ class Local:
         threads = self.threads or max(1, cpu_count() // workers)
         devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
         here = not any(task.runs_foreign_code for task in tasks)
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # joblib renews a worker that has grown
         waiting, stop = deque(tasks), threading.Event()
         with ThreadPoolExecutor(len(devices)) as feeders:
             others = [
