@@ -1,0 +1,67 @@
+"""Print the manual's table for a study: python scripts/studies/tabulate.py STUDY FOLDER."""
+
+import json
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+# The families whose scores were looked at while the defaults of compact_net and blend were chosen.
+SEEN = ["shoppers", "adult", "pima", "yeast3", "glass0", "vehicle0", "sonar", "haberman", "winequality_red4"]
+SEEN += ["ecoli3", "car", "heart"]
+STEPS = [
+    *["The paper's form", "One tile and a short one-cycle schedule", "Embedded cells"],
+    *["Jitter and cell dropout (`struct_class_net`)", "No UWS", "Narrow, on all the rows", "The shortcut"],
+    *["Four members (`compact_net`)", "The same with dense layers in place of the image"],
+]
+
+
+def ablation(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    summary["step"] = summary.groupby("dataset").cumcount()
+    return summary.pivot(index="step", columns="dataset", values="auc_mean")[summary["dataset"].unique()].set_axis(
+        STEPS
+    )
+
+
+def resamplers(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    summary["resampler"] += summary["variant"].str.contains("nearest").map({True: ", `keep=nearest`", False: ""})
+    means = summary.groupby(["resampler", "model"], sort=False)[["f1_mean", "gmean_mean"]].mean().unstack(sort=False)
+    return means.set_axis([f"`{model}` {score.removesuffix('_mean')}" for score, model in means], axis="columns")
+
+
+def thresholds(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    columns = {}
+    for score in ("f1", "gmean"):
+        gain = (summary[f"{score}_tuned_mean"] - summary[f"{score}_mean"]).groupby(summary["resampler"], sort=False)
+        own = summary[f"{score}_mean"].groupby(summary["resampler"], sort=False)
+        columns |= {score: own.mean(), f"{score}, mean gain": gain.mean(), f"{score}, worst set": gain.min()}
+    return pd.DataFrame(columns)
+
+
+def catalogue(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    families = {
+        name: facts["family"] for name, facts in json.loads((folder / "run.json").read_text())["datasets"].items()
+    }
+    summary["method"], summary["family"] = (
+        summary["model"] + "+" + summary["resampler"],
+        summary["dataset"].map(families),
+    )
+    columns = {}
+    for score in ("pr_auc", "f1_tuned", "gmean_tuned"):
+        means = summary.pivot_table(f"{score}_mean", "family", "method", sort=False)
+        ranks, seen = means.rank(axis="columns", ascending=False), means.index.isin([families[name] for name in SEEN])
+        columns |= {f"{score}, all {len(ranks)}": ranks.mean(), f"{score}, other {(~seen).sum()}": ranks[~seen].mean()}
+    return pd.DataFrame(columns)
+
+
+def main() -> None:
+    study, folder = sys.argv[1], Path(sys.argv[2])
+    table = globals()[study](pd.read_csv(folder / "summary.csv").fillna({"variant": ""}), folder)
+    digits = 2 if study == "catalogue" else 3
+    print("| | " + " | ".join(table) + " |\n|---|" + "--:|" * table.shape[1])
+    for name, row in table.iterrows():
+        print(f"| {name} | " + " | ".join("" if pd.isna(value) else f"{value:.{digits}f}" for value in row) + " |")
+
+
+if __name__ == "__main__":
+    main()
