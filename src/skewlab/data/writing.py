@@ -56,7 +56,7 @@ def append_csv(file: IO[bytes], frame: pd.DataFrame, header: bool, separator: st
         file.write(pd.DataFrame(columns=names).to_csv(index=False, sep=separator, lineterminator="\n").encode())
     columns, quoted = [], False
     for _, cells in frame.items():
-        column = pa.array(cells)
+        column = pa.array(cells.astype("str") if cells.dtype == object else cells)
         spellings = column.dictionary if isinstance(column, pa.DictionaryArray) else column
         if pa.types.is_string(spellings.type) or pa.types.is_large_string(spellings.type):
             quoted = quoted or _any_match(spellings, f'[{separator}"\\r\\n]')
