@@ -19,7 +19,7 @@ def scored(skewlab, churn):
     def score(table, options="", status=0, **saving):
         table.to_csv("new.csv", index=False, **saving)
         said = skewlab(f"predict out/model new.csv -o scored.csv {options}", status)
-        return (None if status else read_text("scored.csv", sep=saving.get("sep", ",").replace("\t", ","))), said
+        return (None if status else read_text("scored.csv")), said
 
     return score
 
@@ -109,3 +109,22 @@ def test_several_classes_get_a_probability_each(skewlab):
     np.testing.assert_allclose(table[["probability_a", "probability_b", "probability_c"]].sum(axis=1), 1)
     assert (table["predicted"] == table["y"]).mean() > 0.9
     assert "two classes" in skewlab("predict out three.csv --top 5", status=2)
+
+
+def test_later_dates_are_scored_as_the_last_one_in_training(skewlab, churn):
+    skewlab("run dataset.path=churn.csv dataset.target=Churn model=logistic split=holdout page=false save=true out=out")
+    model = library.load("out")
+    last, later = (model.predict_proba(NEW.assign(Joined=day)) for day in (churn["Joined"].max(), "2040-01-01"))
+    np.testing.assert_array_equal(later, last)
+
+
+def test_totals_ties_and_other_currencies_are_pointed_out(scored):
+    totals = pd.concat([NEW, pd.DataFrame({"Customer": ["Total"], "Bill": ["$9,999.00"]})])
+    assert "Most values are missing in data row 301." in scored(totals)[1]
+    assert "5 rows tie at the cut" in scored(NEW.iloc[[0] * 5], "--top 2")[1]
+    assert "amounts in $ in training" in scored(NEW.assign(Bill=NEW["Bill"].str.replace("$", "€")), status=2)[1]
+
+
+def test_the_output_never_replaces_the_training_file(scored, skewlab):
+    scored(NEW)
+    assert "holds data of yours" in skewlab("predict out new.csv -o churn.csv", status=2)

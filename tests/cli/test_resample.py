@@ -31,5 +31,6 @@ def test_undersampling_keeps_real_rows_and_a_weighting_method_is_refused(skewlab
     table = read_text("fewer.csv")
     assert set(table["skewlab_synthetic"]) == {"0"}
     assert len(table.merge(churn)) == 2 * (churn["Churn"] == "Yes").sum()
+    assert "was undersampled" in skewlab("run dataset.path=fewer.csv dataset.target=Churn model=knn", status=2)
     assert "does not change the rows" in skewlab("resample churn.csv --target Churn --method uws -o x.csv", status=2)
     assert "would be lost" in skewlab("resample churn.csv --target Churn -o churn.csv", status=2)

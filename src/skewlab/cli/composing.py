@@ -14,7 +14,7 @@ from typing import Any
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from skewlab.cli.options import GROUPS, find_option, load_option, read_yaml, root_config
+from skewlab.cli.options import GROUPS, find_option, load_option, option_names, read_yaml, root_config
 from skewlab.cli.overrides import PATHS, Choices, choices_of_config, read_overrides
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.formats import dataset_files, file_stem
@@ -71,6 +71,10 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
             )
     for key in (key for grid in grids for key in grid if key not in used and key not in GROUPS):
         group = key.partition(".")[0]
+        if group == "split" and (
+            owners := [name for name in option_names(group) if key[6:] in option_defaults(group, name)[0]]
+        ):
+            raise Refusal(f"{key} belongs to another kind of split. Set split={' or split='.join(owners)} too.")
         siblings = sorted(name for name in known if name.startswith(f"{group}."))
         raise Refusal(
             f'There is no key "{key}". {did_you_mean(key, siblings or [*sorted(known), *GROUPS, "experiment"])}'

@@ -61,7 +61,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
 
     resample = command("resample", "write a balanced copy of a file")
     resample.add_argument("file", help="the table")
-    resample.add_argument("--target", help="its column of labels")
+    resample.add_argument("--target", help="its column of labels; the same as dataset.target")
     resample.add_argument("--method", default="smote", help="a resampler that changes the rows (default: smote)")
     resample.add_argument("-o", "--output", type=Path, required=True, help="the CSV file to write")
     resample.add_argument("--seed", type=int, default=0)

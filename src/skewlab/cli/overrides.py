@@ -35,7 +35,8 @@ def read_overrides(words: Sequence[str], sweep: bool) -> Choices:
     for word in words:
         key, equals, text = word.partition("=")
         if not equals or not key.lstrip("+"):
-            raise Refusal(f'"{word}" is not of the form key=value. Put quotes around a value that has spaces.')
+            remedy = f"Set dataset.path={word}" if Path(word).exists() else "Put quotes around a value that has spaces"
+            raise Refusal(f'"{word}" is not of the form key=value. {remedy}.')
         values = choices[key.lstrip("+")] = _values(key.lstrip("+"), text, sweep)
         if len(values) > 1 and not sweep:
             raise Refusal(f"{word} has several values. To sweep over them, add -m.")

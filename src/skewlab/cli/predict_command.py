@@ -19,6 +19,7 @@ from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.drift import DriftWatch
 from skewlab.pipeline.saving import load
 from skewlab.pipeline.thresholds import cuts_at, decide
+from skewlab.report.wording import count
 
 READING = ("sheet", "header", "skip", "separator", "decimal", "date_order", "missing")
 
@@ -42,12 +43,15 @@ def execute(arguments: Namespace) -> int:
         watch.see(features, rows, pipeline.decide(probabilities))
         return probabilities
 
-    with table_output(arguments.output, arguments.file) as file:
+    with table_output(arguments.output, arguments.file, pipeline.schema_["names"], "probability") as file:
         if arguments.top:  # the ranking needs every row's probability before the first can be written
             count_of = _top_count(arguments.top)
             everyone = np.vstack([score(features) for _, features in chunks()])
             chosen = np.full(len(everyone), 1 - positive)
-            chosen[np.argsort(-everyone[:, positive], kind="stable")[: count_of(len(everyone))]] = positive
+            ranked = np.argsort(-everyone[:, positive], kind="stable")[: count_of(len(everyone))]
+            chosen[ranked] = positive
+            if (chosen[tied := everyone[:, positive] == everyone[ranked[-1], positive]] != positive).any():
+                say(f"{tied.sum():,} rows tie at the cut of --top, and the first of them are flagged.", stderr=True)
         for cells, features in chunks():
             probabilities = everyone[cells.index] if arguments.top else score(features)
             if arguments.top:
@@ -57,7 +61,7 @@ def execute(arguments: Namespace) -> int:
             else:
                 decided = pipeline.decide(probabilities)
             table = _with_answers(cells, pipeline, decided, probabilities)
-            append_csv(file, table, not counts.any(), separator_for(arguments.output, cells.attrs["separator"]))
+            append_csv(file, table, not counts.any(), separator_for(arguments.output))
             counts += np.bincount(decided, minlength=len(counts))
     for note in [*cells.attrs["notes"], *watch.notes()]:
         say(note, stderr=True)
@@ -103,9 +107,9 @@ def _with_answers(
 
 
 def _summary(arguments: Namespace, pipeline: SkewClassifier, counts: np.ndarray) -> str:
-    scored = f"Scored {counts.sum():,} rows" + (f" into {arguments.output}" if arguments.output else "")
+    scored = f"Scored {count(int(counts.sum()), 'row')}" + (f" into {arguments.output}" if arguments.output else "")
     if (positive := pipeline.positive_) is None:
         return f"{scored}."
     threshold = pipeline.threshold_ if arguments.threshold is None else arguments.threshold
     rule = f"the top {arguments.top}" if arguments.top else f"probability at least {threshold:.3g}"
-    return f'{scored}: {counts[positive]:,} are flagged as "{pipeline.classes_[positive]}" ({rule}).'
+    return f'{scored}, and flagged {counts[positive]:,} as "{pipeline.classes_[positive]}" ({rule}).'

@@ -51,13 +51,16 @@ def show_results(analysis: Analysis, record: Record) -> None:
     """The table, the notes and the answer."""
     table = runs_table(analysis.grid)
     if (
-        len(table.rows) > MOST_ROWS
+        len(analysis.grid.tasks) > 1
+        and len(table.rows) > MOST_ROWS
         and analysis.grid.metric in analysis.score_tables
         and len(analysis.grid.methods) <= 10
     ):
         table = analysis.score_tables[analysis.grid.metric]
     say("")
-    show_table(table.header, [*table.rows, *table.footer], table.labels, table.caption)
+    skip = len(analysis.grid.tasks) == 1  # one data set needs no column
+    rows = [row[skip:] for row in [*table.rows, *table.footer]]
+    show_table(table.header[skip:], rows, table.labels - skip, table.caption)
     _show_notes(record.results, "ok", "")
     say("")
     for sentence in opening(analysis):
@@ -81,7 +84,11 @@ def show_how_to_save(analysis: Analysis, words: Sequence[str]) -> None:
     settings = [word for word in run.identity["variant"].split() if word.startswith(("model.", "resampler.", "repr"))]
     representation = [f"representation={run.identity['representation']}"] * (run.identity["representation"] != "raw")
     say("To keep the best as a model that scores new rows:")
-    say("  " + shlex.join(["skewlab", "run", *kept, *chosen, *representation, *settings, "save=true"]), "bold")
+    say(
+        "  " + shlex.join(["skewlab", "run", *kept, *chosen, *representation, *settings, "save=true"]),
+        "bold",
+        copyable=True,
+    )
 
 
 def _show_run(run: RunRecord) -> None:

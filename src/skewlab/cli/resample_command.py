@@ -39,8 +39,8 @@ def execute(arguments: Namespace) -> int:
         )
     resampler = fresh(as_balancer(method), random_state=config["seed"])
     check_parameters(resampler, "resampler")
-    with table_output(arguments.output, Path(arguments.file)) as file:
-        dataset, cells = load_with_cells(config["dataset"])
+    dataset, cells = load_with_cells(config["dataset"])
+    with table_output(arguments.output, Path(arguments.file), dataset.schema["names"], SYNTHETIC) as file:
         coder, (labels, classes) = Coder.fit(dataset.features), pd.factorize(dataset.labels, sort=True)
         resampler.check_size(np.bincount(labels), len(coder.names))
         rows = coder.encode(dataset.features)
@@ -50,8 +50,8 @@ def execute(arguments: Namespace) -> int:
     for note in [*dataset.notes, *result.notes]:
         say(note)
     counts = ", ".join(f"{name} {count:,}" for name, count in zip(classes, np.bincount(result.labels), strict=True))
-    say(f"Wrote {len(table):,} rows to {arguments.output}: {counts}.")
-    say(f"{SYNTHETIC} marks the {table[SYNTHETIC].sum():,} added rows. They mimic the real ones: never test on them.")
+    say(f"Wrote {len(table):,} rows to {arguments.output}, {table[SYNTHETIC].sum():,} of them added: {counts}.")
+    say(f"{SYNTHETIC} marks the added rows. Train on this file, but test only on rows that it was not made from.")
     return 0
 
 

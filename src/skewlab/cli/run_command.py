@@ -43,7 +43,7 @@ def execute(arguments: Namespace) -> int:
         reused, left = len(sweep.results), sum(len(task.jobs) for task in sweep.tasks)
         devices = ", ".join(sorted({run.device for run in runs if run.status == "ok"}))
         say(
-            f"Fitting {left:,} on {devices}"
+            f"{left:,} fit{'s' * (left != 1)} to run, on {devices}"
             + f"; {reused:,} finished folds are reused (fresh=true refits them)" * bool(reused)
             + "."
         )
@@ -66,7 +66,7 @@ def execute(arguments: Namespace) -> int:
         write_analysis(analysis := Analysis(record), out, config["page"])
     show_results(analysis, record)
     saved = _show_saved(record, out)
-    say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold")
+    say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold", copyable=True)
     if len(runs) > 1 and not config["save"]:
         show_how_to_save(analysis, arguments.overrides)
     return int(not saved or (record.results["status"] == "failed").any())
@@ -85,7 +85,10 @@ def _show_saved(record: Record, out: Path) -> bool:
     saved = {out / run.folder / "model": run.details["saved"] for run in record.runs if "saved" in run.details}
     for folder, outcome in saved.items():
         if outcome["status"] == "ok":
-            say(f"Saved the model. Score a file with: skewlab predict {shlex.quote(str(folder))} FILE -o scored.csv")
+            say(
+                f"Saved the model. Score a file with: skewlab predict {shlex.quote(str(folder))} FILE -o scored.csv",
+                copyable=True,
+            )
         else:
             say(f"Failed to save {folder}: {outcome['note']}", "red")
     return all(outcome["status"] == "ok" for outcome in saved.values())

@@ -1,8 +1,10 @@
 """What the terminal shows. Users' text is printed as it is, never as markup."""
 
+import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from rich import box
@@ -12,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from skewlab.data.progress import listening
+from skewlab.report.table import Entry
 
 LOG_EVERY = 30  # seconds between lines of progress, where there is no terminal to draw a bar on
 WIDE = 200  # columns, where there is no terminal to fit
@@ -26,21 +29,33 @@ def console(stderr: bool = False) -> Console:
     return made
 
 
-def say(text: str, style: str = "", stderr: bool = False) -> None:
-    """Print a line, unbroken so that a path or a command can be copied."""
-    console(stderr).print(Text(text, style), soft_wrap=True)
+def say(text: str, style: str = "", stderr: bool = False, copyable: bool = False) -> None:
+    """Print a line. A terminal gets it broken between words, unless it holds a command or a path to copy."""
+    screen = console(stderr)
+    screen.print(Text(text, style), soft_wrap=copyable or not screen.is_terminal)
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]], left: int, caption: str = "") -> None:
-    """Print a table whose first `left` columns are text. A cell with a true `bold` attribute is bold."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for place, name in enumerate(header):
-        table.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(str(cell), "bold green" if getattr(cell, "bold", False) else "") for cell in row))
-    console().print(table)
+    """Print a table whose first `left` columns are text."""
+    rows, screen = list(rows), console()
+    for spreads in (True, False):  # a narrow terminal gets the means alone
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
+        for place, name in enumerate(header):
+            table.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*(_text(cell, spreads) for cell in row))
+        if screen.measure(table, options=screen.options.update(width=10_000)).maximum <= screen.width:
+            break
+        caption = caption.replace(" ± standard deviation", "")
+    screen.print(table)
     if caption:
         say(caption, "dim")
+
+
+def _text(cell: Any, spread: bool) -> Text:
+    if not isinstance(cell, Entry):
+        return Text(str(cell))
+    return Text(str(cell if spread else replace(cell, spread=math.nan)), "bold green" if cell.bold else "")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What in a data set could make a score mislead, said before any training."""
 
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from skewlab.data.cells import quote_names
 from skewlab.data.columns import setting
 from skewlab.data.copies import Copies, find_copies
 from skewlab.data.dataset import Dataset
+from skewlab.data.entities import find_entities
 from skewlab.data.features import IDENTIFIER
 from skewlab.data.leaks import Leak, find_leaks
 
@@ -22,7 +24,7 @@ _EASY_COLUMNS = 4  # So many measurements that each tell the class show an easy 
 def audit(dataset: Dataset) -> dict[str, Any]:
     """The `classes` with their counts, and the `findings`, the serious first, as plain JSON.
 
-    A finding has a `kind` (leak, missing_leak, easy, copies, conflicts, missing or identifier), whether it is
+    A finding has a `kind` (entity, leak, missing_leak, easy, copies, conflicts, missing or identifier), whether it is
     `serious`, a `text` with the remedy, and the `columns` that it concerns.
     """
     features = dataset.features
@@ -30,7 +32,9 @@ def audit(dataset: Dataset) -> dict[str, Any]:
     names = [str(name) for name in found]
     copies = find_copies(features)
     leaks = sorted(find_leaks(features, classes, names), key=lambda leak: -leak.share)
+    distinct = np.unique(copies.groups, return_index=True)[1] if copies.twins else slice(None)
     findings = [
+        *_entities(find_entities(features.iloc[distinct], classes[distinct])),
         *_leaks(leaks),
         *_copies(copies, len(features)),
         *_conflicts(copies, classes),
@@ -41,6 +45,18 @@ def audit(dataset: Dataset) -> dict[str, Any]:
         "classes": dict(zip(names, np.bincount(classes).tolist(), strict=True)),
         "findings": sorted(findings, key=lambda finding: not finding["serious"]),
     }
+
+
+def _entities(entities: dict[str, bool]) -> list[Finding]:
+    findings = []
+    for name in sorted(entities, key=lambda name: not entities[name])[:_MOST_LEAKS]:
+        sign = "and rows with one value nearly always have one label" if entities[name] else "and is named like an id"
+        text = (
+            f'The column "{name}" has many repeated values, {sign}. If each is one customer, patient or the like, a '
+            f"model is tested on people it was trained on; set split=group {shlex.quote(f'split.column={name}')}."
+        )
+        findings.append(_finding("entity", entities[name], text, [name]))
+    return findings
 
 
 def _leaks(leaks: list[Leak]) -> list[Finding]:

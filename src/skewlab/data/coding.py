@@ -24,12 +24,13 @@ class Coder:
     categories
         For the place of each categorical column, its categories as text, in order of their codes.
     dates
-        The places of the columns of dates.
+        For the place of each column of dates, its first and last day. New rows are always later, so a date beyond
+        them counts as the nearest, and no model carries a trend on for ever.
     """
 
     names: list[str]
     categories: dict[int, list[str]]
-    dates: list[int]
+    dates: dict[int, list[float]]
 
     @classmethod
     def fit(cls, frame: pd.DataFrame) -> "Coder":
@@ -40,7 +41,8 @@ class Coder:
             for place, kind in enumerate(kinds)
             if kind not in "iufM"
         }
-        dates = [place for place, kind in enumerate(kinds) if kind == "M"]
+        days = {place: _days(frame.iloc[:, place]) for place, kind in enumerate(kinds) if kind == "M"}
+        dates = {place: [float(own.min()), float(own.max())] for place, own in days.items()}
         return cls([str(name) for name in frame.columns], categories, dates)
 
     @property
@@ -59,8 +61,8 @@ class Coder:
         else:
             values = np.empty(frame.shape)
             values[:, numbers] = _numbers(frame.iloc[:, numbers])
-        for place in self.dates:
-            values[:, place] = (pd.to_datetime(frame.iloc[:, place], utc=True) - EPOCH) / DAY
+        for place, span in self.dates.items():
+            values[:, place] = _days(frame.iloc[:, place]).clip(*span)
         for place, known in self.categories.items():
             codes, found = _distinct(frame.iloc[:, place])
             code_of = {category: code for code, category in enumerate(known)}
@@ -85,6 +87,10 @@ class Coder:
             else:
                 columns[place] = pd.Series(values.round() if dtype.kind in "iu" else values).astype(dtype)
         return pd.DataFrame(columns).set_axis(like.columns, axis="columns")
+
+
+def _days(column: pd.Series) -> pd.Series:
+    return (pd.to_datetime(column, utc=True) - EPOCH) / DAY
 
 
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:

@@ -4,6 +4,7 @@ A type is plain JSON: `name`, `type` (number, category or date), and how the col
 """
 
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -154,7 +155,7 @@ class Column:
 
 def setting(key: str, column: str) -> str:
     """What to type to name a column in a key."""
-    return f"dataset.{key}={column}" if re.fullmatch(r"[\w.-]+", column) else f'dataset.{key}="{column}"'
+    return f"dataset.{key}=" + (column if re.fullmatch(r"[\w.,-]+", column) else shlex.quote(column))
 
 
 def read_column(column: Column, spec: Spec) -> Values:
@@ -177,6 +178,11 @@ def read_column(column: Column, spec: Spec) -> Values:
             return values
         values, _ = column.numbers(spec.get("unit", ""))
         unread = column.filled & np.isnan(values) & (not spec.get("words_are_missing"))
+        if currency := re.search(numerals.CURRENCY, spec.get("prefix", "") + spec.get("suffix", "")):
+            priced = column.spellings.str.contains(numerals.CURRENCY)
+            if (others := (priced & ~column.spellings.str.contains(currency[0], regex=False)).to_numpy()).any():
+                raise column.refuse(f"held amounts in {currency[0]} in training, but has", others, "Convert them.")
     if unread.any():
-        raise column.refuse(f"held {spec['type']}s in training, but has", unread, "Correct or empty these cells.")
+        remedy = "Correct or empty these cells" + ", or set dataset.date_order" * bool(spec.get("order"))
+        raise column.refuse(f"held {spec['type']}s in training, but has", unread, f"{remedy}.")
     return values[column.codes]

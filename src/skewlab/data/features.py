@@ -86,7 +86,11 @@ def type_columns(
 def _notes(name: str, spec: Spec) -> list[str]:
     notes = []
     if count := spec.get("words_are_missing"):
-        notes.append(f'{count:,} cells of "{name}" are not numbers and were read as missing.')
+        notes.append(f'Cells of "{name}" that are not numbers were read as missing: {count:,}.')
+    if "%y" in spec.get("format", ""):
+        notes.append(
+            f'The two-digit years of "{name}" were read as 1969 to 2068. If some are earlier, write four digits.'
+        )
     if respelled := spec.pop("respelled", None):
         pairs = ", ".join(f'"{word}" as "{category}"' for word, category in list(respelled.items())[:3])
         notes.append(f'In "{name}", spellings of one category were joined: {pairs}.')

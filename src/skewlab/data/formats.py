@@ -27,7 +27,7 @@ _TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xlsm", "
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 
 
-def dataset_files(path: str) -> list[Path]:
+def dataset_files(path: str, key: str = "dataset.path") -> list[Path]:
     """The files that a `dataset.path` means: one file, the tables in a folder, or those that match a pattern."""
     place = Path(path).expanduser()
     if place.is_file():
@@ -35,11 +35,11 @@ def dataset_files(path: str) -> list[Path]:
     if place.is_dir():
         files = [Path(name) for name in _tables_among([str(file) for file in place.iterdir() if file.is_file()])]
         if not files:
-            raise Refusal(f"The folder {path} holds no tables. Set dataset.path to a file, or to a pattern: '*.csv'.")
+            raise Refusal(f"The folder {path} holds no tables. Set {key} to a file, or to a pattern: '*.csv'.")
         return sorted(files)
     files = [Path(name) for name in glob.glob(str(place), recursive=True) if Path(name).is_file()]  # noqa: PTH207
     if not files:
-        raise Refusal(f"{_no_such_file(place)} Set dataset.path.")
+        raise Refusal(f"{_no_such_file(place)} Set {key}.")
     return sorted(files)
 
 
@@ -107,6 +107,8 @@ def _tables_among(names: list[str]) -> list[str]:
 
 
 def _no_such_file(path: Path) -> str:
+    if path.exists():
+        return f"{path} is not a plain file, and a pipe cannot be read. Save the table first."
     near = did_you_mean(path.name, [file.name for file in path.parent.iterdir()]) if path.parent.is_dir() else ""
     return f"There is no file {path}." + (f" {near}" if near.startswith("Did") else "")
 

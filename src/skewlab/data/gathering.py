@@ -34,9 +34,9 @@ class Cells:
         self.rows = self.rows[chosen]
 
 
-def one_file(path: str) -> Path:
+def one_file(path: str, key: str = "dataset.path") -> Path:
     """The file that a path means, which must be only one."""
-    files = dataset_files(path)
+    files = dataset_files(path, key)
     if len(files) > 1:
         raise Refusal(f"{path} means {len(files)} files. Name one of them, or add -m to run on each.")
     return files[0]

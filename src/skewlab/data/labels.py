@@ -9,6 +9,7 @@ from skewlab.data.categories import as_categorical, commonest_spellings
 from skewlab.data.cells import GAPS_AMONG_VALUES
 from skewlab.data.columns import Column
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.numerals import is_numeral
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "y": True, "t": True, 1.0: True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "n": False, "f": False, 0.0: False}
@@ -26,6 +27,9 @@ def read_labels(column: Column) -> tuple[pd.Categorical, bool]:
     words = [_unquoted(word or "") for word in column.words()]
     keys = [label_key(word) for word in words]
     classes = {key for key in keys if key not in GAPS_AMONG_VALUES}
+    for full in (("yes", "no"), ("true", "false")):  # Y beside Yes is one class, if there is no third
+        if classes <= set(initials := {word[:length]: word for word in full for length in (1, None)}):
+            keys = [initials.get(str(key), key) for key in keys]
     # Beside numbers or yes and no, "NA" and "None" are gaps. Beside other words they may be classes.
     closed = len(classes) > 1 and all(isinstance(key, float) or key in _TRUTHS for key in classes)
     gaps = GAPS_AMONG_VALUES if closed else {"", "n/a"}
@@ -40,12 +44,14 @@ def check_classes(labels: pd.Categorical, target: str, source: str) -> None:
     classes = labels.categories.tolist()
     if len(classes) < 2:
         found = f'only the class "{classes[0]}"' if classes else "no labels"
-        raise Refusal(f'The column "{target}" of {source} has {found}; two classes are needed. Set dataset.target.')
+        remedy = "If blank cells are the other class, fill them in; else set dataset.target."
+        raise Refusal(f'The column "{target}" of {source} has {found}; two classes are needed. {remedy}')
     numbers = [key for key in map(label_key, classes) if isinstance(key, float)]
     numeric = len(numbers) > 0.9 * len(classes)
     most = 1000 if not numeric else 30 if all(number.is_integer() for number in numbers) else 10
     if len(classes) > min(most, max(3, len(labels) // 2)):
-        what = "a continuous quantity" if numeric else "names or free text"
+        quantity = numeric or is_numeral(pd.Series(classes), ".").mean() > 0.9
+        what = "a continuous quantity" if quantity else "names or free text"
         raise Refusal(
             f'The column "{target}" of {source} has {len(classes):,} different values, such as '
             f"{', '.join(classes[:3])}: it holds {what}, not classes. Set dataset.target to a column of classes, or "

@@ -169,7 +169,13 @@ def _labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]
             cells.keep(~chosen)
 
     if SYNTHETIC in cells.columns:
-        leave_out(having(SYNTHETIC, "1"), f"as synthetic, by the column {SYNTHETIC}")
+        if not (synthetic := having(SYNTHETIC, "1")).any():
+            raise Refusal(
+                f"{source} was undersampled by skewlab resample, so scores on it would be too good. Use the file that "
+                "it was made from, and set resampler."
+            )
+        leave_out(synthetic, f"as synthetic, by the column {SYNTHETIC}")
+        notes.append("If its resampler also removed rows, the scores are too good: use the file that it was made from.")
         del cells.columns[SYNTHETIC]
     column = Column(target, cells.columns[target], Context(source, cells.rows, options.missing))
     if (column.spellings == target).any():
@@ -193,7 +199,7 @@ def _read_test_file(
     notes: list[str],
 ) -> tuple[pd.DataFrame, pd.Categorical]:
     target, options = schema["target"], replace(options, header=None, skip=None, separator=None, sheet=None)
-    cells = read_cells(*open_like(one_file(path), schema, [*typed.specs, target], options))
+    cells = read_cells(*open_like(one_file(path, "split.path"), schema, [*typed.specs, target], options))
     cells.columns[target] = relabel(cells.columns[target], config.get("classes") or {})
     notes += [note for note in cells.table.notes if schema["has_header"]]
     found = _labelled_rows(cells, target, options, notes)

@@ -105,5 +105,10 @@ def _as_written(values: pd.Series, spec: Spec) -> pd.Series:
     spelled = {label_key(name): name for name in spec["categories"]}
     names = [value if isinstance(value, str) else spelled.get(label_key(str(value)), value) for value in found.tolist()]
     swallowed = [name for name in spec["categories"] if name.lower() in _MISSING_TO_PANDAS]
-    gap = swallowed[0] if len(swallowed) == 1 and "gap" not in spec else None
+    if len(swallowed) + ("gap" in spec) > 1 and (codes < 0).any():
+        raise Refusal(
+            f'The gaps in "{spec["name"]}" may be the category "{swallowed[0]}", which pandas reads as missing. Read '
+            "the file with dtype=str, keep_default_na=False."
+        )
+    gap = swallowed[0] if swallowed else None
     return pd.Series(np.array([*names, gap], dtype=object)[codes], dtype=object)

@@ -28,7 +28,7 @@ def decision_report(predictions: pd.DataFrame, column: str, positive: str, aim: 
         "recall": recall,
         "caught_in_top": {f"{top:.0%}": share for top, share in zip(TOPS, caught.tolist(), strict=True)},
         "sentence": (
-            f"With the threshold for {aim}: of 1,000 rows it flags {_count(flagged.mean())}, "
+            f"With the threshold that aims at {aim}: of 1,000 rows it flags {_count(flagged.mean())}, "
             f'{_count(right.mean())} of them rightly, and catches {recall:.0%} of the "{positive}" cases.'
         ),
         "lift": f"Ranked by score, {tops[0]} of the cases, {tops[1]} and {tops[2]}.",

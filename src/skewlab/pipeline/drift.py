@@ -17,16 +17,19 @@ class Profile:
     """For each feature, the edges of its bins and the training rows in each.
 
     The first bin and the last but one hold values far outside the training range, and the last holds gaps.
+    `emptiest` is the share of gaps past which a row is unlike any in training.
     """
 
     edges: list[np.ndarray]
     counts: list[np.ndarray]
+    emptiest: float
 
     @classmethod
     def fit(cls, rows: Rows) -> "Profile":
         """Learn the bins of the training rows."""
         edges = [_edges(column[~np.isnan(column)]) for column in rows.values.T]
-        return cls(edges, [_binned(column, own) for column, own in zip(rows.values.T, edges, strict=True)])
+        counts = [_binned(column, own) for column, own in zip(rows.values.T, edges, strict=True)]
+        return cls(edges, counts, max(0.5, float(np.isnan(rows.values).mean(1).max())))
 
     def made_up(self, levels: np.ndarray, count: int) -> Rows:
         """Rows that belong to nobody: each value is one of its feature's quantiles, drawn by itself."""
@@ -41,6 +44,7 @@ class DriftWatch:
     def __init__(self, profile: Profile, coder: Coder, flagged_share: np.ndarray) -> None:
         self.profile, self.coder, self.expected = profile, coder, flagged_share
         self.counts = [np.zeros_like(counts) for counts in profile.counts]
+        self.nearly_empty: list[int] = []
         self.unseen, self.decided = np.zeros(len(coder.names), int), np.zeros(len(flagged_share), int)
 
     def see(self, features: pd.DataFrame, rows: Rows, decided: np.ndarray) -> None:
@@ -49,6 +53,7 @@ class DriftWatch:
             counts += _binned(column, edges)
         for place in self.coder.categories:
             self.unseen[place] += (np.isnan(rows.values[:, place]) & features.iloc[:, place].notna()).sum()
+        self.nearly_empty += features.index[features.isna().to_numpy().mean(1) > self.profile.emptiest].tolist()
         self.decided += np.bincount(decided, minlength=len(self.decided))
 
     def notes(self) -> list[str]:
@@ -68,6 +73,9 @@ class DriftWatch:
     def warnings(self, classes: np.ndarray, positive: int | None) -> list[str]:
         """The columns, and the shares of the decisions, that are far from what training saw."""
         rows, found = self.decided.sum(), []
+        if self.nearly_empty:
+            first = ", ".join(f"{row + 1:,}" for row in self.nearly_empty[:5]) + ", ..." * (len(self.nearly_empty) > 5)
+            found.append(f"Most values are missing in data row {first}. A row of totals or units is scored as a case.")
         for place, (new, old) in enumerate(zip(self.counts, self.profile.counts, strict=True)):
             moved = np.abs(new / rows - old / old.sum()).sum() / 2
             chance = np.sqrt((old > 0).sum() * (1 / rows + 1 / old.sum())) / 2

@@ -59,8 +59,9 @@ def _earlier_folders(out: Path, runs: Sequence[Run]) -> set[str]:
     coming = {(*run.identity.values(), run.problem.dataset.checksum) for run in runs if run.problem}
     for run in about["runs"]:
         if run["checksum"] and tuple(run[name] for name in [*RUN_COLUMNS, "checksum"]) not in coming:
+            settings = " ".join(f"{name}={run[name]}" for name in RUN_COLUMNS if name != "variant")
             raise Refusal(
-                f"{out} holds the results of another run or of other data ({run['dataset']}, {run['resampler']}, "
-                f"{run['model']}), which would be lost. Set out to another folder, or remove that one."
+                f"{out} holds results of other settings or other data, which would be lost: {settings} "
+                f"{run['variant']}. Set out to another folder, or remove that one."
             )
     return {run["folder"] for run in about["runs"]}
