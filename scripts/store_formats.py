@@ -35,6 +35,7 @@ def main() -> None:
         for name in names("model"):
             model = quick("model", name)
             model.set_params(**{key: value for key, value in SMALL.items() if key in model.get_params()})
+            model.set_params(**{"members": 1} if name == "blend" else {})
             pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote"), random_state=0)
             save(pipeline.fit(dataset.features, dataset.labels), dataset, folder / name)
             pipeline.schema_ = dataset.schema

@@ -15,7 +15,7 @@ LEVEL = {package: level for level, packages in enumerate(LAYERS) for package in 
 
 
 def test_imports_run_one_way_and_only_the_command_line_knows_hydra_and_rich():
-    wrong, files = [], list(PACKAGE.glob("*/*.py"))
+    wrong, files = [], list(PACKAGE.glob("*/**/*.py"))
     for path in files:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if not isinstance(node, ast.Import | ast.ImportFrom):
@@ -27,7 +27,7 @@ def test_imports_run_one_way_and_only_the_command_line_knows_hydra_and_rich():
                     if top in ("hydra", "omegaconf", "rich")
                     else LEVEL.get(package, 0) * (top == "skewlab")
                 )
-                if needs > LEVEL[path.parent.name]:
+                if needs > LEVEL[path.relative_to(PACKAGE).parts[0]]:
                     wrong.append(f"{path.parent.name}/{path.name} imports {module}")
     assert len(files) > 50
     assert not wrong

@@ -84,7 +84,7 @@ def test_text_needs_only_the_shells_quotes(tmp_path):
     assert (dataset["path"], dataset["target"], dataset["positive"]) == (str(path), "Left, (y/n)", "yes")
     assert dataset["drop"] == ["SEX", "AGE"]
     assert run.identity["dataset"] == "客户 (é), [1]"
-    assert composed("'out=results/${model.name}-${seed}'")[0].config["out"] == "results/struct_class_net-0"
+    assert composed("'out=results/${model}-${seed}'")[0].config["out"] == "results/struct_class_net-0"
 
 
 def test_the_command_line_wins_over_an_experiment():

@@ -128,7 +128,14 @@ def test_a_sweep_gives_one_table_and_lists_what_it_skips(skewlab, churn):
     assert all(table.equals(max(folds, key=len)) for table in folds if len(table))
 
 
-@pytest.mark.parametrize("words", ["model=tree model.max_depth=2 seed=4", "-m model=knn,tree model.max_depth=2,3"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "model=tree model.max_depth=2 seed=4",
+        "-m model=knn,tree model.max_depth=2,3",
+        "model=knn tune.trials=2 metric=auc model.weights=uniform",
+    ],
+)
 def test_a_stored_config_runs_again(skewlab, churn, words):
     skewlab(f"{CHURN} dataset.drop=Age,Bill {words} page=false out=first")
     skewlab("run --config first/config.yaml fresh=true out=second")

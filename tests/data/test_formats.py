@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skewlab.data import cells
 from skewlab.data.errors import Refusal
 from skewlab.data.loading import dataset_files, load_dataset
+from skewlab.data.reading import cells
 
 FILES = Path(__file__).parent / "files"
 CLEAN = (FILES / "customers.csv").read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from skewlab.data.errors import Refusal
-from skewlab.data.numerals import is_numeral, parse_numerals
+from skewlab.data.reading.numerals import is_numeral, parse_numerals
 from skewlab.data.scoring_input import read_for_scoring
 from skewlab.data.spelling import spell
 

@@ -76,6 +76,24 @@ def test_other_peoples_estimators_give_what_their_own_pipeline_gives():
     np.testing.assert_allclose(ours.predict_proba(X)[:, 1], 1 / (1 + np.exp(-theirs.decision_function(X))))
 
 
+def test_margins_in_any_unit_keep_their_order_and_logits_are_not_taken_for_probabilities():
+    class Loud(RidgeClassifier):
+        def decision_function(self, X):
+            return 1e4 * super().decision_function(X)
+
+    class Logits(RidgeClassifier):
+        def predict_proba(self, X):
+            return np.outer(self.decision_function(X), [-1, 1])
+
+    X, y = blobs((160, 40))
+    loud, plain = (
+        SkewClassifier(model=model).fit(X, y).predict_scores(X)[:, 1] for model in (Loud(), RidgeClassifier())
+    )
+    np.testing.assert_array_equal(np.argsort(loud), np.argsort(plain))
+    with pytest.raises(ValueError, match="must give a probability"):
+        SkewClassifier(model=Logits()).fit(X, y)
+
+
 def test_sharing_resampled_rows_changes_no_result():
     X, y = messy_table()
     pipelines = [

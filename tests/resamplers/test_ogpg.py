@@ -43,7 +43,7 @@ def test_a_class_that_is_mostly_noise_is_kept_and_says_so():
     for sampler in quick_ogpg(), quick_ogpg(max_noise=1):
         assert np.bincount(sampler.fit_resample(X, y)[1]).tolist() == [100, 100]
         assert sampler.origin_[:109].tolist() == list(range(109))
-        assert "keeps its 9 noisy rows of 9" in sampler.notes_[0]
+        assert "too many noisy rows" in sampler.notes_[0]
 
 
 @pytest.mark.parametrize(

@@ -37,10 +37,10 @@ def test_on_numbers_it_is_imbalanced_learns_on_z_scores(name, strategy):
 
 def test_a_dict_strategy_speaks_of_the_users_labels():
     X, y = blobs((50, 20, 10))
-    names = np.array(["z", "a", "m"])[y]
-    sampler = resamplers.SMOTE(sampling_strategy={"m": 30}, random_state=0)
-    assert pd.Series(sampler.fit_resample(X, names)[1]).value_counts().to_dict() == {"z": 50, "m": 30, "a": 20}
-    assert sampler.sampling_strategy_ == {"m": 20}
+    names = np.array(["z", "a", "7"])[y]
+    sampler = resamplers.SMOTE(sampling_strategy={7: 30}, random_state=0)
+    assert pd.Series(sampler.fit_resample(X, names)[1]).value_counts().to_dict() == {"z": 50, "7": 30, "a": 20}
+    assert sampler.sampling_strategy_ == {"7": 20}
 
 
 @pytest.mark.parametrize("name", ["ADASYN", "BorderlineSMOTE"])

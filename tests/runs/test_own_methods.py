@@ -7,6 +7,7 @@ import pytest
 from tables import read_text
 
 from skewlab.data.places import config_folder
+from skewlab.runs.sources import source_digest
 
 CHURN = "run -m dataset.path=churn.csv dataset.target=Churn page=false"
 MANUAL = (config_folder().parent / "docs/sweeps.md").read_text(encoding="utf-8")
@@ -112,3 +113,32 @@ def test_a_slurm_job_that_dies_is_a_failed_fold(skewlab, churn):
     )
     write(".", {"killing.py": killing, "kill.yaml": "_target_: killing.Kill"})
     assert "ended without a result" in skewlab(f"{CHURN} model=kill split=holdout executor=slurm out=out", status=1)
+
+
+def test_settings_reach_a_constructor_that_takes_kwargs_and_nested_targets_are_built(skewlab, churn):
+    code = (
+        "from sklearn.tree import DecisionTreeClassifier as Base\n"
+        "class Mine(Base):\n    def __init__(self, **settings):\n        super().__init__(**settings)\n"
+    )
+    nested = "_target_: sklearn.ensemble.AdaBoostClassifier\nn_estimators: 1\nestimator:\n  _target_: sklearn.tree."
+    files = {"mine.py": code, "mine.yaml": "_target_: mine.Mine\nmax_depth: 1"}
+    write(".", files | {"nested.yaml": f"{nested}DecisionTreeClassifier\n  max_depth: 1"})
+    skewlab(f"{CHURN} model=mine,nested split=holdout thresholds=false out=out")
+    assert [read_text(path)["score"].nunique() for path in Path("out/runs").glob("*/predictions.csv")] == [2, 2]
+    assert pd.read_csv("out/results.csv")["f1"].nunique() == 1
+
+
+def test_names_that_would_be_mixed_up_are_refused(skewlab, churn):
+    for name in ("one", "two"):
+        files = {f"{name}.py": MODELS, "shared_code.py": "NOISE = 1", f"{name}.yaml": f"_target_: {name}.Guess"}
+        write(name, files | {"tree.yaml": "_target_: sklearn.svm.SVC"})
+    assert 'Two modules are called "shared_code"' in skewlab(f"{CHURN} model=one/one.yaml,two/two.yaml", status=2)
+    assert "name of skewlab's own model=tree" in skewlab(f"{CHURN} --config-dir one model=tree", status=2)
+
+
+def test_a_module_that_is_imported_by_name_is_part_of_the_key(tmp_path):
+    write(tmp_path, {"by_name.py": "import importlib\nimportlib.import_module('hidden')", "hidden.py": "N = 1"})
+    part = {"_target_": "by_name.Model", "file": str(tmp_path / "model.yaml")}
+    before = source_digest(part)
+    write(tmp_path, {"hidden.py": "N = 2"})
+    assert source_digest(part) != before

@@ -7,11 +7,13 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
 from filelock import FileLock
 from tables import customers, read_text
+from threadpoolctl import threadpool_limits
 
 from skewlab.models import Tree
 from skewlab.resamplers import SMOTE
@@ -50,8 +52,8 @@ def test_the_same_command_fits_nothing_and_a_wider_one_only_what_is_new(skewlab,
     skewlab(f"{CHURN} model=tree,knn out=out")
     assert counts("out") == (5, 5)
     assert not Path("out/predictions.csv").exists()
-    skewlab(f"{CHURN} model=tree split.repeats=2 out=repeats")
-    assert counts("repeats") == (5, 5)
+    skewlab(f"{CHURN} model=tree,knn split.repeats=2 out=out")
+    assert counts("out") == (10, 10)
     skewlab(f"{CHURN} model=tree fresh=true out=fresh")
     assert counts("fresh") == (5, 0)
 
@@ -168,3 +170,24 @@ def test_a_folder_or_a_pattern_is_a_data_set_for_each_file_and_a_bad_one_fails_a
     statuses = pd.read_csv("out/results.csv").groupby("dataset")["status"].agg(list).to_dict()
     assert statuses == {"empty": ["failed"], "month 0": ["ok"] * 5, "month 1": ["ok"] * 5}
     assert "empty.csv" in said
+
+
+def test_files_cut_from_one_table_are_one_family(skewlab):
+    Path("tables").mkdir()
+    table = customers(300, seed=0)
+    for name, rows in {"a": table, "b": table[100:], "c": customers(300, seed=1)}.items():
+        rows.to_csv(f"tables/{name}.csv", index=False)
+    skewlab("run dataset.path=tables dataset.target=Churn model=tree split=holdout page=false out=out")
+    described = json.loads(Path("out/run.json").read_text())["datasets"]
+    assert {name: facts["family"] for name, facts in described.items()} == {"a": "a", "b": "a", "c": "c"}
+
+
+def test_threads_do_not_change_which_of_equally_near_rows_count(skewlab):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.choice(list("abcd"), (1500, 6))).add_prefix("x")
+    rows.assign(y=(rows["x0"] == "a") & (rng.random(1500) < 0.5)).to_csv("words.csv", index=False)
+    for threads in (1, 2):
+        words = f"model=knn,tree resampler=adasyn split=holdout fresh=true executor.threads={threads} out={threads}"
+        skewlab(f"run -m dataset.path=words.csv dataset.target=y page=false {words}")
+    threadpool_limits(1)
+    pd.testing.assert_frame_equal(table("1"), table("2"))

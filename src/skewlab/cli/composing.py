@@ -4,9 +4,11 @@ import copy
 import itertools
 import json
 import math
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,15 +19,16 @@ from omegaconf.errors import OmegaConfBaseException
 from skewlab.cli.options import GROUPS, find_option, load_option, option_names, read_yaml, root_config
 from skewlab.cli.overrides import PATHS, Choices, choices_of_config, read_overrides
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.formats import dataset_files, file_stem
-from skewlab.data.options import USER_KEYS
+from skewlab.data.reading.formats import dataset_files, file_stem
+from skewlab.data.reading.options import USER_KEYS
 from skewlab.evaluation.record import check_report_keys
 from skewlab.models.devices import resolve_device
 from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, target_class
 from skewlab.runs.plan import Run
 
 OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
-NOT_IN_VARIANT = (*OF_WHOLE_SWEEP, "seed", *PATHS)
+NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", *PATHS}
+STARTED = datetime.now()
 MOST_RUNS = 100_000
 
 
@@ -75,6 +78,8 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
             owners := [name for name in option_names(group) if key[6:] in option_defaults(group, name)[0]]
         ):
             raise Refusal(f"{key} belongs to another kind of split. Set split={' or split='.join(owners)} too.")
+        if key.startswith("hydra"):
+            raise Refusal(f"skewlab does not use {key}. Set out for the folder, and executor for where the folds run.")
         siblings = sorted(name for name in known if name.startswith(f"{group}."))
         raise Refusal(
             f'There is no key "{key}". {did_you_mean(key, siblings or [*sorted(known), *GROUPS, "experiment"])}'
@@ -112,18 +117,20 @@ def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool)
             raise Refusal(f"dataset={options['dataset']} has files of its own. To read dataset.path, set dataset=file.")
         choice = {key: value for key, value in choice.items() if key not in ("dataset.path", "dataset.target")}
     places = dict(_places(config))
-    changed = []
+    changed, tuned = [], choice.get("tune.trials")
     for key, value in choice.items():
         if key in places:
             holder, name = places[key]
-            if value != holder[name] and key.partition(".")[0] not in NOT_IN_VARIANT and key not in NOT_IN_VARIANT:
+            pinned = tuned and name in holder.get("search", ())  # what the user has set is not tuned
+            counts = not {key, key.partition(".")[0]} & NOT_IN_VARIANT or (tuned and key == "metric")
+            if pinned or (counts and value != holder[name]):
                 changed.append(f"{key}={_spelled(value)}")
-            holder[name] = value
-            if name in holder.get("search", ()):  # what the user has set is not tuned
+            if pinned:
                 holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
-    for key, (holder, name) in places.items():
-        if isinstance(holder[name], str) and "${" in holder[name] and not key.startswith("dataset."):
-            holder[name] = _resolved(config, key)
+            holder[name] = value
+    for holder, name in (place for key, place in places.items() if not key.startswith("dataset.")):
+        if isinstance(holder[name], str) and "${" in holder[name]:
+            holder[name] = _resolved(config, holder[name])
     return Run(config, " ".join(sorted(changed))), set(places)
 
 
@@ -138,14 +145,19 @@ def _places(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any],
                 yield f"{key}.{name}", (value, name)
 
 
-def _resolved(config: dict[str, Any], key: str) -> Any:
+def _resolved(config: dict[str, Any], text: str) -> Any:
+    """A value with `${seed}`, `${model}` or `${now:%H-%M}` filled in."""
+    OmegaConf.register_new_resolver("now", STARTED.strftime, replace=True)
+    named = re.sub(rf"\$\{{({'|'.join(GROUPS)})\}}", r"${\1.name}", text)
     try:
-        return OmegaConf.select(OmegaConf.create(config), key, throw_on_missing=True)
+        return OmegaConf.create({**config, "value": named})["value"]
     except OmegaConfBaseException as error:
-        raise Refusal(f"Cannot fill in {key}: {str(error).splitlines()[0]}") from error
+        raise Refusal(f"Cannot fill in {text}: {str(error).splitlines()[0]}") from error
 
 
 def _spelled(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}:{_spelled(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(_spelled, value)) + "]"
     return value if isinstance(value, str) else json.dumps(value)
@@ -176,4 +188,4 @@ def _name_files(runs: list[Run]) -> None:
         run.identity["dataset"] = path if taken[stems[path]] > 1 and stems[path] != "file" else stems[path]
     identities = Counter(json.dumps(run.identity) for run in runs)
     for run in (run for run in runs if identities[json.dumps(run.identity)] > 1):
-        raise Refusal(f"Two runs are both called {run}, and differ only in a file. Rename one, or run them apart.")
+        raise Refusal(f"Two runs are both called {run}, and differ only in a file. Run them apart.")

@@ -56,7 +56,7 @@ def _show_option(group: str, option: str) -> None:
         print(find_option(group, option).read_text(encoding="utf-8"))
         return
     from skewlab.cli.composing import option_defaults
-    from skewlab.data.options import Options
+    from skewlab.data.reading.options import Options
     from skewlab.runs.methods import target_class
 
     config = option_defaults(group, option)[0]

@@ -28,6 +28,8 @@ def find_option(group: str, option: str, config_dir: Path | None = None) -> Path
     named = option.endswith((".yaml", ".yml"))
     for path in [Path(option).expanduser()] if named else [folder / f"{option}.yaml" for folder in folders]:
         if path.is_file():
+            if not named and option in option_names(group) and not path.resolve().is_relative_to(config_folder()):
+                raise Refusal(f"{path} has the name of skewlab's own {group}={option}. Rename it.")
             return path.resolve()
     for name in option_names(group):
         if _letters(name) == _letters(option):  # KEEL's page-blocks0 is page_blocks0

@@ -10,7 +10,8 @@ from hydra.errors import HydraException
 
 from skewlab.cli.options import GROUPS, option_names
 from skewlab.data.errors import Refusal
-from skewlab.data.options import USER_KEYS
+from skewlab.data.reading.options import USER_KEYS
+from skewlab.runs.methods import NOT_PARAMETERS
 
 Choices = dict[str, list[Any]]
 """For each key, the values to sweep over."""
@@ -52,7 +53,8 @@ def choices_of_config(config: Mapping[str, Any]) -> Choices:
             continue
         if key in GROUPS:
             choices[key] = [value.get("file") or value.get("name")]
-        settable = USER_KEYS if key == "dataset" else set(value) - {"name", "file", "search", "_target_"}
+        tuned = value.get("search", ()) if config.get("tune", {}).get("trials") else ()
+        settable = USER_KEYS if key == "dataset" else set(value) - {*NOT_PARAMETERS, *tuned}
         choices |= {f"{key}.{name}": [item] for name, item in value.items() if name in settable}
     return {key: values for key, values in choices.items() if key != "out"}
 

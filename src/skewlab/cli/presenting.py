@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from skewlab.cli.terminal import say, show_table
 from skewlab.data.dataset import Dataset
 from skewlab.data.loading import column_table
+from skewlab.evaluation.methods import identify
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
@@ -71,24 +72,27 @@ def show_results(analysis: Analysis, record: Record) -> None:
     _show_notes(record.results, "failed", "red")
 
 
-def show_how_to_save(analysis: Analysis, words: Sequence[str]) -> None:
-    """On one data set, the command that keeps the best method. `words` are those of the sweep's own command."""
+def show_how_to_save(analysis: Analysis) -> None:
+    """On one data set, the command that keeps the best method."""
     grid = analysis.grid
     if len(grid.tasks) != 1 or not (best := sorted(grid.best(grid.metric))):
         return
     run = grid.cells[best[0]].runs[0]
     if not run.config["model"]["_target_"].startswith("skewlab."):
         return
-    kept = [word for word in words if word.startswith(("dataset", "split", "decision.", "tune.", "device="))]
-    chosen = [f"{group}={run.config[group].get('file') or run.identity[group]}" for group in ("model", "resampler")]
-    settings = [word for word in run.identity["variant"].split() if word.startswith(("model.", "resampler.", "repr"))]
-    representation = [f"representation={run.identity['representation']}"] * (run.identity["representation"] != "raw")
+    config = run.config
+    words = [
+        f"{group}={config[group].get('file') or config[group]['name']}" for group in ("dataset", "model", "resampler")
+    ]
+    words += [
+        f"{group}={run.identity[group]}"
+        for group, usual in [("representation", "raw"), ("split", "cv")]
+        if run.identity[group] != usual
+    ]
+    words += [f"{group}.path={config[group]['path']}" for group in ("dataset", "split") if config[group].get("path")]
+    words += [setting for side in identify(run.identity) for setting in side.settings]
     say("To keep the best as a model that scores new rows:")
-    say(
-        "  " + shlex.join(["skewlab", "run", *kept, *chosen, *representation, *settings, "save=true"]),
-        "bold",
-        copyable=True,
-    )
+    say("  " + shlex.join(["skewlab", "run", *words, "save=true"]), "bold", copyable=True)
 
 
 def _show_run(run: RunRecord) -> None:

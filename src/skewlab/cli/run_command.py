@@ -68,7 +68,7 @@ def execute(arguments: Namespace) -> int:
     saved = _show_saved(record, out)
     say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold", copyable=True)
     if len(runs) > 1 and not config["save"]:
-        show_how_to_save(analysis, arguments.overrides)
+        show_how_to_save(analysis)
     return int(not saved or (record.results["status"] == "failed").any())
 
 

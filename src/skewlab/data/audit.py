@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.data.cells import quote_names
-from skewlab.data.columns import setting
 from skewlab.data.copies import Copies, find_copies
 from skewlab.data.dataset import Dataset
 from skewlab.data.entities import find_entities
-from skewlab.data.features import IDENTIFIER
 from skewlab.data.leaks import Leak, find_leaks
+from skewlab.data.reading.cells import quote_names
+from skewlab.data.reading.columns import setting
+from skewlab.data.reading.features import IDENTIFIER
 
 Finding = dict[str, Any]
 _SERIOUS_SHARE = 0.1

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from skewlab.data.cells import map_columns
+from skewlab.data.reading.cells import map_columns
 
 
 def content_checksum(frame: pd.DataFrame, others: Sequence[np.ndarray | pd.Categorical], facts: object) -> str:

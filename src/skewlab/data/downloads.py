@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from skewlab.data.cells import to_text
 from skewlab.data.errors import Refusal
-from skewlab.data.formats import open_table
-from skewlab.data.labels import label_key
-from skewlab.data.options import Options
 from skewlab.data.places import cache_folder
+from skewlab.data.reading.cells import to_text
+from skewlab.data.reading.formats import open_table
+from skewlab.data.reading.labels import label_key
+from skewlab.data.reading.options import Options
 from skewlab.data.writing import whole_file
 
 _TIMEOUT_SECONDS = 20

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from skewlab.data.identifiers import is_named_as_identifier
+from skewlab.data.reading.identifiers import is_named_as_identifier
 
 _FEWEST_VALUES = 30
 _MOST_ROWS = 100_000

@@ -1,9 +1,12 @@
 """What every skewlab estimator does with the tables and labels that scikit-learn hands it."""
 
+import inspect
 import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from copy import deepcopy
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -101,9 +104,15 @@ def seeded_globals(seed: int) -> Iterator[None]:
 
 def fresh(method: Method, **settings: Any) -> Method:
     """An unfitted copy that takes each of the settings for which it has a parameter that was left as None."""
-    copy = clone(method, safe=False)
-    if hasattr(copy, "get_params"):
+    copy: Any = deepcopy(method) if _hides_parameters(type(method)) else clone(method, safe=False)  # type: ignore[arg-type]
+    if settings and hasattr(copy, "get_params"):
         unset = [name for name, value in copy.get_params().items() if value is None]
         if taken := {name: settings[last] for name in unset if (last := name.rpartition("__")[2]) in settings}:
             copy.set_params(**taken)
     return copy
+
+
+@cache
+def _hides_parameters(cls: type) -> bool:
+    """Whether a constructor takes `**kwargs`, which `clone` would silently lose."""
+    return any(one.kind is one.VAR_KEYWORD for one in inspect.signature(cls.__init__).parameters.values())  # type: ignore[misc]

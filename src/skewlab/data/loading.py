@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from skewlab.data.cells import distinct, text_frame, tidy_name
 from skewlab.data.checksum import content_checksum
-from skewlab.data.columns import Column, Context
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.features import Typed, type_columns
-from skewlab.data.formats import dataset_files, file_stem
-from skewlab.data.gathering import Cells, gather, one_file, read_cells, relabel
-from skewlab.data.labels import check_classes, choose_positive, label_key, read_labels
-from skewlab.data.matching import TypedReader, open_like
-from skewlab.data.options import USER_KEYS, Options, find_column, read_options
+from skewlab.data.reading.cells import distinct, text_frame, tidy_name
+from skewlab.data.reading.columns import Column, Context
+from skewlab.data.reading.features import Typed, type_columns
+from skewlab.data.reading.formats import dataset_files, file_stem
+from skewlab.data.reading.gathering import Cells, gather, one_file, read_cells, relabel
+from skewlab.data.reading.labels import check_classes, choose_positive, label_key, read_labels
+from skewlab.data.reading.matching import TypedReader, open_like
+from skewlab.data.reading.options import USER_KEYS, Options, find_column, read_options
 
 __all__ = ["SYNTHETIC", "USER_KEYS", "column_table", "dataset_files", "load_dataset", "load_with_cells"]
 

@@ -32,7 +32,8 @@ def parameters(cls: Class) -> Class:
     """Give a class the constructor that scikit-learn expects: it stores its own fields and those it inherits."""
     dataclasses.dataclass(kw_only=True, eq=False, repr=False)(cls)
     if hasattr(cls, "_get_param_names"):  # which would read the signature anew at each of a sweep's many clones
-        cls._get_param_names = classmethod(cache(BaseEstimator._get_param_names.__func__))
+        names = BaseEstimator._get_param_names.__func__
+        cls._get_param_names = classmethod(cache(names))  # type: ignore[arg-type]
     return cls
 
 

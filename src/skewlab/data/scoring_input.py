@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.data.cells import Table, text_frame
-from skewlab.data.columns import Spec
 from skewlab.data.errors import Refusal
-from skewlab.data.labels import label_key
-from skewlab.data.matching import TypedReader, match_names, names_by_place, open_like
-from skewlab.data.options import Options, read_options
-from skewlab.data.stored import frame_cells
+from skewlab.data.reading.cells import Table, text_frame
+from skewlab.data.reading.columns import Spec
+from skewlab.data.reading.labels import label_key
+from skewlab.data.reading.matching import TypedReader, match_names, names_by_place, open_like
+from skewlab.data.reading.options import Options, read_options
+from skewlab.data.reading.stored import frame_cells
 
 _CELLS_A_CHUNK = 1_000_000
 _MISSING_TO_PANDAS = {"na", "n/a", "none"}

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.data.columns import Spec
-from skewlab.data.numerals import spell_numbers
+from skewlab.data.reading.columns import Spec
+from skewlab.data.reading.numerals import spell_numbers
 
 
 def spell(features: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:

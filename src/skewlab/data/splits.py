@@ -167,6 +167,7 @@ class Given(Split):
             raise Refusal("The test file holds copies of the training rows. Set split.path to a file of other rows.")
         if len(kept) < len(train):
             notes.append(f"{len(train) - len(kept):,} training rows are copies of test rows, and were left out.")
+        notes.append(f"{len(test):,} of these rows are the given test rows.")
         return [[(kept, test)]]
 
 

@@ -1,9 +1,10 @@
 """Keep scikit-learn's compiled loops repeatable."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 _thread_pools = cache(ThreadpoolController)
@@ -12,3 +13,11 @@ _thread_pools = cache(ThreadpoolController)
 def one_thread() -> AbstractContextManager[Any]:
     """A block with one OpenMP thread, because several add up their parts in no fixed order."""
     return _thread_pools().limit(limits=1, user_api="openmp")
+
+
+def steady_neighbours(values: np.ndarray) -> AbstractContextManager[Any]:
+    """A block in which ties between neighbours fall the same way on any machine.
+
+    Threads break them differently, so only a large table with fractions, where ties are rare, keeps its threads.
+    """
+    return nullcontext() if len(values) > 5000 and np.nansum(values[:1000] % 1) else one_thread()

@@ -103,7 +103,7 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
 def read_about(out: Path) -> dict[str, Any]:
     """What `run.json` holds."""
     if not (out / "run.json").is_file():
-        raise Refusal(f"{out} holds no finished run: it has no run.json. Give the folder that a run printed.")
+        raise Refusal(f"{out} holds no finished run: it has no run.json. If one was stopped, run its command again.")
     with _undamaged(out):
         about: dict[str, Any] = json.loads((out / "run.json").read_text(encoding="utf-8"))
         newer = (version := about.pop("format_version")) > FORMAT_VERSION

@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
 from skewlab.data.parameters import Count, parameters
-from skewlab.data.rows import TrainingSet
+from skewlab.data.rows import Rows, TrainingSet
+from skewlab.data.threads import steady_neighbours
 from skewlab.models.stock import Stock
 
 
@@ -39,6 +40,10 @@ class KNN(Stock):
             np.random.default_rng(self._seed).permutation(len(labels)) if training.rows.levels.any() else slice(None)
         )
         super()._fit(inputs[order], labels[order], weights, training)
+
+    def scores(self, rows: Rows) -> np.ndarray:
+        with steady_neighbours(rows.values):
+            return super().scores(rows)
 
     def _estimator(self, rows: int) -> Any:
         return KNeighborsClassifier(min(self.n_neighbors, rows), weights=self.weights)

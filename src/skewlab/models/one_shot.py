@@ -1,6 +1,7 @@
 """The base of the models that have no epochs: how they follow a row sampler and costs."""
 
 import numpy as np
+from scipy.special import softmax
 
 from skewlab.data.rows import TrainingSet
 from skewlab.models.base import Model, mean_weights
@@ -41,3 +42,8 @@ class OneShot(Model):
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         raise NotImplementedError
+
+
+def margins_to_scores(margins: np.ndarray) -> np.ndarray:
+    """The logistic function of one margin a row, or the softmax of several."""
+    return softmax(np.c_[np.zeros(len(margins)), margins] if margins.ndim == 1 else margins, axis=1)

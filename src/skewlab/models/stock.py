@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.utils.validation import has_fit_parameter
 
 from skewlab.data.estimators import fresh, seeded_globals
 from skewlab.data.rows import TrainingSet
-from skewlab.models.one_shot import OneShot
+from skewlab.models.one_shot import OneShot, margins_to_scores
+
+LARGEST_MARGIN = 15
 
 
 class Stock(OneShot):
@@ -27,8 +28,10 @@ class Stock(OneShot):
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         if hasattr(self.estimator_, "predict_proba"):
             return np.asarray(self.estimator_.predict_proba(inputs), float)
-        margins = self.estimator_.decision_function(inputs)
-        return softmax(np.c_[np.zeros(len(margins)), margins] if margins.ndim == 1 else margins, axis=1)
+        return margins_to_scores(self._margins(inputs))
+
+    def _margins(self, inputs: np.ndarray) -> np.ndarray:
+        return np.asarray(self.estimator_.decision_function(inputs), float)
 
 
 class ForeignModel(Stock):
@@ -48,6 +51,9 @@ class ForeignModel(Stock):
         self.estimator = estimator
         self.random_state = random_state
 
+    def __sklearn_clone__(self) -> "ForeignModel":
+        return ForeignModel(fresh(self.estimator), random_state=self.random_state)
+
     def _estimator(self, rows: int) -> Any:
         return fresh(self.estimator, random_state=self._seed)
 
@@ -55,9 +61,19 @@ class ForeignModel(Stock):
         with seeded_globals(self._seed):
             super()._train(training)
 
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        super()._fit(inputs, labels, weights, training)
+        if not hasattr(
+            self.estimator_, "predict_proba"
+        ):  # margins may be in any unit, and large ones would all score 1
+            self.unit_ = max(1, np.abs(super()._margins(inputs[:: len(inputs) // 1000 + 1])).max() / LARGEST_MARGIN)
+
+    def _margins(self, inputs: np.ndarray) -> np.ndarray:
+        return super()._margins(inputs) / self.unit_
+
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         with seeded_globals(self._seed):
             scores = super()._predict(inputs)
-        if scores.shape != (len(inputs), self.class_count_):
-            raise ValueError(f"predict_proba must give a column for each of the {self.class_count_} classes")
+        if scores.shape != (len(inputs), self.class_count_) or scores.min() < 0 or scores.max() > 1 + 1e-6:
+            raise ValueError(f"predict_proba must give a probability for each of the {self.class_count_} classes")
         return scores

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 import xgboost
-from scipy.special import softmax
 
 from skewlab.data.parameters import Count, NonNegative, Positive, Share, parameters
 from skewlab.data.partition import can_spare_validation
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.devices import resolve_cuda
-from skewlab.models.one_shot import OneShot
+from skewlab.models.one_shot import OneShot, margins_to_scores
 
 MOST_TREES = 1500
 FEW_TREES = 200
@@ -94,8 +93,7 @@ class XGBoost(OneShot):
         self.details_["rounds"] = self.booster_.num_boosted_rounds()
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        margins = self.booster_.inplace_predict(inputs, predict_type="margin").astype(float)
-        return softmax(np.c_[np.zeros(len(margins)), margins] if margins.ndim == 1 else margins, axis=1)
+        return margins_to_scores(self.booster_.inplace_predict(inputs, predict_type="margin").astype(float))
 
     def _settings(self) -> dict[str, Any]:
         names = ["learning_rate", "max_depth", "min_child_weight", "subsample", "colsample_bylevel", "reg_lambda"]

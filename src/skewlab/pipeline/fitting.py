@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from sklearn.base import clone
 
+from skewlab.data.estimators import fresh
 from skewlab.data.partition import Pair, Ties, inner_pairs, validation_pair
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.base import Model
@@ -58,12 +58,12 @@ class Fitting:
             kept, held = validation_pair(self.labels[train], self.ties()[train], self.parts.seed)
             train, valid = train[kept], train[held]
         rows, labels = self.rows if len(train) == len(self.rows) else self.rows[train], self.labels[train]
-        resampled = self._once(train.tobytes(), lambda: clone(resampler).resample(rows, labels, self.classes))
+        resampled = self._once(train.tobytes(), lambda: fresh(resampler).resample(rows, labels, self.classes))
         training = TrainingSet(
             rows=resampled.rows,
             labels=resampled.labels,
             classes=len(self.classes),
-            representation=clone(self.parts.representation).learn(rows),
+            representation=fresh(self.parts.representation).learn(rows),
             source=rows,
             valid_rows=self.rows[valid] if len(valid) else None,
             valid_labels=self.labels[valid] if len(valid) else None,
@@ -71,7 +71,7 @@ class Fitting:
             costs=resampler.costs(np.bincount(labels)),
             read=self.read,
         )
-        return Trained(clone(self.parts.model).train(training), resampled, valid)
+        return Trained(fresh(self.parts.model).train(training), resampled, valid)
 
     def held_out(self) -> tuple[np.ndarray, list[np.ndarray]]:
         """The numbers of rows that further models are not trained on, and each such model's `evidence` on its own."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.estimators import fresh
 from skewlab.data.parameters import BadParameter, Count, check_parameters, parameters
 from skewlab.data.progress import report_progress
 from skewlab.evaluation.record import LOWER_IS_BETTER
@@ -83,7 +83,7 @@ def _suggest(trial: Any, name: str, values: list[Any] | dict[str, Any]) -> Any:
 
 
 def _with(parts: Parts, settings: dict[str, Any]) -> Parts:
-    changed: dict[str, Any] = {group: clone(part) for group, part in vars(parts).items() if group != "seed"}
+    changed: dict[str, Any] = {group: fresh(part) for group, part in vars(parts).items() if group != "seed"}
     for name, value in settings.items():
         group, _, parameter = name.partition(".")
         part: Any = changed.get(group)

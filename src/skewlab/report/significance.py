@@ -89,7 +89,8 @@ def _tables(
 
 
 def _row(grid: Grid, one: Comparison) -> list[Entry]:
-    middle = [number(one.low, "+.3f"), number(one.high, "+.3f")]
+    widest = 2 if one.score in ("mcc", "brier") else 1  # that two scores can differ by
+    middle = [number(bound, "+.3f") for bound in np.clip([one.low, one.high], -widest, widest)]
     better = (one.pair.a if one.first_leads else one.pair.b) if one.significant else "cannot tell"
     return [
         *map(Entry, [SCORE_NAMES[one.score], _within(grid, one), one.pair.a, one.pair.b]),

@@ -89,4 +89,6 @@ def _split_words(grid: Grid, task: str) -> str:
     plain = ("split.folds=", "split.repeats=", "split.test_size=")
     extras = [setting for setting in settings if not setting.startswith(plain)]
     seeded = ("seed " if len(seeds) == 1 else "pooled over seeds ") + listing([str(seed) for seed in sorted(seeds)])
-    return ", ".join([words.get(split, split), seeded, *extras])
+    seeded += " (not every method has each)" * any(cell.finished and set(cell.seeds) != seeds for cell in cells)
+    together = split != "group" and any(run.details.get("grouped") for cell in cells for run in cell.runs)
+    return ", ".join([words.get(split, split), seeded, *["copied rows kept together"] * together, *extras])

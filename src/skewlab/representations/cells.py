@@ -100,7 +100,7 @@ class BinnedCells:
         """
         lengths, places = self.lengths, []
         for feature, length in enumerate(lengths):
-            own = _place(self.repeated[feature], self.edges[feature]) if feature in self.edges else []
+            own = _place(self.repeated[feature], self.edges[feature]) if feature in self.edges else np.zeros(0)
             places.append(np.r_[GAP, np.arange(length), own])
         width = np.arange(max(map(len, places)))
         numeric = np.isin(np.arange(len(lengths)), list(self.edges))

@@ -8,6 +8,7 @@ import pandas as pd
 from skewlab.data.copies import row_hashes
 from skewlab.data.estimators import fresh, seed_of, seeded_globals
 from skewlab.data.rows import Rows
+from skewlab.data.threads import steady_neighbours
 from skewlab.data.vectors import Vectoriser
 from skewlab.resamplers.balancer import Balancer, Resampled
 
@@ -66,10 +67,13 @@ class Foreign(Balancer):
         self.sampler = sampler
         self.random_state = random_state
 
+    def __sklearn_clone__(self) -> "Foreign":
+        return Foreign(fresh(self.sampler), random_state=self.random_state)
+
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
         adapter = Adapter(rows, labels, seed_of(self.random_state))
         sampler = fresh(self.sampler, random_state=adapter.seed)
-        with seeded_globals(adapter.seed):
+        with seeded_globals(adapter.seed), steady_neighbours(rows.values):
             points, new_labels = sampler.fit_resample(adapter.points.copy(), labels.copy())
         points, new_labels = np.asarray(points, float), np.asarray(new_labels).astype(int)
         if points.shape != (len(new_labels), adapter.points.shape[1]) or not np.isfinite(points).all():

@@ -13,6 +13,7 @@ from sklearn.utils import Tags
 from skewlab.data.estimators import TableEstimator, as_frame, seed_of
 from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
+from skewlab.data.threads import steady_neighbours
 from skewlab.resamplers.adapter import Adapter, keep_every_class
 from skewlab.resamplers.balancer import Balancer, Resampled
 
@@ -68,7 +69,8 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         self._seed, self._fell_back = seed_of(self.random_state), False
         self.notes_: list[str] = []
         self.details_: dict[str, Any] = {}
-        result = self._resample_rows(rows, labels)
+        with steady_neighbours(rows.values):
+            result = self._resample_rows(rows, labels)
         result.notes, result.fell_back, result.details = self.notes_, self._fell_back, self.details_
         keep_every_class(result, rows, labels, classes)
         return result
@@ -98,7 +100,9 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         if isinstance(strategy := self.sampling_strategy, str | float | int):
             wanted = check_sampling_strategy(strategy, labels, self._sampling_type)
         else:  # it speaks of the classes by name
-            by_name = check_sampling_strategy(self.sampling_strategy, classes[labels], self._sampling_type)
+            if isinstance(strategy, dict):  # a file's labels are text, also where they look like numbers
+                strategy = {name if name in names else str(name): count for name, count in strategy.items()}
+            by_name = check_sampling_strategy(strategy, classes[labels], self._sampling_type)
             wanted = {names.index(name): count for name, count in by_name.items()}
         self._wanted = {int(label): int(count) for label, count in wanted.items()}
         self.sampling_strategy_ = {names[label]: count for label, count in self._wanted.items()}

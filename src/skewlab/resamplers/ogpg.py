@@ -86,10 +86,7 @@ class OGPG(AdversarialSampler):
         noise = np.bincount(labels[noisy], minlength=len(sizes))
         spared = (noise > self.max_noise * sizes) | (sizes - noise <= self.k_neighbors)
         for label in np.flatnonzero(spared & (noise > 0)):
-            self._note(
-                f'Class "{self.classes_[label]}" keeps its {noise[label]:,} noisy rows of {sizes[label]:,}: '
-                "it cannot spare so many."
-            )
+            self._note(f'Class "{self.classes_[label]}" has too many noisy rows to spare them, and keeps them.')
         self.details_["dropped"] = dict(zip(map(str, self.classes_), np.where(spared, 0, noise).tolist(), strict=True))
         return np.flatnonzero(~noisy | spared[labels])
 

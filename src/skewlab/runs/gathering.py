@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.audit import audit
+from skewlab.data.families import families_of
 from skewlab.data.splits import Fold
 from skewlab.evaluation.decisions import decision_report
 from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
@@ -28,6 +29,13 @@ def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
                 described[name] = _facts(run.problem)
             notes = described[name]["notes"]
             notes += [note for note in run.problem.split.notes if note not in notes]
+    own = {
+        run.problem.dataset.name: run.problem.dataset for run in runs if run.problem and run.config["dataset"]["path"]
+    }
+    for name, family in families_of(list(own.values())).items():
+        if family != described[name]["family"]:
+            described[name]["family"] = family
+            described[name]["notes"].append(f"It shares its rows with {family}, so tests count the two as one family.")
     return described
 
 
@@ -77,6 +85,7 @@ def _run_record(run: Run, problem: Problem, ended: Finished, saved: FoldResult |
     details: dict[str, Any] = {
         "folds": [{"repeat": fold.repeat, "fold": fold.fold, **result.details} for fold, result in finished]
     }
+    details["grouped"] = problem.split.ties.groups is not None
     if tracebacks := [result.details["traceback"] for _, result in ended if "traceback" in result.details]:
         details["traceback"] = tracebacks[0]
     if saved:

@@ -1,14 +1,11 @@
 """From a config's `_target_` to the object that it names, be it skewlab's or the user's own."""
 
-import ast
-import hashlib
 import importlib
 import importlib.metadata
 import importlib.util
 import inspect
 import sys
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +30,7 @@ def target_class(part: Mapping[str, Any]) -> Any:
         importlib.invalidate_caches()
     try:
         found = importlib.import_module(module)
-        beside = Path(part.get("file") or "").with_suffix("").parent / f"{module}.py" if part.get("file") else None
+        beside = Path(part["file"]).with_name(f"{module}.py") if part.get("file") else None
         if beside and beside.is_file() and Path(getattr(found, "__file__", None) or "").resolve() != beside.resolve():
             raise ImportError(f"another module is called {module} too, so rename {beside}")
         return getattr(found, name)
@@ -59,6 +56,9 @@ def is_foreign(part: Mapping[str, Any]) -> bool:
 def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
     """The object of a group's config. The user's own class gets the seed if it takes one and the config gives none."""
     cls, arguments = target_class(part), {key: value for key, value in part.items() if key not in NOT_PARAMETERS}
+    for key, value in arguments.items():
+        if isinstance(value, Mapping) and "_target_" in value:
+            arguments[key] = build({"name": key, "file": part.get("file"), **value}, seed)
     if is_foreign(part):
         takes = [name for name in ("random_state", "seed") if name in inspect.signature(cls).parameters]
         arguments |= {name: seed for name in takes[:1] if arguments.get(name) is None}
@@ -83,45 +83,3 @@ def build_pipeline(config: Mapping[str, Any], positive: str | None) -> SkewClass
         device=config["device"],
         random_state=config["seed"],
     )
-
-
-def source_digest(part: Mapping[str, Any]) -> str:
-    """What changes when the code behind a user's class does; empty for skewlab's own."""
-    if not is_foreign(part):
-        return ""
-    folder = Path(part["file"]).parent if part.get("file") else Path.cwd()
-    return hashlib.sha256(
-        repr(sorted(_sources(part["_target_"].partition(".")[0], folder, {}).items())).encode()
-    ).hexdigest()
-
-
-def _sources(module: str, folder: Path, found: dict[str, Any]) -> dict[str, Any]:
-    """The text of a module and of the user's modules that it imports, and the version of each library among them."""
-    if module in found or module in sys.stdlib_module_names or module == "skewlab":
-        return found
-    files = [*folder.glob(f"{module}.py"), *sorted((folder / module).rglob("*.py"))]
-    if not files and not (version := _version(module)) and (spec := importlib.util.find_spec(module)) and spec.origin:
-        files = (
-            sorted(Path(spec.origin).parent.rglob("*.py")) if spec.submodule_search_locations else [Path(spec.origin)]
-        )
-    found[module] = [file.read_bytes() for file in files] if files else version
-    for file in filter(lambda file: file.suffix == ".py", files):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
-                for name in (
-                    [node.module or ""] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
-                ):
-                    _sources(name.partition(".")[0], folder, found)
-    return found
-
-
-@cache
-def _version(module: str) -> list[str]:
-    """Of the installed packages that give a module; none if it is the user's own, installed in place or not at all."""
-    spec = importlib.util.find_spec(module)
-    if not spec or not {"site-packages", "dist-packages"} & set(Path(spec.origin or "").parts):
-        return []
-    return [importlib.metadata.version(name) for name in _distributions().get(module, [])]
-
-
-_distributions = cache(importlib.metadata.packages_distributions)

@@ -1,9 +1,10 @@
 """The folder that a sweep writes to: one writer at a time, and no earlier result lost."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -56,12 +57,22 @@ def _earlier_folders(out: Path, runs: Sequence[Run]) -> set[str]:
             raise Refusal(f"{out} already holds {taken[0]}, which a run would overwrite. Set out to another folder.")
         return set()
     about = read_about(out)
-    coming = {(*run.identity.values(), run.problem.dataset.checksum) for run in runs if run.problem}
+    coming = [_extent(run.identity, run.problem.dataset.checksum) for run in runs if run.problem]
     for run in about["runs"]:
-        if run["checksum"] and tuple(run[name] for name in [*RUN_COLUMNS, "checksum"]) not in coming:
+        what, repeats = _extent(run, run["checksum"])
+        if run["checksum"] and not any(other == what and more >= repeats for other, more in coming):
             settings = " ".join(f"{name}={run[name]}" for name in RUN_COLUMNS if name != "variant")
             raise Refusal(
                 f"{out} holds results of other settings or other data, which would be lost: {settings} "
                 f"{run['variant']}. Set out to another folder, or remove that one."
             )
     return {run["folder"] for run in about["runs"]}
+
+
+def _extent(identity: Mapping[str, Any], checksum: str) -> tuple[list[Any], int]:
+    """What a run is, and its repeats, of which more include the folds of fewer."""
+    found = re.search(r" ?split\.repeats=(\d+)", identity["variant"])
+    variant = identity["variant"].replace(found[0], "").strip() if found else identity["variant"]
+    return [checksum, variant, *(identity[name] for name in RUN_COLUMNS if name != "variant")], int(
+        found[1]
+    ) if found else 1

@@ -16,7 +16,8 @@ from skewlab.data.loading import load_dataset
 from skewlab.data.parameters import BadParameter
 from skewlab.data.splits import Folds, Split
 from skewlab.evaluation.record import RUN_COLUMNS
-from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_foreign, source_digest
+from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_foreign
+from skewlab.runs.sources import check_no_clash, source_digest
 from skewlab.runs.store import code_digest, digest
 
 
@@ -94,6 +95,7 @@ class Run:
 
 def prepare(runs: Sequence[Run]) -> None:
     """Give each run its problem, or the reason why it has none. Refuse a bad value, or a sweep with nothing to do."""
+    check_no_clash(run.config[group] for run in runs for group in METHOD_GROUPS)
     datasets, problems = _Memo(), _Memo()
     for run in runs:
         config, split = run.config, build(run.config["split"])

@@ -77,6 +77,11 @@ def run_task(task: Task, threads: int, device: str | None = None) -> Iterator[tu
             result = _run_job(task, job, threads, device, shared)
         except (Exception, SystemExit) as error:
             reason = " ".join(f"{type(error).__name__}: {error}".split())[:500]
+            folders = [Path(part["file"]).parent for part in task.parts if "file" in part]
+            own = [
+                frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent in folders
+            ]
+            reason += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
             result = FoldResult("failed", reason, details={"traceback": traceback.format_exc()})
         if result.status == "ok" and task.fold:
             task.store.put(job.key, result)
@@ -102,7 +107,9 @@ def _run_job(task: Task, job: Job, threads: int, device: str | None, shared: dic
         warnings.simplefilter("always", UserWarning)
         pipeline.fit(dataset.features.iloc[train], dataset.labels[train], ties.groups, ties.times, shared)
         notes = [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
-        result = FoldResult("ok", details=_details(pipeline) | {"train_rows": len(train), "explained": job.explain})
+        result = FoldResult(
+            "ok", details=_details(pipeline) | {"train_rows": len(train), "threads": threads, "explained": job.explain}
+        )
         if task.fold:
             notes += _test(pipeline, task.problem, task.fold, result)
         result.note, result.seconds = " ".join(dict.fromkeys(notes)), time.perf_counter() - start

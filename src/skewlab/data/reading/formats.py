@@ -15,12 +15,12 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from skewlab.data.arff import is_arff, read_arff
-from skewlab.data.cells import Table
-from skewlab.data.delimited import open_text, read_delimited
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.options import Options
-from skewlab.data.stored import read_parquet, read_workbook
+from skewlab.data.reading.arff import is_arff, read_arff
+from skewlab.data.reading.cells import Table
+from skewlab.data.reading.delimited import open_text, read_delimited
+from skewlab.data.reading.options import Options
+from skewlab.data.reading.stored import read_parquet, read_workbook
 
 _PACKED = {".gz", ".bz2", ".xz", ".zip"}
 _TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet"}

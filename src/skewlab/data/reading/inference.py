@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from skewlab.data import dates, numerals
-from skewlab.data.categories import as_categorical, category_key, commonest_spellings
-from skewlab.data.cells import GAPS_AMONG_VALUES, holds, is_text
-from skewlab.data.columns import Column, Spec, Values, setting
-from skewlab.data.identifiers import words_identify
+from skewlab.data.reading import dates, numerals
+from skewlab.data.reading.categories import as_categorical, category_key, commonest_spellings
+from skewlab.data.reading.cells import GAPS_AMONG_VALUES, holds, is_text
+from skewlab.data.reading.columns import Column, Spec, Values, setting
+from skewlab.data.reading.identifiers import words_identify
 
 _HEAD_ROWS = 20_000
 

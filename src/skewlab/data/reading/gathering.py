@@ -10,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.data.cells import Table, to_text
 from skewlab.data.downloads import fetch
 from skewlab.data.errors import Refusal
-from skewlab.data.formats import dataset_files, open_table
-from skewlab.data.options import Options
-from skewlab.data.stored import frame_cells
+from skewlab.data.reading.cells import Table, to_text
+from skewlab.data.reading.formats import dataset_files, open_table
+from skewlab.data.reading.options import Options
+from skewlab.data.reading.stored import frame_cells
 
 
 @dataclass

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from skewlab.data.cells import Table, batched
-from skewlab.data.delimited import TextFile
 from skewlab.data.errors import Refusal
-from skewlab.data.layout import Layout, Row, table_rows
+from skewlab.data.reading.cells import Table, batched
+from skewlab.data.reading.delimited import TextFile
+from skewlab.data.reading.layout import Layout, Row, table_rows
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from skewlab.data.cells import GAPS_AMONG_VALUES, tidy_name
 from skewlab.data.errors import Refusal
+from skewlab.data.reading.cells import GAPS_AMONG_VALUES, tidy_name
 
 HEAD_ROWS = 200
 # Loosely, a number or a date. Enough to tell data from names; the columns' types are settled later.

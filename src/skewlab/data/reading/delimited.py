@@ -15,10 +15,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from skewlab.data.cells import Table, batched, holds, is_blank, without_blank_rows
 from skewlab.data.errors import Refusal
-from skewlab.data.layout import HEAD_ROWS, VALUE, Layout, Row, find_layout, table_rows
-from skewlab.data.options import SEPARATORS, Options
+from skewlab.data.reading.cells import Table, batched, holds, is_blank, without_blank_rows
+from skewlab.data.reading.layout import HEAD_ROWS, VALUE, Layout, Row, find_layout, table_rows
+from skewlab.data.reading.options import SEPARATORS, Options
 
 _BLOCK = 1 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]

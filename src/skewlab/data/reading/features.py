@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from skewlab.data.cells import map_columns
-from skewlab.data.columns import Column, Context, Spec, Values
 from skewlab.data.errors import Refusal
-from skewlab.data.gathering import Cells
-from skewlab.data.identifiers import numbers_identify
-from skewlab.data.inference import infer_column
-from skewlab.data.numerals import marks_shown
-from skewlab.data.options import Options, find_columns
+from skewlab.data.reading.cells import map_columns
+from skewlab.data.reading.columns import Column, Context, Spec, Values
+from skewlab.data.reading.gathering import Cells
+from skewlab.data.reading.identifiers import numbers_identify
+from skewlab.data.reading.inference import infer_column
+from skewlab.data.reading.numerals import marks_shown
+from skewlab.data.reading.options import Options, find_columns
 
 IDENTIFIER = "identifier"
 

@@ -10,12 +10,12 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.data.cells import Table, quote_names, tidy_name
-from skewlab.data.columns import Column, Context, Spec, read_column
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.formats import open_table
-from skewlab.data.numerals import marks_shown
-from skewlab.data.options import Options
+from skewlab.data.reading.cells import Table, quote_names, tidy_name
+from skewlab.data.reading.columns import Column, Context, Spec, read_column
+from skewlab.data.reading.formats import open_table
+from skewlab.data.reading.numerals import marks_shown
+from skewlab.data.reading.options import Options
 
 
 def open_like(

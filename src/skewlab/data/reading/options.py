@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from skewlab.data.cells import tidy_name
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.reading.cells import tidy_name
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _MARKS = {"point": ".", "comma": ","}

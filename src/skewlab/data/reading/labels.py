@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from skewlab.data.categories import as_categorical, commonest_spellings
-from skewlab.data.cells import GAPS_AMONG_VALUES
-from skewlab.data.columns import Column
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.numerals import is_numeral
+from skewlab.data.reading.categories import as_categorical, commonest_spellings
+from skewlab.data.reading.cells import GAPS_AMONG_VALUES
+from skewlab.data.reading.columns import Column
+from skewlab.data.reading.numerals import is_numeral
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "y": True, "t": True, 1.0: True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "n": False, "f": False, 0.0: False}

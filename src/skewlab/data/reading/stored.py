@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.data.cells import Table, batched, tidy_name
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.layout import HEAD_ROWS, find_layout, table_rows
-from skewlab.data.options import Options
+from skewlab.data.reading.cells import Table, batched, tidy_name
+from skewlab.data.reading.layout import HEAD_ROWS, find_layout, table_rows
+from skewlab.data.reading.options import Options
 
 
 def read_workbook(stream: IO[bytes], source: str, options: Options, known: Collection[str]) -> Table:

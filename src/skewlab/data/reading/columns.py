@@ -15,10 +15,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.data import dates, numerals
-from skewlab.data.categories import as_categorical, category_key
-from skewlab.data.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
 from skewlab.data.errors import Refusal
+from skewlab.data.reading import dates, numerals
+from skewlab.data.reading.categories import as_categorical, category_key
+from skewlab.data.reading.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
 
 Spec = dict[str, Any]
 Values: TypeAlias = np.ndarray | pd.Categorical

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.data.cells import GAPS_AMONG_VALUES, holds, is_text
+from skewlab.data.reading.cells import GAPS_AMONG_VALUES, holds, is_text
 
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _GROUPERS = _SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
