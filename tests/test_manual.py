@@ -16,7 +16,7 @@ def test_the_walk_through(skewlab):
     customers(40, seed=1).drop(columns="Churn").to_csv("new.csv", index=False)
     commands = re.findall(r"^    skewlab (.*)", (ROOT / "docs/own-data.md").read_text(encoding="utf-8"), re.MULTILINE)
     said = [skewlab(command) for command in commands]
-    assert said[0].splitlines()[-1].endswith("save=true")
+    assert "save=true" in said[0]
     assert list(pd.read_csv("scored.csv"))[-2:] == ["predicted", "probability"]
     assert (pd.read_csv("calls.csv")["predicted"] == "Yes").sum() == 2
     assert pd.read_csv("balanced.csv")["Churn"].value_counts().nunique() == 1

@@ -1,26 +1,38 @@
 """CatBoost as a user's own model, for the study `catalogue`. It is no dependency: pip install catboost."""
 
 import numpy as np
-from sklearn.model_selection import train_test_split
+import pandas as pd
+
+from skewlab.data.rows import Rows, TrainingSet
+from skewlab.models import Model
 
 
-class StoppedCatBoost:
-    """CatBoost that stops early on an eighth of its rows, or grows 300 trees where a class is too small for that."""
+class StoppedCatBoost(Model):
+    """CatBoost on the table's own categories and gaps, stopped early on skewlab's validation rows."""
 
-    def __init__(self, random_state: int = 0) -> None:
-        self.random_state = random_state
+    def holds_out(self, counts: np.ndarray) -> bool:
+        return True
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "StoppedCatBoost":
+    def _inputs(self, rows: Rows) -> pd.DataFrame:
+        table = pd.DataFrame(rows.values)
+        categories = np.flatnonzero(rows.levels).tolist()
+        return table.fillna(dict.fromkeys(categories, -1)).astype(dict.fromkeys(categories, int))
+
+    def _train(self, training: TrainingSet) -> None:
         from catboost import CatBoostClassifier
 
-        settings = {"learning_rate": 0.06, "thread_count": 1, "allow_writing_files": False, "verbose": False}
-        self.model = CatBoostClassifier(1500, early_stopping_rounds=100, random_seed=self.random_state, **settings)
-        if np.bincount(y).min() < 8:
-            self.model.set_params(iterations=300).fit(X, y)
-            return self
-        train, valid = train_test_split(np.arange(len(y)), test_size=0.125, stratify=y, random_state=self.random_state)
-        self.model.fit(X[train], y[train], eval_set=(X[valid], y[valid]))
-        return self
+        self.booster_ = CatBoostClassifier(
+            1500,
+            learning_rate=0.06,
+            early_stopping_rounds=100,
+            cat_features=np.flatnonzero(training.rows.levels).tolist(),
+            one_hot_max_size=50,
+            random_seed=self._seed,
+            thread_count=1,
+            allow_writing_files=False,
+        )
+        valid = self._inputs(training.valid_rows), training.valid_labels
+        self.booster_.fit(self._inputs(training.rows), training.labels, eval_set=valid, verbose=False)
 
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return self.model.predict_proba(X)
+    def _scores(self, inputs: pd.DataFrame) -> np.ndarray:
+        return self.booster_.predict_proba(inputs, thread_count=1)
