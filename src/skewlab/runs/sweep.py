@@ -42,8 +42,11 @@ class Sweep:
                 elif job.key not in seen:
                     seen.add(job.key)
                     tasks.setdefault(group, Task(problem, fold, [], store)).jobs.append(job)
-        # The largest first, so that no core is left alone with one at the end.
-        self.tasks = sorted(tasks.values(), key=lambda task: -task.problem.dataset.features.size)
+        # A fold of every run in turn, so that the time so far tells the time left; and the largest first, so that no
+        # core is left alone with one at the end.
+        self.tasks = sorted(
+            tasks.values(), key=lambda task: ((task.fold or ())[:2], -task.problem.dataset.features.size)
+        )
         self._planned = len(planned)
 
     def run(self, executor: Any, finished: Finished) -> None:
