@@ -56,7 +56,7 @@ def catalogue(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
 
 def main() -> None:
     study, folder = sys.argv[1], Path(sys.argv[2])
-    table = globals()[study](pd.read_csv(folder / "summary.csv").fillna({"variant": ""}), folder)
+    table = globals()[study](pd.read_csv(folder / "summary.csv", converters={"variant": str}), folder)
     digits = 2 if study == "catalogue" else 3
     print("| | " + " | ".join(table) + " |\n|---|" + "--:|" * table.shape[1])
     for name, row in table.iterrows():
