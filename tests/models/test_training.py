@@ -116,7 +116,7 @@ def test_xgboost_follows_the_device_where_it_can(monkeypatch):
     for asked, used in [("cuda:1", "cuda:1"), ("mps", "cpu"), ("cpu", "cpu")]:
         model = SkewClassifier(model=XGBoost(), device=asked).checked_parts(np.array([9, 9]), 1).model
         model.class_count_, model._seed = 2, 0
-        assert model._settings()["device"] == used
+        assert model._settings(18)["device"] == used
 
 
 def test_xgboost_stops_early_only_with_enough_rows():

@@ -1,6 +1,8 @@
 """The `skewlab` command. Nothing heavy is imported until a command needs it, so that `--help` is quick."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -81,6 +83,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
     """Run a command, and exit with 0, with 1 if a run failed, or with 2 if the input was refused."""
+    gc.set_threshold(100_000)  # the libraries make millions of lasting objects, which collection would visit in vain
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     parser, commands = build_parser()
     if not words or words[0].startswith("-"):

@@ -1,94 +1,13 @@
 """`skewlab run`."""
 
-import shlex
-import time
 from argparse import Namespace
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-import yaml
-
-from skewlab.cli.composing import compose_runs, read_grids
-from skewlab.cli.presenting import show_data, show_how_to_save, show_results
-from skewlab.cli.terminal import progress, say
-from skewlab.data.places import new_folder
-from skewlab.data.versions import library_versions
-from skewlab.evaluation.record import Record, write_config, write_record
-from skewlab.report.analysis import Analysis
-from skewlab.report.writing import write_analysis
-from skewlab.runs.gathering import describe_data, gather
-from skewlab.runs.outputs import claimed, name_folders
-from skewlab.runs.plan import Run, prepare
-from skewlab.runs.store import Store
-from skewlab.runs.sweep import Sweep, build_executor
+from skewlab.runs.workers import started_early
 
 
 def execute(arguments: Namespace) -> int:
-    """Run a sweep, or a sweep of one, and give the exit status."""
-    start = time.perf_counter()
-    grids = read_grids(arguments.overrides, arguments.multirun, arguments.config, arguments.config_dir)
-    runs = compose_runs(grids, arguments.config_dir)
-    if arguments.cfg:
-        print(yaml.safe_dump_all([run.config for run in runs], sort_keys=False, allow_unicode=True), end="")
-        return 0
-    config = runs[0].config
-    executor = build_executor(config)
-    prepare(runs)
-    name_folders(runs)
-    out = Path(config["out"]).expanduser() if config["out"] else new_folder()
-    with claimed(out, runs):
-        described = _describe(runs)
-        sweep = Sweep(runs, out, Store())
-        reused, left = len(sweep.results), sum(len(task.jobs) for task in sweep.tasks)
-        devices = ", ".join(sorted({run.device for run in runs if run.status == "ok"}))
-        say(
-            f"{left:,} fit{'s' * (left != 1)} to run, on {devices}"
-            + f"; {reused:,} finished folds are reused (fresh=true refits them)" * bool(reused)
-            + "."
-        )
-        with progress(left) as advance:
-            sweep.run(executor, lambda key, result: advance())
-        about = {
-            "command": shlex.join(["skewlab", *arguments.words]),
-            **{key: config[key] for key in ("metric", "reference")},
-            "versions": library_versions(),
-            "device": devices,
-            "seconds": round(time.perf_counter() - start, 2),
-            "fitted": left,
-            "reused": reused,
-            "datasets": described,
-        }
-        record = gather(runs, sweep.results, about)
-        if len(runs) > 1:
-            write_config(out, {"runs": [run.config for run in runs]})
-        write_record(record, out)
-        write_analysis(analysis := Analysis(record), out, config["page"])
-    show_results(analysis, record)
-    saved = _show_saved(record, out)
-    say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold", copyable=True)
-    if len(runs) > 1 and not config["save"]:
-        show_how_to_save(analysis)
-    return int(not saved or (record.results["status"] == "failed").any())
+    """Run a sweep, with the first workers loading their libraries while this process loads its own."""
+    with started_early():
+        from skewlab.cli.running import run_sweep
 
-
-def _describe(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
-    described = describe_data(runs)
-    own = [run.problem.dataset for run in runs if run.problem and run.config["dataset"]["path"]]
-    for name, facts in described.items():
-        show_data(name, facts, own[0] if own and len(described) == 1 else None)
-    return described
-
-
-def _show_saved(record: Record, out: Path) -> bool:
-    """Say where each model went, and whether all were saved."""
-    saved = {out / run.folder / "model": run.details["saved"] for run in record.runs if "saved" in run.details}
-    for folder, outcome in saved.items():
-        if outcome["status"] == "ok":
-            say(
-                f"Saved the model. Score a file with: skewlab predict {shlex.quote(str(folder))} FILE -o scored.csv",
-                copyable=True,
-            )
-        else:
-            say(f"Failed to save {folder}: {outcome['note']}", "red")
-    return all(outcome["status"] == "ok" for outcome in saved.values())
+        return run_sweep(arguments)

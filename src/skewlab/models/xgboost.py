@@ -27,7 +27,9 @@ class XGBoost(OneShot):
         trees on all the rows.
     patience : int
         How many rounds without a lower validation loss end the training.
-    learning_rate, max_depth, min_child_weight, subsample, colsample_bylevel, reg_lambda : float or int
+    learning_rate : float or None
+        None is 0.05, rising to 0.2 from 50,000 to 800,000 rows, where small steps only cost time.
+    max_depth, min_child_weight, subsample, colsample_bylevel, reg_lambda : float or int
         As in XGBoost.
     device : str or None
         `auto`, `cpu`, `cuda` or `cuda:1`; XGBoost has no MPS backend, and uses the CPU there.
@@ -44,7 +46,7 @@ class XGBoost(OneShot):
 
     n_estimators: Count | None = None
     patience: Count = 50
-    learning_rate: Positive = 0.05
+    learning_rate: Positive | None = None
     max_depth: Count = 5
     min_child_weight: NonNegative = 0.3
     subsample: Share = 0.8
@@ -69,10 +71,11 @@ class XGBoost(OneShot):
             "feature_types": ["c" if levels else "q" for levels in training.rows.levels],
             "enable_categorical": True,
         }
+        settings = self._settings(len(training.source))
         data = xgboost.QuantileDMatrix(inputs, labels, weight=weights, **kinds)
         if training.valid_rows is None or training.valid_labels is None:
             rounds = self.n_estimators or FEW_TREES
-            self.booster_ = xgboost.train(self._settings(), data, rounds, callbacks=[_Progress(rounds)])
+            self.booster_ = xgboost.train(settings, data, rounds, callbacks=[_Progress(rounds)])
         else:
             # The validation rows are weighted to the training rows' class shares, or resampling alone would stop it.
             shares = np.bincount(labels, weights) / np.bincount(training.valid_labels, minlength=training.classes).clip(
@@ -87,7 +90,7 @@ class XGBoost(OneShot):
             )
             stopping = [xgboost.callback.EarlyStopping(rounds=self.patience, save_best=True), _Progress(MOST_TREES)]
             self.booster_ = xgboost.train(
-                self._settings(), data, MOST_TREES, evals=[(valid, "valid")], callbacks=stopping, verbose_eval=False
+                settings, data, MOST_TREES, evals=[(valid, "valid")], callbacks=stopping, verbose_eval=False
             )
         self.booster_.set_param({"device": "cpu"})  # the rows to score lie there
         self.details_["rounds"] = self.booster_.num_boosted_rounds()
@@ -95,12 +98,13 @@ class XGBoost(OneShot):
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         return margins_to_scores(self.booster_.inplace_predict(inputs, predict_type="margin").astype(float))
 
-    def _settings(self) -> dict[str, Any]:
-        names = ["learning_rate", "max_depth", "min_child_weight", "subsample", "colsample_bylevel", "reg_lambda"]
+    def _settings(self, rows: int) -> dict[str, Any]:
+        names = ["max_depth", "min_child_weight", "subsample", "colsample_bylevel", "reg_lambda"]
         several = {"objective": "multi:softprob", "num_class": self.class_count_}
         return {
             **{name: getattr(self, name) for name in names},
             **(several if self.class_count_ > 2 else {"objective": "binary:logistic"}),
+            "learning_rate": self.learning_rate or float(np.clip(0.05 * np.sqrt(rows / 50_000), 0.05, 0.2)),
             "device": self.training_device(),
             "seed": self._seed,
         }

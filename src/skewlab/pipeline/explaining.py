@@ -11,7 +11,7 @@ from skewlab.evaluation.scores import ranking_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.representations.images import Images
 
-SCORED_ROWS = 6000  # about how many shuffled rows one fold scores
+SCORED_ROWS = 4000  # about how many shuffled rows one fold scores
 FEWEST_ROWS = 60
 MOST_COLUMNS = 100
 DRAWN_ROWS = 200  # of each class and kind, in the projection

@@ -1,10 +1,7 @@
 """Run tasks on this machine's cores and GPUs."""
 
 import os
-import signal
 import threading
-import time
-import warnings
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -13,11 +10,12 @@ from typing import Any
 
 import psutil
 from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool
 
 from skewlab.data.parameters import Count, parameters
 from skewlab.runs.store import FoldResult
 from skewlab.runs.tasks import Task, import_methods, run_task
+from skewlab.runs.workers import take_worker
 
 Finished = Callable[[str, FoldResult], None]
 COPIES_OF_DATA = 10  # what a worker may hold at its peak
@@ -49,7 +47,6 @@ class Local:
         threads = self.threads or max(1, cpu_count() // workers)
         devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
         here = not any(task.runs_foreign_code for task in tasks)
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # joblib renews a worker that has grown
         waiting, stop = deque(tasks), threading.Event()
         with ThreadPoolExecutor(len(devices)) as feeders:
             others = [
@@ -83,9 +80,8 @@ class _Worker:
 
     def serve(self) -> None:
         """Work until the queue is empty."""
-        limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(self.threads))
         while self.waiting and not self.stop.is_set():
-            process = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=limits)
+            process = take_worker()
             try:
                 self._feed(process)
             except BaseException:
@@ -137,6 +133,8 @@ def _submit(process: Any, task: Task, threads: int, device: str | None) -> Futur
 
 
 def _results(task: Task, threads: int, device: str | None) -> list[tuple[str, FoldResult]]:
+    # For the libraries that a user's method loads only when it runs.
+    os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads)))
     return list(run_task(task, threads, device))
 
 
@@ -144,18 +142,6 @@ def _take(waiting: deque[Task]) -> Task | None:
     with suppress(IndexError):
         return waiting.popleft()
     return None
-
-
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end with it, however it ends."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _affordable(tasks: list[Task], cores: int, gpus: int) -> int:
