@@ -4,15 +4,15 @@ import gc
 import importlib
 import os
 import signal
+import sys
 import threading
 import time
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from joblib import cpu_count
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 USUAL_FOLDS = 5
 _spare: list[Any] = []
@@ -40,7 +40,6 @@ def take_worker() -> Any:
 
 
 def _new_worker() -> Any:
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # joblib renews a worker that has grown
     return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(), gc.get_threshold()))
 
 
@@ -57,5 +56,6 @@ def _follow(parent: int, collection: tuple[int, int, int]) -> None:
         os._exit(1)
 
     gc.set_threshold(*collection)
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize  # or loading PyTorch counts as a leak, and ends the worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
