@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from skewlab.evaluation.scores import descending_counts
+
 STEPS = np.linspace(0, 1, 201)
 CALIBRATION_BINS = 10
 FEWEST_ROWS_IN_BIN = 10
@@ -71,10 +73,7 @@ def _by_class(table: pd.DataFrame, kind: str, positive: str | None) -> list[tupl
 
 
 def _curves(truth: np.ndarray, scores: np.ndarray) -> Curves:
-    order = np.argsort(-scores)
-    ranked = scores[order]
-    flagged = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]) + 1, len(scores))
-    caught = np.cumsum(truth[order])[flagged - 1]
+    flagged, caught = descending_counts(truth, scores)
     recall, false_alarms = caught / caught[-1], (flagged - caught) / (len(scores) - caught[-1])
     reached = np.searchsorted(recall, np.maximum(STEPS - 1e-12, 1e-12))
     return Curves(np.interp(STEPS, np.append(0, false_alarms), np.append(0, recall)), (caught / flagged)[reached])

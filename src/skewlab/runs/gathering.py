@@ -93,7 +93,7 @@ def _run_record(run: Run, problem: Problem, ended: Finished, saved: FoldResult |
     decision = Decision(**run.config["decision"])
     predictions = _predictions(problem, finished, decision.rule) if finished else pd.DataFrame(columns=EMPTY)
     if finished and run.config["thresholds"] and problem.dataset.positive is not None:
-        column = f"predicted_{decision.rule}" if decision.rule in ("f1", "gmean") else "predicted_rule"
+        column = _column_of(decision.rule)
         details["decision"] = decision_report(predictions, column, problem.dataset.positive, decision.describe())
     return RunRecord(run.identity, run.config, predictions, details, run.folder)
 
@@ -123,6 +123,10 @@ def _predictions(problem: Problem, finished: Finished, rule: str) -> pd.DataFram
         "predicted_f1": spelled(arrays.get("f1")),
         "predicted_gmean": spelled(arrays.get("gmean")),
     }
-    if rule in arrays and rule not in ("f1", "gmean"):
-        columns["predicted_rule"] = spelled(arrays[rule])
+    if rule in arrays:
+        columns[_column_of(rule)] = spelled(arrays[rule])
     return pd.DataFrame(columns)
+
+
+def _column_of(rule: str) -> str:
+    return f"predicted_{rule}" if rule in ("f1", "gmean") else "predicted_rule"
