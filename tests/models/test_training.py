@@ -32,8 +32,17 @@ def test_stopping_is_early_and_restores_the_best_weights():
     network = nn.Sequential(nn.Linear(30, 200), nn.BatchNorm1d(200), nn.ReLU(), nn.Linear(200, 2))
     history = train(network, rows, valid, EveryRow(60, 0), None, Recipe(200, 16, 0.01, 0, False, patience=5))
     assert len(history.valid_auc) == history.best_epoch + 5 < 200
-    assert roc_auc_score(y[60:], predict(network, valid[0])[:, 1]) == pytest.approx(max(history.valid_auc))
-    assert history.valid_auc[-1] < max(history.valid_auc)
+    settled = history.valid_auc[7:]  # four steps an epoch
+    assert roc_auc_score(y[60:], predict(network, valid[0])[:, 1]) == pytest.approx(max(settled))
+    assert settled[-1] < max(settled)
+
+
+def test_a_constant_rate_keeps_no_epoch_from_before_batch_norm_has_settled():
+    X, y = blobs((120, 40), features=9, gap=4)
+    model = StructClassNet(widths=[16] * 7, schedule="constant", learning_rate=1e-3, batch_size=256, random_state=0)
+    model.set_params(epochs=60, patience=1, cell_dropout=0).fit(X, y)
+    assert model.history_["best_epoch"] >= 30  # an epoch is one step
+    assert model.score(X, y) > 0.9
 
 
 @pytest.mark.parametrize("rows", [2, 3, 33, 65])

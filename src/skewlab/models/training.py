@@ -14,6 +14,7 @@ from skewlab.data.progress import report_progress
 from skewlab.data.rows import RowSampler
 
 Examples = tuple[Tensor, Tensor]
+SETTLING_STEPS = 30  # until batch norm's running statistics have forgotten their start
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,16 @@ class Recipe:
         warm_up = 0.15
         fall = (1 + math.cos(math.pi * (done - warm_up) / (1 - warm_up))) / 2
         return self.learning_rate * (0.04 + 0.96 * done / warm_up if done < warm_up else fall)
+
+    def batches(self, rows: int) -> int:
+        """The steps of an epoch. Batches are of nearly equal size, since batch norm cannot take a lone row."""
+        return max(1, min(math.ceil(rows / self.batch_size), rows // 2))
+
+    def may_be_best(self, epochs_done: int, rows: int) -> bool:
+        """False while the network may rank the rows well and still give all of them one class."""
+        if self.one_cycle:
+            return 2 * epochs_done > self.epochs
+        return epochs_done == self.epochs or epochs_done * self.batches(rows) >= SETTLING_STEPS
 
 
 @dataclass
@@ -91,8 +102,8 @@ def train(
             history.best_epoch = epoch + 1
             continue
         merit = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
-        if recipe.one_cycle and 2 * epoch < recipe.epochs - 1:
-            continue  # at a high learning rate an epoch may rank the rows well and still give all of them one class
+        if not recipe.may_be_best(epoch + 1, len(drawn)):
+            continue
         if merit >= best:
             best, history.best_epoch = merit, epoch + 1
             kept = {name: value.clone() for name, value in network.state_dict().items()}
@@ -115,8 +126,7 @@ def run_epoch(
 ) -> tuple[Tensor, Tensor]:
     """The mean loss, and whether each drawn row was misclassified. Nothing in here waits for the device."""
     inputs, labels = rows
-    # Batches of nearly equal size, so that none is a lone row, which batch norm cannot take.
-    batches = drawn.tensor_split(max(1, min(math.ceil(len(drawn) / recipe.batch_size), len(drawn) // 2)))
+    batches = drawn.tensor_split(recipe.batches(len(drawn)))
     network.train()
     losses, wrong = [], []
     for step, batch in enumerate(batches):
