@@ -35,6 +35,16 @@ def test_on_numbers_it_is_imbalanced_learns_on_z_scores(name, strategy):
     np.testing.assert_allclose(new_X, scaler.inverse_transform(expected_X), atol=1e-9)
 
 
+@pytest.mark.parametrize("name", ["SMOTE", "ADASYN", "BorderlineSMOTE2", "SMOTEENN", "SMOTETomek"])
+def test_a_table_large_enough_for_the_fast_search_gives_the_same_rows(name):
+    X, y = blobs((3000, 2100), features=16, gap=0.5)
+    X = StandardScaler().fit_transform(X)
+    expected_X, expected_y = TWINS[name].set_params(random_state=3, sampling_strategy="auto").fit_resample(X, y)
+    new_X, new_y = getattr(resamplers, name)(random_state=3).fit_resample(X, y)
+    np.testing.assert_array_equal(new_y, expected_y)
+    np.testing.assert_allclose(new_X, expected_X, atol=1e-9)
+
+
 def test_a_dict_strategy_speaks_of_the_users_labels():
     X, y = blobs((50, 20, 10))
     names = np.array(["z", "a", "7"])[y]
@@ -90,3 +100,22 @@ def test_smote_cs_takes_its_costs_from_before_smote():
     pipeline.fit(*blobs((160, 40)))
     assert np.bincount(pipeline.resampled_.labels).tolist() == [160, 160]
     assert pipeline.model_.costs_.tolist() == [0.625, 2.5]
+
+
+@pytest.mark.parametrize("name", ["RandomOverSampler", "RandomUnderSampler"])
+def test_the_random_samplers_draw_imbalanced_learns_rows_of_several_classes(name):
+    X, y = blobs((30, 90, 12, 50))
+    expected = TWINS[name].set_params(random_state=5, sampling_strategy="auto").fit_resample(X, y)[0]
+    np.testing.assert_array_equal(getattr(resamplers, name)(random_state=5).fit_resample(X, y)[0], expected)
+
+
+@pytest.mark.parametrize("odd", [0.0, np.nan, np.inf, -1e38])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_an_array_comes_back_as_a_data_frame_would_with_its_real_rows_untouched(odd, dtype):
+    X, y = blobs((60, 20))
+    X = X.astype(dtype)
+    X[3, 1] = odd
+    found, expected = (resamplers.SMOTE(random_state=0).fit_resample(table, y)[0] for table in (X, pd.DataFrame(X)))
+    assert found.dtype == dtype
+    np.testing.assert_array_equal(found, expected)
+    np.testing.assert_array_equal(found[:80], X)

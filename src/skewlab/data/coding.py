@@ -72,10 +72,13 @@ class Coder:
 
     def decode(self, rows: Rows, like: pd.DataFrame) -> pd.DataFrame:
         """New rows with the names, types and categories of `like`, the table that was fitted."""
+        if len(types := set(like.dtypes)) == 1 and (only := types.pop()).kind == "f":
+            return pd.DataFrame(rows.values, columns=like.columns).astype(only)
         columns = {}
         for place, dtype in enumerate(like.dtypes):
-            values, real = rows.values[:, place], like.iloc[:, place]
+            values = rows.values[:, place]
             if place in self.categories:
+                real = like.iloc[:, place]
                 codes, found = _distinct(real)
                 held, first = np.unique(codes, return_index=True)
                 example = {found[code]: row for code, row in zip(held, first, strict=True) if code >= 0}
@@ -83,7 +86,7 @@ class Coder:
                 columns[place] = real.iloc[examples[np.nan_to_num(values, nan=-1).astype(int)]].reset_index(drop=True)
             elif place in self.dates:
                 moments = pd.Series(pd.to_datetime(np.round(values * 86_400), unit="s", utc=True))
-                columns[place] = moments.dt.tz_convert(real.dt.tz).astype(dtype)
+                columns[place] = moments.dt.tz_convert(like.iloc[:, place].dt.tz).astype(dtype)
             else:
                 columns[place] = pd.Series(values.round() if dtype.kind in "iu" else values).astype(dtype)
         return pd.DataFrame(columns).set_axis(like.columns, axis="columns")

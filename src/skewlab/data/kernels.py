@@ -19,21 +19,24 @@ def at_most(points: np.ndarray, count: int, seed: int) -> np.ndarray:
     return points[np.sort(np.random.default_rng(seed).choice(len(points), count, replace=False))]
 
 
-def log_kernel_blocks(points: np.ndarray, others: np.ndarray, gamma: float) -> Iterator[np.ndarray]:
-    """-gamma |x - y|² from each of the points to each of the others, for a few points at a time."""
+def log_kernel_blocks(points: np.ndarray, others: np.ndarray, gamma: float, size: int = BLOCK) -> Iterator[np.ndarray]:
+    """-gamma |x - y|² from each of the points to each of the others, in blocks that each overwrite the last."""
 
     def extended(rows: np.ndarray, order: int) -> np.ndarray:
         ends = [-gamma * np.einsum("ij,ij->i", rows, rows), np.ones(len(rows))]
         return np.column_stack([np.sqrt(2 * gamma) * rows, *ends[::order]])
 
-    right, step = extended(others, -1).T.copy(), max(64, BLOCK // len(others))
+    right, step = extended(others, -1).T.copy(), max(64, size // len(others))
+    block = np.empty((min(step, len(points)), len(others)))
     for start in range(0, len(points), step):
-        yield extended(points[start : start + step], 1) @ right
+        left = extended(points[start : start + step], 1)
+        yield np.matmul(left, right, out=block[: len(left)])
 
 
 def kernel_matrix(points: np.ndarray, gamma: float) -> np.ndarray:
     """The kernel between every two of the points."""
-    return np.exp(np.vstack(list(log_kernel_blocks(points, points, gamma))))
+    (whole,) = log_kernel_blocks(points, points, gamma, len(points) ** 2)
+    return np.exp(whole, out=whole)
 
 
 def mean_kernel(points: np.ndarray, others: np.ndarray, gamma: float) -> np.ndarray:

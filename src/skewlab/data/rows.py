@@ -26,7 +26,8 @@ class Rows:
         return len(self.values)
 
     def __getitem__(self, which: Any) -> "Rows":
-        return Rows(self.values[which], self.levels)
+        numbered = isinstance(which, np.ndarray) and which.dtype.kind == "i"  # `take` is twice as fast as indexing
+        return Rows(self.values.take(which, axis=0) if numbered else self.values[which], self.levels)
 
 
 class RowSampler(Protocol):

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from sklearn.utils._openmp_helpers import _openmp_effective_n_threads
 from threadpoolctl import ThreadpoolController
 
 _thread_pools = cache(ThreadpoolController)
@@ -13,6 +14,16 @@ _thread_pools = cache(ThreadpoolController)
 def one_thread() -> AbstractContextManager[Any]:
     """A block with one OpenMP thread, because several add up their parts in no fixed order."""
     return _thread_pools().limit(limits=1, user_api="openmp")
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """A block with one thread for matrix products, because more only slow small ones."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+def usable_threads() -> int:
+    """How many threads scikit-learn's loops would take here."""
+    return int(_openmp_effective_n_threads())
 
 
 def steady_neighbours(values: np.ndarray) -> AbstractContextManager[Any]:

@@ -12,10 +12,10 @@ FARTHEST = 1e6  # standard deviations; a wild value in new rows must not overflo
 
 def medians(values: np.ndarray) -> np.ndarray:
     """Each column's median over its known values; 0 where it has none."""
-    sample = values[:: max(1, len(values) // 50_000)]
-    ordered, known = np.sort(sample, axis=0), (~np.isnan(sample)).sum(0)
-    columns = np.arange(values.shape[1])
-    return np.nan_to_num((ordered[(known - 1) // 2, columns] + ordered[known // 2, columns]) / 2)
+    ordered = values[:: max(1, len(values) // 50_000)].T.copy()
+    ordered.sort()
+    known, columns = (~np.isnan(ordered)).sum(1), np.arange(values.shape[1])
+    return np.nan_to_num((ordered[columns, (known - 1) // 2] + ordered[columns, known // 2]) / 2)
 
 
 def category_slots(codes: np.ndarray, levels: int) -> np.ndarray:
@@ -65,16 +65,16 @@ class Vectoriser:
         """Learn the statistics of real training rows."""
         numbers = np.flatnonzero(rows.levels == 0)
         values = rows.values.take(numbers, axis=1) if rows.levels.any() else rows.values
-        gaps, fill = np.isnan(values), medians(values)
-        gapped = np.flatnonzero(gaps.any(0))
-        if len(gapped):
-            values = np.where(gaps, fill, values)
-        scale = np.where(np.ptp(values, axis=0) > 0, values.std(0), 0)
+        fill, mean = medians(values), values.mean(0)
+        if len(gapped := np.flatnonzero(np.isnan(mean))):
+            values = np.where(np.isnan(values), fill, values)
+            mean = values.mean(0)
+        scale = np.where((values != values[0]).any(0), values.std(0, mean=mean[None]), 0)
         slots = {
             int(place): category_slots(rows.values[:, place], rows.levels[place])
             for place in np.flatnonzero(rows.levels)
         }
-        return cls(numbers, fill, values.mean(0), np.where(scale > 0, scale, 1), gapped, slots)
+        return cls(numbers, fill, mean, np.where(scale > 0, scale, 1), gapped, slots)
 
     @property
     def width(self) -> int:
@@ -83,10 +83,9 @@ class Vectoriser:
 
     def encode(self, rows: Rows) -> np.ndarray:
         """Rows by `width` finite numbers."""
-        values = rows.values.take(self.numbers, axis=1)
-        gaps = np.isnan(values)
-        np.copyto(values, self.fill, where=gaps)
-        values -= self.mean
+        values = (rows.values.take(self.numbers, axis=1) if self.slots else rows.values) - self.mean
+        if (gaps := np.isnan(values)).any():
+            np.copyto(values, self.fill - self.mean, where=gaps)
         values /= self.scale
         values.clip(-FARTHEST, FARTHEST, out=values)
         if self.width == len(self.numbers):
@@ -97,6 +96,8 @@ class Vectoriser:
 
     def decode(self, points: np.ndarray, real: Rows, rng: np.random.Generator) -> Rows:
         """The rows nearest to made-up points. A slot that several categories share takes one from a `real` row."""
+        if self.width == len(self.numbers):
+            return Rows(points * self.scale + self.mean, real.levels)
         values = np.empty((len(points), len(real.levels)))
         start = len(self.numbers) + len(self.gapped)
         values[:, self.numbers] = points[:, : len(self.numbers)] * self.scale + self.mean

@@ -1,10 +1,12 @@
 """Nearest neighbours."""
 
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
+from skewlab.data.nearest import nearest
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.data.threads import steady_neighbours
@@ -44,6 +46,14 @@ class KNN(Stock):
     def scores(self, rows: Rows) -> np.ndarray:
         with steady_neighbours(rows.values):
             return super().scores(rows)
+
+    def _predict(self, inputs: np.ndarray) -> np.ndarray:
+        if self.weights == "distance":
+            return super()._predict(inputs)
+        stock = self.estimator_
+        exact = partial(stock.kneighbors, return_distance=False)
+        votes = stock._y[nearest(stock._fit_X, inputs, stock.n_neighbors, exact, ordered=False)]
+        return np.mean(votes[..., None] == np.arange(len(stock.classes_)), axis=1)
 
     def _estimator(self, rows: int) -> Any:
         return KNeighborsClassifier(min(self.n_neighbors, rows), weights=self.weights)

@@ -20,6 +20,12 @@ class Representation(TransformerMixin, TableEstimator):
         check_parameters(self)
         return self.learn(self._learn_columns(X))
 
+    def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
+        """`fit` and `transform`, reading the rows once."""
+        check_parameters(self)
+        rows = self._learn_columns(X)
+        return self.learn(rows).show(rows)
+
     def transform(self, X: Any) -> np.ndarray:
         """The rows as vectors, or as images of shape (rows, channels, height, width)."""
         return self.show(self._read(X))

@@ -27,7 +27,7 @@ class Adapter:
         `indices` are the places of the rows, if the sampler only chose among them.
         """
         origin = self._origin(points, labels) if indices is None else np.asarray(indices)
-        values, rng = self.rows.values[origin], np.random.default_rng(self.seed)
+        values, rng = self.rows.values.take(origin, axis=0), np.random.default_rng(self.seed)
         for label in np.unique(labels[origin < 0]):
             new = (origin < 0) & (labels == label)
             values[new] = self.vectoriser.decode(points[new], self.rows[self.labels == label], rng).values

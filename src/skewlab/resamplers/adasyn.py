@@ -24,5 +24,5 @@ class ADASYN(SMOTE):
     """
 
     def _new_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
-        sampler = over_sampling.ADASYN(n_neighbors=self._neighbours(self.k_neighbors, int((labels == label).sum())))
+        sampler = over_sampling.ADASYN(n_neighbors=self._search(self.k_neighbors, int((labels == label).sum())))
         return self._stock_rows(sampler, points, labels, label, count)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from skewlab.data.parameters import Count, NonNegative, Positive, parameters
 from skewlab.data.rows import Rows
+from skewlab.data.threads import one_blas_thread
 from skewlab.resamplers.adapter import Adapter
 from skewlab.resamplers.balancer import Resampled
 from skewlab.resamplers.fidelity import fidelity
@@ -52,7 +52,7 @@ class AdversarialSampler(OverSampler):
         scale, rng = GanScale(learned, real, self.keep_spread, self._seed), np.random.default_rng([self._seed, label])
         if scale.axes is not None:
             self._note(f"The table is wide, so the GAN learned {len(scale.axes)} principal components of it.")
-        with threadpool_limits(1, "blas"):  # threads only slow products this small
+        with one_blas_thread():
             generator = train_gan(
                 scale.scores,
                 self._noise(scale.scores, rng),

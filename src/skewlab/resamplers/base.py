@@ -10,6 +10,7 @@ from imblearn.utils import check_sampling_strategy, check_target_type
 from sklearn.preprocessing import label_binarize
 from sklearn.utils import Tags
 
+from skewlab.data.coding import LARGEST
 from skewlab.data.estimators import TableEstimator, as_frame, seed_of
 from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
@@ -56,13 +57,19 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         if result.fell_back:
             warnings.warn(" ".join(result.notes), UserWarning, stacklevel=2)
         self.origin_ = result.origin
+        new_y = self.classes_[result.labels]
+        new_y = label_binarize(new_y, classes=self.classes_) if one_hot else new_y
+        return self._as_given(result, X), _same_kind(new_y, y)
+
+    def _as_given(self, result: Resampled, X: Any) -> Any:
+        """The rows in the container and types of `X`, with the real ones untouched."""
+        if type(X) is np.ndarray and X.dtype.kind == "f" and max(X.max(), -X.min()) <= np.float64(LARGEST):
+            return result.rows.values.astype(X.dtype, copy=False)  # coding changed none of its values
         frame, new = as_frame(X), result.origin < 0
         places = np.where(new, len(frame) + new.cumsum() - 1, result.origin)
         if new.any():
             frame = pd.concat([frame, self.coder_.decode(result.rows[new], frame)])
-        new_y = self.classes_[result.labels]
-        new_y = label_binarize(new_y, classes=self.classes_) if one_hot else new_y
-        return _same_kind(frame.iloc[places].reset_index(drop=True), X), _same_kind(new_y, y)
+        return _same_kind(frame.iloc[places].reset_index(drop=True), X)
 
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
         self._plan(labels, classes)

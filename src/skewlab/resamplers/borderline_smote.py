@@ -40,8 +40,8 @@ class BorderlineSMOTE(SMOTE):
 
     def _new_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
         sampler = self._sampler().set_params(
-            k_neighbors=self._neighbours(self.k_neighbors, int((labels == label).sum())),
-            m_neighbors=self._neighbours(self.m_neighbors, len(points)),
+            k_neighbors=self._search(self.k_neighbors, int((labels == label).sum())),
+            m_neighbors=self._search(self.m_neighbors, len(points)),
         )
         return self._stock_rows(sampler, points, labels, label, count)
 

@@ -1,9 +1,9 @@
 """Every row's nearest neighbours, at a cost that grows in line with the rows of a large table."""
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.extmath import randomized_svd
 
+from skewlab.data.nearest import Neighbours
 from skewlab.data.progress import report_progress
 
 EXACT_ROWS = 20_000
@@ -32,7 +32,7 @@ def foreign_neighbours(points: np.ndarray, labels: np.ndarray, k: int) -> np.nda
     groups = cells(points, EXACT_ROWS if len(points) <= EXACT_ROWS else max(CELL_ROWS, 2 * k + 2))
     counts = np.empty(len(points), int)
     for done, cell in enumerate(groups, 1):
-        nearest = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(points[cell]).kneighbors()[1]
+        nearest = Neighbours(n_neighbors=k, algorithm="brute").fit(points[cell]).kneighbors(return_distance=False)
         counts[cell] = (labels[cell][nearest] != labels[cell, None]).sum(1)
         report_progress("neighbour search", done, len(groups))
     return counts

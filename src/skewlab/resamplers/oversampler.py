@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from imblearn.over_sampling import SMOTE
 from imblearn.over_sampling.base import BaseOverSampler
 
+from skewlab.data.nearest import Neighbours
 from skewlab.resamplers.base import Resampler
 from skewlab.resamplers.neighbours import APPROXIMATE, EXACT_ROWS, foreign_neighbours
 
@@ -45,6 +45,10 @@ class OverSampler(Resampler, BaseOverSampler):
             self._note(f"With {rows} rows to choose from, the number of neighbours is {rows - 1}, not {wanted}.")
         return min(wanted, rows - 1)
 
+    def _search(self, wanted: int, rows: int) -> Neighbours:
+        """`_neighbours`, as the search that imbalanced-learn takes, which also finds the row itself."""
+        return Neighbours(n_neighbors=self._neighbours(wanted, rows) + 1)
+
     def _foreign_share(self, points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
         """For each row, the share of its `k` nearest that are of another class."""
         k = self._neighbours(k, len(points))
@@ -53,9 +57,14 @@ class OverSampler(Resampler, BaseOverSampler):
         return foreign_neighbours(points, labels, k) / k
 
     def _smote_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int, k: int) -> np.ndarray:
-        """`count` rows, each between a row of the class and one of its `k` nearest."""
-        sampler = SMOTE(k_neighbors=self._neighbours(k, int((labels == label).sum())))
-        return self._stock_rows(sampler, points, labels, label, count)
+        """`count` rows, each between a row of the class and one of its `k` nearest, by imbalanced-learn's own draws."""
+        own, draws = points[labels == label], np.random.RandomState(self._seed)
+        nearest = self._search(k, len(own)).fit(own).kneighbors(own, return_distance=False)[:, 1:]
+        row, rank = np.divmod(draws.randint(nearest.size, size=count), nearest.shape[1])
+        start, new = own[row], own[nearest[row, rank]]
+        new -= start
+        new *= draws.uniform(size=(count, 1))
+        return np.add(new, start, out=new)
 
     def _stock_rows(self, sampler: Any, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
         """The rows that a sampler of imbalanced-learn makes for one class."""

@@ -1,7 +1,6 @@
 """Random oversampling."""
 
 import numpy as np
-from imblearn import over_sampling
 from imblearn.over_sampling.base import BaseOverSampler
 
 from skewlab.resamplers.chooser import Chooser
@@ -26,6 +25,8 @@ class RandomOverSampler(Chooser, BaseOverSampler):
     """
 
     def _choose(self, labels: np.ndarray) -> np.ndarray:
-        sizes = {label: int((labels == label).sum()) + count for label, count in self._wanted.items()}
-        sampler = over_sampling.RandomOverSampler(sampling_strategy=sizes, random_state=self._seed)
-        return sampler.fit_resample(np.arange(len(labels))[:, None], labels)[0][:, 0]
+        draws = np.random.RandomState(self._seed)  # as imbalanced-learn's, so that the rows are the same
+        repeated = [
+            draws.choice(np.flatnonzero(labels == label), count) for label, count in sorted(self._wanted.items())
+        ]
+        return np.concatenate([np.arange(len(labels)), *repeated])

@@ -1,7 +1,6 @@
 """Random undersampling."""
 
 import numpy as np
-from imblearn import under_sampling
 from imblearn.under_sampling.base import BaseUnderSampler
 
 from skewlab.resamplers.chooser import Chooser
@@ -26,5 +25,8 @@ class RandomUnderSampler(Chooser, BaseUnderSampler):
     """
 
     def _choose(self, labels: np.ndarray) -> np.ndarray:
-        sampler = under_sampling.RandomUnderSampler(sampling_strategy=self._wanted, random_state=self._seed)
-        return sampler.fit_resample(np.arange(len(labels))[:, None], labels)[0][:, 0]
+        draws = np.random.RandomState(self._seed)  # as imbalanced-learn's, so that the rows are the same
+        classes = [np.flatnonzero(labels == label) for label in range(len(self.classes_))]
+        for label, count in sorted(self._wanted.items()):
+            classes[label] = draws.choice(classes[label], count, replace=False)
+        return np.concatenate(classes)

@@ -29,5 +29,5 @@ class SMOTEENN(SMOTE):
 
     def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         points, labels = super()._fit_resample(points, labels)
-        cleaner = EditedNearestNeighbours(sampling_strategy="all", n_neighbors=self._neighbours(3, len(points)))
+        cleaner = EditedNearestNeighbours(sampling_strategy="all", n_neighbors=self._search(3, len(points)))
         return cleaner.fit_resample(points, labels)

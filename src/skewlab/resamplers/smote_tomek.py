@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 import numpy as np
-from imblearn.under_sampling import TomekLinks
 
 from skewlab.resamplers.smote import SMOTE
 
@@ -28,4 +27,7 @@ class SMOTETomek(SMOTE):
     most_rows: ClassVar[int] = 250_000
 
     def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return TomekLinks(sampling_strategy="all").fit_resample(*super()._fit_resample(points, labels))
+        points, labels = super()._fit_resample(points, labels)
+        partner = self._search(1, len(points)).fit(points).kneighbors(points, return_distance=False)[:, 1]
+        linked = (labels[partner] != labels) & (partner[partner] == np.arange(len(points)))
+        return points[~linked], labels[~linked]

@@ -4,11 +4,11 @@ from typing import Literal
 
 import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
-from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import Tags
 
 from skewlab.data.errors import Refusal
 from skewlab.data.kernels import at_most, kernel_gamma, mean_kernel
+from skewlab.data.nearest import Neighbours
 from skewlab.data.parameters import Count, Positive, Several, Whole, parameters
 from skewlab.data.quotas import quotas
 from skewlab.data.threads import one_thread
@@ -124,5 +124,5 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
 def _nearest(points: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:
     """The places of the points that are among the `count` nearest to any of the queries."""
     with one_thread():
-        search = NearestNeighbors(n_neighbors=min(count, len(points)), algorithm="brute").fit(points)
+        search = Neighbours(n_neighbors=min(count, len(points)), algorithm="brute").fit(points)
         return np.unique(search.kneighbors(queries, return_distance=False))

@@ -21,10 +21,11 @@ def spectral_clusters(points: np.ndarray, count: int, gamma: float, landmarks: i
     means = kmeans(normalize(vectors), vectors.shape[1], seed, starts=4)
     if len(chosen) == len(points):
         return np.asarray(means.labels_)
-    # Scaling to length 1 cancels any factor common to a row: its degree, and the shift that keeps exp from underflow.
-    parts = [
-        np.exp(block - block.max(1, keepdims=True)) @ extension for block in log_kernel_blocks(points, chosen, gamma)
-    ]
+    parts = []
+    for block in log_kernel_blocks(points, chosen, gamma):
+        # Scaling to length 1 cancels any factor common to a row: its degree, and this shift against underflow.
+        block -= block.max(1, keepdims=True)
+        parts.append(np.exp(block, out=block) @ extension)
     return np.asarray(means.predict(normalize(np.vstack(parts), copy=False)))
 
 
@@ -32,6 +33,9 @@ def _eigenvectors(points: np.ndarray, count: int, gamma: float) -> tuple[np.ndar
     """Those of least eigenvalue of L = I - D^-1/2 W D^-1/2, and the matrix that takes a kernel row to its own."""
     kernel = kernel_matrix(points, gamma)
     scale = kernel.sum(1, keepdims=True) ** -0.5
-    values, vectors = eigh(scale * kernel * scale.T, subset_by_index=[max(0, len(points) - count), len(points) - 1])
+    kernel *= scale
+    kernel *= scale.T
+    greatest = [max(0, len(points) - count), len(points) - 1]
+    values, vectors = eigh(kernel.T, subset_by_index=greatest, overwrite_a=True, check_finite=False)
     values, vectors = values[values > NEGLIGIBLE], vectors[:, values > NEGLIGIBLE]
     return vectors, scale * vectors / values
