@@ -2,8 +2,10 @@
 
 from typing import Any, ClassVar, Literal
 
+import numpy as np
 from sklearn.svm import SVC
 
+from skewlab.data.kernels import log_kernel_blocks
 from skewlab.data.parameters import Positive, parameters
 from skewlab.models.stock import Stock
 
@@ -35,3 +37,12 @@ class SVM(Stock):
 
     def _estimator(self, rows: int) -> Any:
         return SVC(C=self.C, kernel=self.kernel, gamma=self.gamma, cache_size=500)
+
+    def _margins(self, inputs: np.ndarray) -> np.ndarray:
+        """Of two classes and the Gaussian kernel, by matrix products; libsvm takes one pair of rows at a time."""
+        machine = self.estimator_
+        if self.kernel != "rbf" or self.class_count_ > 2:
+            return super()._margins(inputs)
+        blocks = log_kernel_blocks(inputs, machine.support_vectors_, machine._gamma)
+        sums = [np.exp(block, out=block) @ machine.dual_coef_[0] for block in blocks]
+        return np.concatenate(sums) + machine.intercept_[0]
