@@ -13,6 +13,7 @@ out: null # null is a new folder under outputs/
 save: false # also fit on all rows, and store the model
 metric: pr_auc # the score that picks a winner
 reference: null # the resampler or model that the tests set against each rival
+label: null # a word that stands for this run's settings in the tables
 thresholds: true # false skips calibration, tuned thresholds and their extra fits
 page: true # false skips report.html, the figures and the column importances
 fresh: false # true refits the folds that are already stored

@@ -20,7 +20,9 @@ def test_imports_run_one_way_and_only_the_command_line_knows_hydra_and_rich():
         for node in ast.walk(ast.parse(path.read_bytes())):
             if not isinstance(node, ast.Import | ast.ImportFrom):
                 continue
-            for module in [node.module] if isinstance(node, ast.ImportFrom) else [name.name for name in node.names]:
+            assert not getattr(node, "level", 0), f"{path.name} has a relative import, which this test cannot place"
+            start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for module in [start + name.name for name in node.names]:
                 top, package, *_ = [*module.split("."), None]
                 needs = (
                     LEVEL["cli"]

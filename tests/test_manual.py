@@ -36,3 +36,10 @@ def test_every_link_leads_to_a_file_and_a_heading():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", Path(target).read_text(encoding="utf-8"), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_example_that_reads_results(skewlab, capsys):
+    skewlab("run model=logistic page=false out=outputs/churn")
+    (block,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/statistics.md").read_text(encoding="utf-8"), re.DOTALL)
+    exec(block, {})
+    assert "logistic+none has a mean PR-AUC of 0.99" in capsys.readouterr().out

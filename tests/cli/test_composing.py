@@ -9,7 +9,8 @@ from hydra import compose, initialize_config_dir
 from methods import names
 from omegaconf import OmegaConf
 
-from skewlab.cli.composing import compose_runs, read_grids
+from skewlab.cli.composing import compose_runs
+from skewlab.cli.experiments import read_grids
 from skewlab.cli.options import GROUPS
 from skewlab.data.places import config_folder
 
@@ -134,3 +135,41 @@ def test_help_gives_examples_and_imports_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "skewlab run dataset=shoppers" in done.stdout
     assert not {"numpy", "hydra", "rich"} & {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def data_of(command):
+    return {(run.identity["dataset"], run.config["dataset"]["positive"]) for run in composed(command)}
+
+
+def test_each_line_of_data_meets_each_line_of_methods(tmp_path):
+    lines = "data: [dataset=pima, 'dataset=car dataset.positive=good']\nsweep: [model=knn, model=tree]"
+    (path := tmp_path / "two.yaml").write_text(lines)
+    assert [
+        (run.identity["dataset"], run.identity["model"], run.variant) for run in composed(f"experiment={path}")
+    ] == [
+        (dataset, model, variant)
+        for dataset, variant in [("pima", ""), ("car", "dataset.positive=good")]
+        for model in ("knn", "tree")
+    ]
+
+
+def test_a_data_set_that_the_user_names_takes_its_own_line_or_else_the_first():
+    assert data_of("experiment=spectral_ae dataset=letter,car") == {("letter", "H"), ("car", "vgood")}
+    assert {run.config["split"]["repeats"] for run in composed("experiment=ogpg dataset=yeast3")} == {10}
+    assert {run.config["split"]["repeats"] for run in composed("experiment=ogpg dataset=sonar")} == {5}
+
+
+def test_an_experiment_runs_on_the_users_file(tmp_path):
+    (path := tmp_path / "mine.csv").touch()
+    assert data_of(f"experiment=spectral_ae dataset.path={path} dataset.target=y") == {("mine", None)}
+
+
+def test_an_experiments_reference_goes_when_the_user_replaces_that_method():
+    assert composed("experiment=ogpg resampler=smote")[0].config["reference"] is None
+    assert composed("experiment=ogpg model=logistic")[0].config["reference"] == "ogpg"
+
+
+@pytest.mark.parametrize("lines", ["sweep: model=knn", "data: [{dataset: pima}]", "common: [seed=1]"])
+def test_an_experiment_of_the_wrong_shape_is_refused(skewlab, lines):
+    Path("wrong.yaml").write_text(lines)
+    assert "must hold words such as model=knn" in skewlab("run experiment=wrong.yaml", status=2)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from skewlab.data.describing import column_table
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import column_table
 
 NAN = np.nan
 MEASURES = [f"{value:.1f}" for value in np.linspace(0.5, 90, 40)]

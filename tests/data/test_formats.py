@@ -13,8 +13,9 @@ import pandas as pd
 import pytest
 
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import dataset_files, load_dataset
+from skewlab.data.loading import load_dataset
 from skewlab.data.reading import cells
+from skewlab.data.reading.formats import dataset_files
 
 FILES = Path(__file__).parent / "files"
 CLEAN = (FILES / "customers.csv").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import USER_KEYS
+from skewlab.data.reading.options import USER_KEYS
 
 
 def labelled(*labels):

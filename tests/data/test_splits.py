@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import RepeatedStratifiedKFold
 from tables import blobs, dataset_of
 
+from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal
 from skewlab.data.partition import Ties, deal, groups_with_copies, inner_pairs, validation_pair
 from skewlab.data.splits import ByGroup, ByTime, CrossValidation, Given, Holdout
@@ -45,13 +46,15 @@ def test_copies_may_be_ignored_and_chance_twins_may_be_joined():
     fold = CrossValidation(duplicates="ignore").make(dataset_of(X, y), 0).folds[0]
     assert set(source[fold.train]) & set(source[fold.test])
     switches = np.random.default_rng(0).integers(2, size=(300, 5)).astype(float)
-    assert groups_with_copies(switches, "auto") is None
-    assert len(set(groups_with_copies(switches, "together"))) == 32
+    assert groups_with_copies(lambda: copies_among(switches), "auto") is None
+    assert len(set(groups_with_copies(lambda: copies_among(switches), "together"))) == 32
 
 
 def test_groups_that_share_a_copied_record_are_joined():
     values = np.array([[1.5], [2.5], [2.5], [3.5], [4.5]])
-    joined = groups_with_copies(values, "together", np.array(["a", "a", "b", "b", None], dtype=object))
+    joined = groups_with_copies(
+        lambda: copies_among(values), "together", np.array(["a", "a", "b", "b", None], dtype=object)
+    )
     assert joined.tolist() == [0, 0, 0, 0, 1]
 
 

@@ -18,7 +18,8 @@ from skewlab.data.loading import load_dataset
 from skewlab.evaluation.record import read_record
 from skewlab.models import Logistic
 from skewlab.pipeline import SkewClassifier, saving
-from skewlab.report.writing import write_report
+from skewlab.report.analysis import Analysis
+from skewlab.report.writing import write_analysis
 
 STORED = Path(__file__).with_name("stored")
 
@@ -92,6 +93,6 @@ def test_a_version_1_model_still_opens_and_scores_as_it_did(version_1, name):
 def test_version_1_results_still_open_whole(version_1, tmp_path):
     record = read_record(version_1 / "sweep")
     assert [len(run.predictions) for run in record.runs] == [len(customers(120, 0))] * 4
-    write_report(record, tmp_path, page=False)
+    write_analysis(Analysis(record), tmp_path, page=False)
     for name in ("summary.csv", "significance.csv"):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / name), pd.read_csv(version_1 / "sweep" / name))

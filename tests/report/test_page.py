@@ -10,9 +10,10 @@ from playwright.sync_api import sync_playwright
 from report.made_up import NASTY, record, run, sweep
 
 from skewlab.evaluation.record import read_record, write_record
+from skewlab.report.analysis import Analysis
 from skewlab.report.answer import answer
 from skewlab.report.score_figures import joined
-from skewlab.report.writing import write_report
+from skewlab.report.writing import write_analysis
 
 ODD = "$x^{$ <b>&_客户"
 
@@ -34,7 +35,7 @@ def awkward(tmp_path_factory):
     made.about["datasets"][NASTY]["audit"]["findings"].append(finding)
     made.results.loc[0, "note"] = NASTY
     write_record(made, out)
-    write_report(read_record(out), out)
+    write_analysis(Analysis(read_record(out)), out)
     return out
 
 
@@ -86,7 +87,7 @@ def test_names_stay_text_in_the_browser(browser, awkward, width):
 def test_a_single_run_in_the_browser(browser, tmp_path):
     made = sweep(["shoppers"], ["none"], ["xgboost"])
     made.runs[0].config["dataset"] = {"drop": ["id"]}
-    write_report(made, tmp_path)
+    write_analysis(Analysis(made), tmp_path)
     page = opened(browser, tmp_path)
     assert page.locator("#answer p").all_inner_texts()[:-1] == answer(made)
     assert "Of 1,000 rows it flags 90. The top 5% hold 40%." in page.inner_text("#answer")
@@ -99,7 +100,7 @@ def test_a_single_run_in_the_browser(browser, tmp_path):
 def test_fifteen_by_ten_is_readable(browser, tmp_path):
     resamplers = ["none", "smote", "adasyn", "borderline_smote", "kmeans_smote"]
     made = sweep([f"abalone{n}vs11" for n in range(15)], resamplers, ["knn", "random_forest"], rows=35, extras=False)
-    write_report(made, tmp_path)
+    write_analysis(Analysis(made), tmp_path)
     page = opened(browser, tmp_path)
     table = page.locator("#scores .scroll").first
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
@@ -114,7 +115,7 @@ def test_fifteen_by_ten_is_readable(browser, tmp_path):
 
 @pytest.mark.parametrize(("scores", "note"), [([None, None], "the loss became NaN"), ([], "k-NN takes no image")])
 def test_a_page_without_scores_gives_the_reason(tmp_path, scores, note):
-    write_report(record(run("a", "none", "knn", scores), run("a", "smote", "knn", scores)), tmp_path)
+    write_analysis(Analysis(record(run("a", "none", "knn", scores), run("a", "smote", "knn", scores))), tmp_path)
     text = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "No fold finished" in text
     assert note in text
@@ -124,7 +125,7 @@ def test_without_probabilities_there_is_no_calibration_curve(tmp_path):
     made = sweep(["a"], ["none"], ["net"])
     made.runs[0].predictions["probability"] = np.nan
     made.runs[0].details["folds"][0]["history"] = {"train_loss": [None], "best_epoch": 3}
-    write_report(made, tmp_path)
+    write_analysis(Analysis(made), tmp_path)
     assert {"ROC", "Calibration"} & figure_texts(tmp_path) == {"ROC"}
 
 
@@ -134,7 +135,7 @@ def test_a_second_reading_of_a_file_has_its_own_classes(tmp_path):
     made.about["datasets"]["a (again)"] = first.copy()
     first["positive"] = "no"
     made.runs[0].details["dataset"] = "a (again)"
-    write_report(made, tmp_path)
+    write_analysis(Analysis(made), tmp_path)
     assert "the positive class is <b>yes</b>" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -13,8 +13,9 @@ from report.made_up import NASTY, record, run, sweep
 
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.record import write_record
-from skewlab.report.summary import runs_table, summarise
-from skewlab.report.writing import write_report
+from skewlab.report.analysis import Analysis
+from skewlab.report.summary import runs_table, summary_frame
+from skewlab.report.writing import write_analysis
 
 NAMES = [NASTY, "=SUM(A1)", "[1] a--b", "*x* _y_ `z` ~~w~~", 'ð "q" &amp; 😀']
 
@@ -40,13 +41,13 @@ def test_seeds_are_pooled_and_variants_are_not():
         run("a", "none", "knn", [0.7, np.nan], seed=1),
         run("a", "none", "knn", [0.1, 0.2], variant="model.k=1"),
     )
-    pooled, other = summarise(made).to_dict("records")
+    pooled, other = summary_frame(Grid(made)).to_dict("records")
     assert (pooled["seed"], pooled["folds"], other["variant"]) == ("0 1", 4, "model.k=1")
     assert (pooled["f1_mean"], pooled["f1_std"]) == pytest.approx((0.6, statistics.stdev([0.5, 0.6, 0.7])))
 
 
 def test_summary_counts_and_marks_trouble():
-    summary = summarise(troubled())
+    summary = summary_frame(Grid(troubled()))
     assert list(summary["status"]) == ["ok", "failed", "ok", "skipped", "ok", "failed"]
     assert list(summary["failed"]) == [0, 1, 0, 0, 0, 3]
     assert list(summary["mark"]) == ["", "†", "‡", "", "", "†"]
@@ -71,7 +72,7 @@ def test_a_fold_that_fails_for_all_hinders_none():
 
 
 def test_paper_table_marks_gaps(tmp_path):
-    write_report(troubled(), tmp_path, page=False)
+    write_analysis(Analysis(troubled()), tmp_path, page=False)
     text = (tmp_path / "tables/precision.md").read_text(encoding="utf-8")
     assert "| a | 0.300 ± 0.141§ | 0.900 ± 0.000† | **0.700 ± 0.100**‡ |" in text
     assert "| b | 0.500 ± 0.100 | failed | not run |" in text
@@ -82,14 +83,14 @@ def test_paper_table_marks_gaps(tmp_path):
 def test_ties_share_bold_and_rank_and_low_brier_wins(tmp_path):
     scores = {"a": [0.5, 0.5, 0.1], "b": [0.3, 0.2, 0.1]}
     runs = [run(name, r, "knn", [s]) for name, row in scores.items() for r, s in zip("xyz", row, strict=True)]
-    write_report(record(*runs), tmp_path, page=False)
+    write_analysis(Analysis(record(*runs)), tmp_path, page=False)
     assert "| a | **0.500** | **0.500** | 0.100 |" in (tmp_path / "tables/f1.md").read_text(encoding="utf-8")
     assert list(pd.read_csv(tmp_path / "tables/f1.csv").iloc[-1]) == ["Mean rank", 1.25, 1.75, 3]
     assert list(pd.read_csv(tmp_path / "tables/brier.csv").iloc[-1]) == ["Mean rank", 2.75, 2.25, 1]
 
 
 def test_significance_has_its_columns(tmp_path):
-    write_report(sweep(list("abcdef"), ["none", "smote"], ["knn"], rows=10), tmp_path, page=False)
+    write_analysis(Analysis(sweep(list("abcdef"), ["none", "smote"], ["knn"], rows=10)), tmp_path, page=False)
     tests = pd.read_csv(tmp_path / "significance.csv")
     assert " ".join(tests.columns) == "metric within a b test r_plus r_minus p p_holm"
     assert list(tests.iloc[0, :5]) == ["f1", "knn", "none", "smote", "wilcoxon"]
@@ -97,7 +98,7 @@ def test_significance_has_its_columns(tmp_path):
 
 
 def test_names_stay_text_in_markdown_and_csv(tmp_path):
-    write_report(named(), tmp_path, page=False)
+    write_analysis(Analysis(named()), tmp_path, page=False)
     page = MarkdownIt("js-default", {"html": True}).render((tmp_path / "tables/f1.md").read_text(encoding="utf-8"))
     cells = re.findall(r'<td style="text-align:left">([^<]*)</td>', page)
     assert [html.unescape(cell) for cell in cells] == [*NAMES, "Mean rank"]
@@ -110,7 +111,7 @@ def test_names_stay_text_in_markdown_and_csv(tmp_path):
 def test_latex_compiles(tmp_path, packages):
     large = sweep([f"set{n}" for n in range(15)], list("abcde"), ["knn", "tree"], rows=10, extras=False)
     for name, made in [("named", named()), ("troubled", troubled()), ("large", large)]:
-        write_report(made, tmp_path / name, page=False)
+        write_analysis(Analysis(made), tmp_path / name, page=False)
     files = [path for stem in ("summary", "*f1", "thresholds", "friedman") for path in tmp_path.rglob(f"{stem}.tex")]
     body = "".join(rf"\input{{{path.relative_to(tmp_path).as_posix()}}}\clearpage" for path in files)
     document = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}{body}\end{{document}}"
@@ -127,12 +128,12 @@ def test_latex_compiles(tmp_path, packages):
 
 
 def test_rewriting_removes_only_our_stale_files(tmp_path):
-    write_report(sweep(["a"], ["none", "smote"], ["knn"], extras=False), tmp_path)
+    write_analysis(Analysis(sweep(["a"], ["none", "smote"], ["knn"], extras=False)), tmp_path)
     assert (tmp_path / "figures/box_plots.pdf").exists()
     mine = ["figures/mine.pdf", "tables/mine.tex", "notes.md"]
     for name in mine:
         (tmp_path / name).write_text("mine")
-    write_report(record(run("a", "none", "knn", [0.5, 0.6])), tmp_path, page=False)
+    write_analysis(Analysis(record(run("a", "none", "knn", [0.5, 0.6]))), tmp_path, page=False)
     ours = [f"{stem}.{kind}" for stem in ("summary", "tables/intervals") for kind in ("csv", "md", "tex")]
     assert {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("[!.]*.*")} == {*mine, *ours}
 
@@ -141,8 +142,9 @@ def test_tables_of_a_single_run_import_nothing_slow(tmp_path):
     write_record(record(run("a", "none", "knn", [0.5, 0.6])), tmp_path)
     script = (
         "import sys, pathlib; from skewlab.evaluation.record import read_record; out = pathlib.Path();"
-        "from skewlab.report.writing import write_report; from skewlab.report.answer import answer;"
-        "write_report(read_record(out), out, page=False); answer(read_record(out));"
+        "from skewlab.report.writing import write_analysis; from skewlab.report.answer import opening;"
+        "from skewlab.report.analysis import Analysis;"
+        "write_analysis(Analysis(read_record(out)), out, page=False); opening(Analysis(read_record(out)));"
         "print({'matplotlib', 'scipy.stats', 'sklearn', 'torch', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).strip() == "set()"

@@ -5,7 +5,6 @@ import itertools
 import json
 import math
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -16,8 +15,8 @@ from typing import Any
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from skewlab.cli.options import GROUPS, find_option, load_option, option_names, read_yaml, root_config
-from skewlab.cli.overrides import PATHS, Choices, choices_of_config, read_overrides
+from skewlab.cli.options import GROUPS, find_option, load_option, option_names, root_config
+from skewlab.cli.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.reading.formats import dataset_files, file_stem
 from skewlab.data.reading.options import USER_KEYS
@@ -27,30 +26,9 @@ from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, target_cl
 from skewlab.runs.plan import Run
 
 OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
-NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", *PATHS}
+NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", "label", *PATHS}
 STARTED = datetime.now()
 MOST_RUNS = 100_000
-
-
-def read_grids(words: Sequence[str], sweep: bool, config: Path | None, config_dir: Path | None) -> list[Choices]:
-    """The grids of choices that a command means: its own words, over each line of its experiment or stored config."""
-    typed = read_overrides(words, sweep)
-    experiments = [find_option("experiment", name, config_dir) for name in typed.pop("experiment", []) if name]
-    grids = []
-    for path in [*([config] if config else []), *experiments]:
-        content = read_yaml(path)
-        content.pop("description", None)
-        common = choices_of_config({key: content[key] for key in content if key not in ("common", "sweep", "runs")})
-        common |= read_overrides(shlex.split(content.get("common", "")), sweep=True)
-        listed = [choices_of_config(run) for run in content.get("runs", [])]
-        listed += [read_overrides(shlex.split(line), sweep=True) for line in content.get("sweep", [])]
-        for given in [common | one for one in listed] or [common]:
-            # Settings that were meant for an option do not pass to the one that the user names in its place.
-            replaced = [group for group in GROUPS if group in typed and typed[group] != given.get(group, typed[group])]
-            grids.append(
-                {key: values for key, values in given.items() if key.partition(".")[0] not in replaced} | typed
-            )
-    return grids or [typed]
 
 
 def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> list[Run]:

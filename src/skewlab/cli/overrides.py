@@ -20,6 +20,7 @@ LISTS = [f"dataset.{key}" for key, default in USER_KEYS.items() if default == []
 WHOLE_TEXT = [
     "out",
     "reference",
+    "label",
     "dataset.target",
     "dataset.sheet",
     "dataset.separator",

@@ -9,7 +9,7 @@ import pandas as pd
 
 from skewlab.cli.terminal import say, show_table
 from skewlab.data.dataset import Dataset
-from skewlab.data.loading import column_table
+from skewlab.data.describing import column_table
 from skewlab.evaluation.methods import identify
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis

@@ -4,12 +4,14 @@ import shlex
 import time
 from argparse import Namespace
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from skewlab.cli.composing import compose_runs, read_grids
+from skewlab.cli.composing import compose_runs
+from skewlab.cli.experiments import read_grids
 from skewlab.cli.presenting import show_data, show_how_to_save, show_results
 from skewlab.cli.terminal import progress, say
 from skewlab.data.places import new_folder
@@ -22,6 +24,8 @@ from skewlab.runs.outputs import claimed, name_folders
 from skewlab.runs.plan import Run, prepare
 from skewlab.runs.store import Store
 from skewlab.runs.sweep import Sweep, build_executor
+
+PAGE = "skewlab.report.page"  # whose plotting library takes as long to load as a small fold takes to fit
 
 
 def run_sweep(arguments: Namespace) -> int:
@@ -48,7 +52,7 @@ def run_sweep(arguments: Namespace) -> int:
             + "."
         )
         with progress(left) as advance:
-            sweep.run(executor, lambda key, result: advance())
+            sweep.run(executor, lambda key, result: advance(), lambda: config["page"] and import_module(PAGE))
         about = {
             "command": shlex.join(["skewlab", *arguments.words]),
             **{key: config[key] for key in ("metric", "reference")},

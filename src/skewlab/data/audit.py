@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.data.copies import Copies, find_copies
+from skewlab.data.copies import Copies
 from skewlab.data.dataset import Dataset
 from skewlab.data.entities import find_entities
 from skewlab.data.leaks import Leak, find_leaks
@@ -30,7 +30,7 @@ def audit(dataset: Dataset) -> dict[str, Any]:
     features = dataset.features
     classes, found = pd.factorize(dataset.labels, sort=True)
     names = [str(name) for name in found]
-    copies = find_copies(features)
+    copies = dataset.copies
     leaks = sorted(find_leaks(features, classes, names), key=lambda leak: -leak.share)
     distinct = np.unique(copies.groups, return_index=True)[1] if copies.twins else slice(None)
     findings = [

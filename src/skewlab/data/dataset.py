@@ -1,10 +1,13 @@
 """A labelled table, ready to be split."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from skewlab.data.copies import Copies, find_copies
 
 
 @dataclass(frozen=True)
@@ -52,3 +55,8 @@ class Dataset:
     family: str = ""
     credit: str = ""
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def copies(self) -> Copies:
+        """The identical rows, which the audit and every split of the data set ask for."""
+        return find_copies(self.features)

@@ -14,13 +14,11 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.reading.cells import distinct, text_frame, tidy_name
 from skewlab.data.reading.columns import Column, Context
 from skewlab.data.reading.features import Typed, type_columns
-from skewlab.data.reading.formats import dataset_files, file_stem
+from skewlab.data.reading.formats import file_stem
 from skewlab.data.reading.gathering import Cells, gather, one_file, read_cells, relabel
 from skewlab.data.reading.labels import check_classes, choose_positive, label_key, read_labels
 from skewlab.data.reading.matching import TypedReader, open_like
-from skewlab.data.reading.options import USER_KEYS, Options, find_column, read_options
-
-__all__ = ["SYNTHETIC", "USER_KEYS", "column_table", "dataset_files", "load_dataset", "load_with_cells"]
+from skewlab.data.reading.options import Options, find_column, read_options
 
 SYNTHETIC = "skewlab_synthetic"
 """The column in which `skewlab resample` marks the rows that it made."""
@@ -52,26 +50,6 @@ def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
     text = text_frame(list(cells.columns.values()), list(cells.columns), cells.rows)
     dataset = _assemble(config, options, cells, held_out, (), None)
     return dataset, text.loc[dataset.features.index, dataset.schema["names"]]
-
-
-def column_table(dataset: Dataset) -> list[dict[str, Any]]:
-    """For each `column` of the file: its `type`, `missing`, `distinct`, `examples`, and why it is `left_out`."""
-    table = []
-    for name in dataset.schema["names"]:
-        row: dict[str, Any] = {"column": name, "type": "left out", "missing": None, "distinct": None, "examples": []}
-        if name == dataset.target or name in dataset.features:
-            values = pd.Series(dataset.labels) if name == dataset.target else dataset.features[name]
-            different = values.dropna().unique()
-            kind = {"f": "number", "M": "date"}.get(values.dtype.kind, "category")
-            examples = [f"{value:.6g}" if kind == "number" else str(value) for value in different[:3]]
-            row |= {
-                "type": "target" if name == dataset.target else kind,
-                "missing": int(values.isna().sum()),
-                "distinct": len(different),
-                "examples": [text.removesuffix(" 00:00:00") for text in examples],
-            }
-        table.append(row | {"left_out": dataset.schema["left_out"].get(name, "")})
-    return table
 
 
 def _assemble(

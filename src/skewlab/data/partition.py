@@ -1,6 +1,6 @@
 """Deal rows into parts that keep classes in proportion, groups whole and time in order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from skewlab.data.copies import copies_among
+from skewlab.data.copies import Copies
 
 Pair = tuple[np.ndarray, np.ndarray]
 VALIDATION_SHARE = 1 / 8
@@ -28,13 +28,15 @@ class Ties:
         return Ties(*(None if column is None else column[which] for column in (self.groups, self.times)))
 
 
-def groups_with_copies(values: np.ndarray, duplicates: str, groups: np.ndarray | None = None) -> np.ndarray | None:
+def groups_with_copies(
+    find: Callable[[], Copies], duplicates: str, groups: np.ndarray | None = None
+) -> np.ndarray | None:
     """Codes for the `groups`, joined wherever two of them hold copies of a record. A row with no group is its own."""
     if groups is not None:
         codes = pd.factorize(groups)[0]
         groups = np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
     copies = None
-    if duplicates != "ignore" and (found := copies_among(values)).twins:
+    if duplicates != "ignore" and (found := find()).twins:
         copies = found.groups if duplicates == "together" else found.together
     if groups is None or copies is None:
         return copies if groups is None else groups

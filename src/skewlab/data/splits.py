@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
 
-from skewlab.data.coding import Coder
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, OpenShare, Several, check_parameters, parameters
@@ -47,8 +46,7 @@ class Split:
         """Split a data set. The folds depend on its rows and the seed alone, so every method sees the same."""
         labels, classes = pd.factorize(dataset.labels, sort=True)
         own, notes = self._ties(dataset), list[str]()
-        values = Coder.fit(dataset.features).encode(dataset.features).values
-        ties = Ties(groups_with_copies(values, self.duplicates, own.groups), own.times)
+        ties = Ties(groups_with_copies(lambda: dataset.copies, self.duplicates, own.groups), own.times)
         units = _units(labels, ties.groups)
         if units.min() < 2:
             what = "one row" if np.bincount(labels)[units.argmin()] < 2 else "rows of only one group or copied record"

@@ -179,6 +179,6 @@ def _tally(gains: np.ndarray) -> tuple[float, int, int, int]:
 
 
 def _plainest(grid: Grid, methods: list[str], side: str, name: str) -> str:
-    """Of the methods with that resampler or model, the one with fewest settings; empty if there is none."""
-    matching = [method for method in methods if getattr(grid.methods[method], side) == name]
-    return min(matching, key=lambda method: len(grid.methods[method].settings), default="")
+    """Of the methods with that resampler or model, a labelled one, with fewest settings; empty if there is none."""
+    matching = {key: method for key in methods if getattr(method := grid.methods[key], side) == name}
+    return min(matching, key=lambda key: (not matching[key].label, len(matching[key].settings)), default="")

@@ -177,4 +177,6 @@ def _cells(record: Record) -> dict[Any, Cell]:
     for place, row in enumerate(rows):
         places[identify(row)].append(place)
     scores = results[SCORES].astype(float).to_numpy()
-    return {key: Cell([rows[place] for place in at], scores[at], runs[key]) for key, at in places.items()}
+    labels = {method: str(label) for (_, method), own in runs.items() if (label := own[0].config.get("label"))}
+    cells = {key: Cell([rows[place] for place in at], scores[at], runs[key]) for key, at in places.items()}
+    return {(task, method._replace(label=labels.get(method, ""))): cell for (task, method), cell in cells.items()}

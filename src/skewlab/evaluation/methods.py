@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+NO_THRESHOLDS = "thresholds=false"
+
 
 class Task(NamedTuple):
     """A data set under one protocol. Only methods on the same task are compared fold by fold."""
@@ -14,12 +16,13 @@ class Task(NamedTuple):
 
 
 class Method(NamedTuple):
-    """What is compared. Its seeds count as further repeats."""
+    """What is compared. Its seeds count as further repeats, and in its name the user's `label` stands for settings."""
 
     representation: str
     resampler: str
     model: str
     settings: tuple[str, ...]
+    label: str = ""
 
 
 def identify(run: Mapping[Any, Any]) -> tuple[Task, Method]:
@@ -37,21 +40,33 @@ def task_name(task: Task, tasks: Iterable[Task]) -> str:
     """The data set's name, with what sets this task apart from others on the same data set."""
     siblings = [other for other in tasks if other.dataset == task.dataset]
     split = [task.split] if any(other.split != task.split for other in siblings) else []
-    return _named(task.dataset, split + _own(task.settings, [other.settings for other in siblings]))
+    return _named(task.dataset, split + _own(task.settings, siblings))
 
 
 def method_name(method: Method, methods: Sequence[Method]) -> str:
     """A name such as `knn+smote`, with what sets it apart from the other methods."""
-    settings = _own(method.settings, [other.settings for other in methods])
-    return _named(f"{_model(method, methods)}+{method.resampler}", settings)
+    marks = {mark for side in ("model", "resampler") for mark in _marks(method, methods, side)}
+    ordered = sorted(marks, key=lambda mark: (mark != method.label, mark))
+    return _named(f"{_model(method, methods)}+{method.resampler}", ordered)
 
 
 def sides(method: Method, methods: Sequence[Method]) -> dict[str, str]:
     """A method's name in two halves, under the keys `resampler` and `model`."""
-    settings = _own(method.settings, [other.settings for other in methods])
-    of_resampler = [setting for setting in settings if setting.startswith("resampler.")]
-    of_model = [setting for setting in settings if setting not in of_resampler]
-    return {"resampler": _named(method.resampler, of_resampler), "model": _named(_model(method, methods), of_model)}
+    names = {"resampler": method.resampler, "model": _model(method, methods)}
+    return {side: _named(name, _marks(method, methods, side)) for side, name in names.items()}
+
+
+def _marks(method: Method, methods: Sequence[Method], side: str) -> list[str]:
+    """What sets a method's resampler, or the rest of it, apart."""
+    own = [one for one in _own(method.settings, methods) if one.startswith("resampler.") == (side == "resampler")]
+    if NO_THRESHOLDS in own:  # it changes no score that both have
+        others = tuple(setting for setting in method.settings if setting != NO_THRESHOLDS)
+        if all(other[:4] != (*method[:3], others) for other in methods):
+            own.remove(NO_THRESHOLDS)
+    if not (own and method.label):
+        return own
+    alike = [one for one in methods if (one.label, getattr(one, side)) == (method.label, getattr(method, side))]
+    return [method.label, *_own(own, alike)]
 
 
 def _model(method: Method, methods: Sequence[Method]) -> str:
@@ -59,8 +74,8 @@ def _model(method: Method, methods: Sequence[Method]) -> str:
     return f"{method.model} on {method.representation}" if varies else method.model
 
 
-def _own(settings: tuple[str, ...], everyones: list[tuple[str, ...]]) -> list[str]:
-    return [setting for setting in settings if not all(setting in others for others in everyones)]
+def _own(settings: Sequence[str], everyone: Sequence[Task | Method]) -> list[str]:
+    return [setting for setting in settings if not all(setting in other.settings for other in everyone)]
 
 
 def _named(name: str, extras: list[str]) -> str:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from skewlab.data.areas import ranking_scores
+
 
 def fold_scores(
     labels: np.ndarray,
@@ -53,28 +55,6 @@ def decision_scores(labels: np.ndarray, predicted: np.ndarray, classes: int, pos
         "accuracy": float(hits.sum() / rows),
         "mcc": np.nan if not several else float((hits.sum() * rows - true @ said) / spread) if spread else 0.0,
     }
-
-
-def ranking_scores(labels: np.ndarray, scores: np.ndarray, positive: int | None) -> dict[str, float]:
-    """`auc`, the area under the ROC curve, and `pr_auc`, the average precision."""
-    judged = range(scores.shape[1]) if positive is None else [positive]
-    areas = [_areas(truth, scores[:, label]) for label in judged if 0 < (truth := labels == label).sum() < len(labels)]
-    auc, pr_auc = np.mean(areas, axis=0).tolist() if areas else (np.nan, np.nan)
-    return {"auc": auc, "pr_auc": pr_auc}
-
-
-def descending_counts(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """At each distinct score from the highest down: how many rows reach it, and how many of those are positive."""
-    order = np.argsort(-scores)
-    flagged = np.append(np.flatnonzero(np.diff(scores[order])) + 1, len(scores))
-    return flagged, np.cumsum(truth[order])[flagged - 1]
-
-
-def _areas(truth: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
-    flagged, caught = descending_counts(truth, scores)
-    gained, false_alarms = np.diff(caught, prepend=0), np.diff(flagged - caught, prepend=0)
-    auc = false_alarms @ (caught - gained / 2) / (caught[-1] * (len(scores) - caught[-1]))
-    return auc, gained @ (caught / flagged) / caught[-1]
 
 
 def _mean_ratio(above: np.ndarray, below: np.ndarray, which: np.ndarray) -> float:

@@ -5,10 +5,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import ClassifierMixin
 
+from skewlab.data.copies import copies_among
 from skewlab.data.errors import check_limit
 from skewlab.data.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.parameters import check_parameters, parameters
-from skewlab.data.partition import Ties, groups_with_copies, validation_pair
+from skewlab.data.partition import Ties, validation_pair
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.representations.base import Representation
 from skewlab.representations.raw import Raw
@@ -108,7 +109,7 @@ class Model(ClassifierMixin, TableEstimator):
         self.check_size(np.bincount(labels), len(rows.levels))
         valid_rows = valid_labels = None
         if self.holds_out(np.bincount(labels)):
-            train, valid = validation_pair(labels, Ties(groups_with_copies(rows.values, "auto")), seed)
+            train, valid = validation_pair(labels, Ties(copies_among(rows.values).together), seed)
             if len(valid):
                 rows, labels, valid_rows, valid_labels = rows[train], labels[train], rows[valid], labels[valid]
         encoder = fresh(representation, random_state=seed).learn(rows)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import torch
-from scipy.stats import rankdata
 from torch import Tensor, nn
 from torch.nn import functional
 
+from skewlab.data.areas import ranking_scores
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import RowSampler
 
@@ -163,11 +163,7 @@ def _validate(probabilities: np.ndarray, labels: np.ndarray, history: History) -
     counts = np.bincount(labels)
     losses = -np.log(probabilities[np.arange(len(labels)), labels].clip(1e-12))
     loss = float(np.average(losses, weights=1 / counts[labels]))
-    aucs = [
-        (rankdata(probabilities[:, label])[labels == label].mean() - (count + 1) / 2) / (len(labels) - count)
-        for label, count in enumerate(counts)
-        if 0 < count < len(labels)
-    ]
+    auc = ranking_scores(labels, probabilities, None)["auc"]
     history.valid_loss.append(loss)
-    history.valid_auc.append(float(np.mean(aucs)) if aucs else None)
-    return float(np.mean(aucs)) if aucs else -loss
+    history.valid_auc.append(None if math.isnan(auc) else auc)
+    return -loss if math.isnan(auc) else auc

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
 
+from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.parameters import Count, check_parameters, parameters
@@ -199,7 +200,9 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         return int(names.index(self.positive))
 
     def _ties(self, rows: Rows, groups: Any, times: Any) -> Ties:
-        joined = groups_with_copies(rows.values, self.duplicates, None if groups is None else np.asarray(groups))
+        joined = groups_with_copies(
+            partial(copies_among, rows.values), self.duplicates, None if groups is None else np.asarray(groups)
+        )
         return Ties(joined, None if times is None else pd.factorize(np.asarray(times), sort=True)[0])
 
     def _learn_from_held_out(

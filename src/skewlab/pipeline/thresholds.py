@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from skewlab.data.areas import descending_counts
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, OpenShare, Positive, check_parameters, parameters
 
@@ -105,12 +106,11 @@ def promised_f1(chances: np.ndarray) -> float:
 
 def _reaching(decision: Decision, chances: np.ndarray, positive: np.ndarray) -> tuple[float, bool]:
     """The highest threshold with the wanted recall, or the lowest with the wanted precision; and whether one exists."""
-    negated, place = np.unique(-chances, return_inverse=True)
-    hits, flagged = np.bincount(place, positive).cumsum(), np.bincount(place).cumsum()
+    (flagged, hits), levels = descending_counts(positive, chances), np.unique(chances)[::-1]
     if decision.rule == "recall":
         # A new case is as likely to fall in any of the n + 1 gaps between the n known ones.
         enough = np.flatnonzero(hits >= min(decision.at_least * (hits[-1] + 1), hits[-1]))[:1]
     else:
         enough = np.flatnonzero(hits / flagged >= decision.at_least)
     last = enough[-1] if len(enough) else (hits / flagged).argmax()
-    return float(-negated[last : last + 2].mean()) if last + 1 < len(negated) else 0.0, bool(len(enough))
+    return float(levels[last : last + 2].mean()) if last + 1 < len(levels) else 0.0, bool(len(enough))

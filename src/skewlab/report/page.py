@@ -66,7 +66,8 @@ def _box_plots(grid: Grid) -> list[Chart]:
     if len(grid.methods) < 2 or not grid.scores:
         return []
     if len(grid.tasks) > 1:
-        return [score_figures.box_plots(grid, "box_plots", [(task, grid.metric) for task in grid.tasks])]
+        files = {"box_plots": grid.metric} | ({"box_plots_gmean": "gmean"} if grid.metric == "f1" else {})
+        return [score_figures.box_plots(grid, name, [(task, files[name]) for task in grid.tasks]) for name in files]
     scores = [score for score in dict.fromkeys([grid.metric, *MAIN_SCORES]) if score in grid.scores]
     return [score_figures.box_plots(grid, "box_plots", [(task, score) for task in grid.tasks for score in scores[:6]])]
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from skewlab.data.writing import whole_file, write_csv, write_text
-from skewlab.evaluation.record import Record
 from skewlab.report import formats
 from skewlab.report.analysis import Analysis
 from skewlab.report.significance import friedman_table, significance_frame, threshold_tables
@@ -20,13 +19,8 @@ _OURS = re.compile(r"significance\.csv|report\.html|(tables|figures)/[\w-]+\.(cs
 Files = dict[str, str | bytes | pd.DataFrame]
 
 
-def write_report(record: Record, out: Path, page: bool = True) -> None:
+def write_analysis(analysis: Analysis, out: Path, page: bool = True) -> None:
     """Write the summary files, for a sweep `significance.csv` and `tables/`, and with `page` the page and figures."""
-    write_analysis(Analysis(record), out, page)
-
-
-def write_analysis(analysis: Analysis, out: Path, page: bool) -> None:
-    """`write_report`, for a caller that shows the same analysis."""
     files = _table_files(analysis)
     if page:
         from skewlab.report.page import page_files

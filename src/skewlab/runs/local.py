@@ -18,6 +18,7 @@ from skewlab.runs.tasks import Task, import_methods, run_task
 from skewlab.runs.workers import take_worker
 
 Finished = Callable[[str, FoldResult], None]
+Chore = Callable[[], object]
 COPIES_OF_DATA = 10  # what a worker may hold at its peak
 WORKERS_A_GPU = 2
 DIED = "The process that ran this fold died, perhaps for lack of memory."
@@ -41,8 +42,11 @@ class Local:
     workers: Count | None = None
     threads: Count | None = None
 
-    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished) -> None:
-        """Run the tasks that are left of the `planned` number, and report each job as it ends."""
+    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
+        """Run the tasks that are left of the `planned` number, and report each job as it ends.
+
+        `meanwhile` is other work for this process, done first, so that the workers make up for it.
+        """
         workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1), gpus))
         threads = self.threads or max(1, cpu_count() // workers)
         devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
@@ -54,6 +58,7 @@ class Local:
                 for device in devices[here:]
             ]
             try:
+                meanwhile()
                 while here and (task := _take(waiting)):
                     for key, result in run_task(task, threads, devices[0]):
                         finished(key, result)

@@ -9,7 +9,7 @@ from typing import Any
 
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, Positive, Whole, parameters
-from skewlab.runs.local import Finished, Local
+from skewlab.runs.local import Chore, Finished, Local
 from skewlab.runs.store import FoldResult
 from skewlab.runs.tasks import Task
 
@@ -42,8 +42,8 @@ class Slurm:
         if not shutil.which("sbatch"):
             raise Refusal("executor=slurm needs sbatch, which is not on this machine's PATH. Set executor=local.")
 
-    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished) -> None:
-        """Submit the tasks, and report the results of each job as it ends."""
+    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
+        """Submit the tasks, call `meanwhile`, and report the results of each job as it ends."""
         import submitit
 
         logs = tasks[0].store.folder.parent / "slurm" / uuid.uuid4().hex[:12]
@@ -63,6 +63,7 @@ class Slurm:
             raise Refusal(f"Slurm refused the jobs: {error} Change the executor's keys.") from error
         running, clean, pause = dict(zip(jobs, batches, strict=True)), True, 0.5
         try:
+            meanwhile()
             while running:
                 time.sleep(pause := min(1.2 * pause, 30))
                 for job in _ended(list(running)):
@@ -77,7 +78,7 @@ class Slurm:
 def _run_batch(tasks: list[Task], threads: int) -> list[tuple[str, FoldResult]]:
     """What a job does on its node."""
     results: dict[str, FoldResult] = {}
-    Local(workers=1, threads=threads).run(tasks, len(tasks), 0, results.__setitem__)
+    Local(workers=1, threads=threads).run(tasks, len(tasks), 0, results.__setitem__, lambda: None)
     return list(results.items())
 
 

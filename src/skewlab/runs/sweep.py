@@ -7,7 +7,7 @@ from typing import Any
 
 from skewlab.data.parameters import check_parameters
 from skewlab.data.splits import Fold
-from skewlab.runs.local import Finished
+from skewlab.runs.local import Chore, Finished
 from skewlab.runs.methods import build
 from skewlab.runs.plan import Run
 from skewlab.runs.store import FoldResult, Store, digest
@@ -49,15 +49,15 @@ class Sweep:
         )
         self._planned = len(planned)
 
-    def run(self, executor: Any, finished: Finished) -> None:
-        """Do what is left."""
+    def run(self, executor: Any, finished: Finished, meanwhile: Chore) -> None:
+        """Do what is left. `meanwhile` is called once the workers have their first tasks."""
 
         def keep(key: str, result: FoldResult) -> None:
             self.results[key] = result
             finished(key, result)
 
         if self.tasks:
-            executor.run(self.tasks, self._planned, self._gpus, keep)
+            executor.run(self.tasks, self._planned, self._gpus, keep, meanwhile)
 
 
 def build_executor(config: dict[str, Any]) -> Any:

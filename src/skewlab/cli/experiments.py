@@ -1,0 +1,60 @@
+"""From the command line's words, and an experiment's or a stored config's lines, to grids of choices."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from skewlab.cli.options import GROUPS, find_option, read_yaml
+from skewlab.cli.overrides import Choices, choices_of_config, read_overrides
+from skewlab.data.errors import Refusal
+
+NOT_KEYS = ("description", "common", "data", "sweep", "runs")
+
+
+def read_grids(words: Sequence[str], sweep: bool, config: Path | None, config_dir: Path | None) -> list[Choices]:
+    """The grids of choices that a command means: its own words, over each line of its experiment or stored config."""
+    typed = read_overrides(words, sweep)
+    experiments = [find_option("experiment", name, config_dir) for name in typed.pop("experiment", []) if name]
+    grids = [grid for path in [*([config] if config else []), *experiments] for grid in _grids(path, typed)]
+    if "reference" not in typed and {"model", "resampler"} & set(typed):  # the file's reference may be replaced
+        named = [name for grid in grids for group in ("model", "resampler") for name in grid.get(group, [])]
+        grids = [grid if grid.get("reference", [None])[0] in named else grid | {"reference": [None]} for grid in grids]
+    return grids or [typed]
+
+
+def _grids(path: Path, typed: Choices) -> list[Choices]:
+    content = read_yaml(path)
+    common = choices_of_config({key: content[key] for key in content if key not in NOT_KEYS})
+    common |= _lines([content.get("common", "")], f"{path}: common")[0]
+    data = _lines(content.get("data", []), f"{path}: data")
+    methods = [*map(choices_of_config, content.get("runs", [])), *_lines(content.get("sweep", []), f"{path}: sweep")]
+    return [
+        _overridden(common | line | method, words) for line, words in _chosen(data, typed) for method in methods or [{}]
+    ]
+
+
+def _lines(lines: Any, where: str) -> list[Choices]:
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+        raise Refusal(f"{where} must hold words such as model=knn, with a `- ` before each line of data and sweep.")
+    return [read_overrides(shlex.split(line), sweep=True) for line in lines]
+
+
+def _chosen(data: list[Choices], typed: Choices) -> list[tuple[Choices, Choices]]:
+    """The lines of data to run, each with the typed words for it.
+
+    A data set that the user names takes its own lines, and the first line if it has none.
+    """
+    if not data or not (names := typed.get("dataset", ["file"] * ("dataset.path" in typed))):
+        return [(line, typed) for line in data or [{}]]
+    chosen = []
+    for name in names:
+        own = [line | {"dataset": [name]} for line in data if name in line.get("dataset", [])]
+        chosen += [(line, typed | {"dataset": [name]}) for line in own or data[:1]]
+    return chosen
+
+
+def _overridden(given: Choices, typed: Choices) -> Choices:
+    """Settings that were meant for an option do not pass to the one that the user names in its place."""
+    replaced = [group for group in GROUPS if group in typed and typed[group] != given.get(group, typed[group])]
+    return {key: values for key, values in given.items() if key.partition(".")[0] not in replaced} | typed
