@@ -11,7 +11,7 @@ from torch import nn
 
 from skewlab.data.errors import Refusal
 from skewlab.data.progress import listening
-from skewlab.models import MLP, CompactNet, Network, StructClassNet, XGBoost
+from skewlab.models import MLP, CompactNet, Network, RandomForest, StructClassNet, XGBoost
 from skewlab.models.devices import resolve_device
 from skewlab.models.small_convolution import SmallConvolution
 from skewlab.models.training import EveryRow, Recipe, predict, run_epoch, train
@@ -132,3 +132,10 @@ def test_xgboost_stops_early_only_with_enough_rows():
     small, large = (XGBoost(random_state=0).fit(*blobs(counts)) for counts in [(500, 100), (2000, 500)])
     assert not small.holds_out(np.array([500, 100]))
     assert small.details_["rounds"] != large.details_["rounds"] < 500
+
+
+@pytest.mark.parametrize("model", [XGBoost, RandomForest])
+def test_a_model_that_takes_idle_cores_gives_the_same_scores_on_any_number(model):
+    X, y = blobs((3000, 600), gap=1)
+    one, two = (model(n_estimators=20, n_jobs=jobs, random_state=0).fit(X, y).predict_proba(X) for jobs in (1, 2))
+    np.testing.assert_array_equal(one, two)

@@ -10,7 +10,7 @@ from skewlab.data.places import config_folder
 from skewlab.runs.sources import source_digest
 
 CHURN = "run -m dataset.path=churn.csv dataset.target=Churn page=false"
-MANUAL = (config_folder().parent / "docs/sweeps.md").read_text(encoding="utf-8")
+MANUAL = (config_folder().parent / "docs/new-methods.md").read_text(encoding="utf-8")
 MODELS = """
 import os
 import numpy as np

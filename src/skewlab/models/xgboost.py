@@ -33,6 +33,8 @@ class XGBoost(OneShot):
         As in XGBoost.
     device : str or None
         `auto`, `cpu`, `cuda` or `cuda:1`; XGBoost has no MPS backend, and uses the CPU there.
+    n_jobs : int or None
+        Threads for training; None takes all.
 
     References
     ----------
@@ -53,6 +55,7 @@ class XGBoost(OneShot):
     colsample_bylevel: Share = 0.7
     reg_lambda: NonNegative = 1.0
     device: str | None = None
+    n_jobs: Count | None = None
 
     def holds_out(self, counts: np.ndarray) -> bool:
         return self.n_estimators is None and can_spare_validation(counts)
@@ -70,6 +73,7 @@ class XGBoost(OneShot):
         kinds: dict[str, Any] = {
             "feature_types": ["c" if levels else "q" for levels in training.rows.levels],
             "enable_categorical": True,
+            "nthread": self.n_jobs,
         }
         settings = self._settings(len(training.source))
         data = xgboost.QuantileDMatrix(inputs, labels, weight=weights, **kinds)
@@ -92,7 +96,7 @@ class XGBoost(OneShot):
             self.booster_ = xgboost.train(
                 settings, data, MOST_TREES, evals=[(valid, "valid")], callbacks=stopping, verbose_eval=False
             )
-        self.booster_.set_param({"device": "cpu"})  # the rows to score lie there
+        self.booster_.set_param({"device": "cpu", "nthread": 0})  # the rows to score lie there
         self.details_["rounds"] = self.booster_.num_boosted_rounds()
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
@@ -107,6 +111,7 @@ class XGBoost(OneShot):
             "learning_rate": self.learning_rate or float(np.clip(0.05 * np.sqrt(rows / 50_000), 0.05, 0.2)),
             "device": self.training_device(),
             "seed": self._seed,
+            "nthread": self.n_jobs or 0,
         }
 
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import psutil
@@ -51,7 +52,7 @@ class Local:
         threads = self.threads or max(1, cpu_count() // workers)
         devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
         here = not any(task.runs_foreign_code for task in tasks)
-        waiting, stop = deque(tasks), threading.Event()
+        waiting, stop = deque(tasks if self.workers or self.threads else _with_tail(tasks, workers)), threading.Event()
         with ThreadPoolExecutor(len(devices)) as feeders:
             others = [
                 feeders.submit(_Worker(waiting, stop, threads, device, 2 * workers, finished).serve)
@@ -147,6 +148,14 @@ def _take(waiting: deque[Task]) -> Task | None:
     with suppress(IndexError):
         return waiting.popleft()
     return None
+
+
+def _with_tail(tasks: list[Task], workers: int) -> list[Task]:
+    """The folds of a single run end together, so those left over for a last round share all the cores."""
+    tail = len(tasks) % workers
+    if not tail or len({job.label for task in tasks for job in task.jobs}) > 1:
+        return tasks
+    return [*tasks[:-tail], *(replace(task, idle_cores=cpu_count() // tail) for task in tasks[-tail:])]
 
 
 def _affordable(tasks: list[Task], cores: int, gpus: int) -> int:

@@ -35,12 +35,16 @@ class Job:
 
 @dataclass(frozen=True)
 class Task:
-    """Jobs that differ only in the model and its representation. Without a `fold` they train on all rows."""
+    """Jobs that differ only in the model and its representation. Without a `fold` they train on all rows.
+
+    `idle_cores` may be used by a model whose result does not depend on its threads.
+    """
 
     problem: Problem
     fold: Fold | None
     jobs: list[Job]
     store: Store
+    idle_cores: int = 0
 
     @property
     def parts(self) -> list[dict[str, Any]]:
@@ -100,7 +104,7 @@ def _run_job(task: Task, job: Job, threads: int, device: str | None, shared: dic
     dataset, start = task.problem.dataset, time.perf_counter()
     train = task.fold.train if task.fold else np.arange(len(dataset.labels))
     pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]
-    pipeline.n_jobs, pipeline.thresholds = threads, pipeline.thresholds or bool(job.save_to)
+    pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
     if device and pipeline.device == "auto":
         pipeline.device = device
     with warnings.catch_warnings(record=True, action="ignore") as caught:
