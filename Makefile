@@ -3,12 +3,15 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 ARGS ?=
 BASELINE ?=
+QUICK ?=
+MANUAL ?= compare
 
 .DEFAULT_GOAL := help
 .PHONY: help setup run test lint format test-install test-cluster test-gpu bench study clean
+.PHONY: reproduce reproduce-uwscnn reproduce-spectral reproduce-ogpg reproduce-cnpm
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-19s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 setup: $(VENV)/.installed ## Make .venv and install skewlab in it
 
@@ -42,8 +45,31 @@ test-cluster: setup ## Run a sweep on a one-node Slurm; needs root and Debian's 
 test-gpu: setup ## Run the tests that need a CUDA device
 	$(BIN)/python -m pytest --quiet -m gpu
 
-bench: setup ## Time skewlab beside a script: BASELINE=path/to/plain.py; ARGS='ogpg sweep' picks jobs
-	$(BIN)/python scripts/bench.py $(if $(BASELINE),--baseline '$(BASELINE)') $(ARGS)
+bench: setup ## Time skewlab beside stock libraries; QUICK=1 takes five minutes, ARGS=--help lists the jobs
+	$(BIN)/python scripts/bench.py $(if $(BASELINE),--baseline '$(BASELINE)') $(if $(QUICK),--quick) $(ARGS)
+
+reproduce: ## Run the four papers' studies, in about 90 minutes; QUICK=1 takes five. It resumes when stopped
+	@$(MAKE) --no-print-directory --jobs=1 reproduce-ogpg reproduce-spectral reproduce-cnpm reproduce-uwscnn
+
+reproduce-uwscnn: setup ## Struct_Class_Net and UWS alone
+	$(call paper,uwscnn,dataset=diabetes seed=0 model.epochs=2)
+
+reproduce-spectral: setup ## Spectral undersampling and its autoencoder alone
+	$(call paper,spectral_ae,dataset=yeast5 seed=0 split.folds=2)
+
+reproduce-ogpg: setup ## OGPG alone
+	$(call paper,ogpg,split.repeats=2 resampler.iterations=50 page=false)
+
+reproduce-cnpm: setup ## The CNNs on rows and on t-SNE images alone
+	$(call paper,cnpm,dataset=wdbc seed=0 split.repeats=2 model.epochs=2)
+
+# A paper's experiment, that of its open choices, and its tables. The second argument makes the quick form.
+PAPERS := outputs/papers$(if $(QUICK),-quick)
+define paper
+	$(BIN)/python run.py experiment=$1 out=$(PAPERS)/$1 $(if $(QUICK),$2) $(ARGS)
+	$(BIN)/python run.py experiment=$1_choices out=$(PAPERS)/$1_choices $(if $(QUICK),$2) $(ARGS)
+	$(BIN)/python scripts/reproduce.py $(PAPERS) $1 $(if $(QUICK),,--manual $(MANUAL))
+endef
 
 study: setup ## Run a study of scripts/studies/ and print its table: NAME=ablation
 	$(BIN)/python run.py --config-dir scripts/studies experiment=$(NAME) out=outputs/$(NAME)

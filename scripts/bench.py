@@ -4,12 +4,15 @@ import argparse
 import os
 import platform
 import tempfile
+import time
 from pathlib import Path
 
-from benchmarks import files, papers, sweeps
+from benchmarks import commands, estimators, files, papers, sweeps
 from benchmarks.measuring import Bench
 
-JOBS = {job.__name__: job for module in (papers, sweeps, files) for job in module.JOBS}
+JOBS = {job.__name__: job for module in (estimators, commands, files, sweeps, papers) for job in module.JOBS}
+LONG = {job.__name__ for module in (files, sweeps, papers) for job in module.LONG}
+LIMIT, QUICK_LIMIT = 300, 8
 
 
 def processor() -> str:
@@ -21,22 +24,33 @@ def processor() -> str:
     )
 
 
+def graphics_card() -> str:
+    """The GPU that skewlab and the baseline script will both train on."""
+    import torch
+
+    return torch.cuda.get_device_name() if torch.cuda.is_available() else "no CUDA device"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(JOBS)}; by default all")
     parser.add_argument("--baseline", type=Path, help="a script with the papers' methods on stock libraries")
+    parser.add_argument("--quick", action="store_true", help="small tables only, and none of the long jobs")
+    parser.add_argument("--limit", type=float, help=f"the seconds that a case of a table by size may take ({LIMIT})")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="only these rows of the tables by size")
     arguments = parser.parse_args()
     if unknown := set(arguments.jobs) - set(JOBS):
         parser.error(f"there is no job {', '.join(unknown)}")
     if arguments.baseline and not arguments.baseline.is_file():
         parser.error(f"there is no file {arguments.baseline}")
-    print(f"{processor()}, {os.cpu_count()} cores\n")
-    print("| Work | skewlab, s | Peak, GB | Against | Its time, s | Times as fast | Scores |")
-    print("|---|--:|--:|---|--:|--:|---|")
+    start, limit = time.perf_counter(), arguments.limit or (QUICK_LIMIT if arguments.quick else LIMIT)
+    print(f"{processor()}, {os.cpu_count()} cores, {graphics_card()}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), arguments.baseline and arguments.baseline.resolve())
-        for name in arguments.jobs or JOBS:
+        baseline = arguments.baseline and arguments.baseline.resolve()
+        bench = Bench(Path(scratch), baseline, arguments.quick, limit, arguments.only)
+        for name in arguments.jobs or [name for name in JOBS if not (arguments.quick and name in LONG)]:
             JOBS[name](bench)
+    print(f"\nThe benchmark took {time.perf_counter() - start:.0f} s.")
 
 
 if __name__ == "__main__":

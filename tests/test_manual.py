@@ -1,6 +1,11 @@
 """The manual's commands and examples run as written."""
 
+import os
 import re
+import shutil
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +14,10 @@ from tables import customers
 from skewlab.data.places import config_folder
 
 ROOT = config_folder().parent
+
+
+def blocks_of(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
 def test_the_walk_through(skewlab):
@@ -23,7 +32,7 @@ def test_the_walk_through(skewlab):
 
 
 def test_the_python_examples():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+    blocks = blocks_of("docs/python.md", "python")
     exec("\n".join(blocks), names := {})
     assert {"search", "images", "classifier"} <= names.keys()
 
@@ -38,8 +47,29 @@ def test_every_link_leads_to_a_file_and_a_heading():
                 assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_the_example_that_reads_results(skewlab, capsys):
+def test_the_example_that_reads_results(skewlab, capfd):
     skewlab("run model=logistic page=false out=outputs/churn")
-    (block,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/statistics.md").read_text(encoding="utf-8"), re.DOTALL)
+    (block,) = blocks_of("docs/statistics.md", "python")
     exec(block, {})
-    assert "logistic+none has a mean PR-AUC of 0.99" in capsys.readouterr().out
+    assert "logistic+none has a mean PR-AUC of 0.99" in capfd.readouterr().out
+
+
+def test_the_example_experiment(skewlab):
+    Path("mine.yaml").write_text(*blocks_of("docs/sweeps.md", "yaml"))
+    skewlab("run experiment=mine.yaml out=out page=false")
+    table = pd.read_csv("out/tables/f1.csv")
+    assert "tree+smote (shallow)" in table
+    assert list(table.iloc[:2, 0]) == ["wdbc (cv)", "wdbc (holdout)"]
+
+
+def test_a_module_and_a_yaml_file_add_a_method_to_skewlab_itself(tmp_path, churn):
+    for folder in ("src", "configs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    page = (ROOT / "docs/new-methods.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"`(\w+/[\w/]+\.\w+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).write_text(text)
+    words = "dataset.path=churn.csv dataset.target=Churn resampler=midpoint resampler.parents=3 model=logistic"
+    run = partial(subprocess.run, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "src")}, check=True)
+    run([sys.executable, "-c", "import doctest, skewlab.resamplers.midpoint as m; assert doctest.testmod(m) == (0, 1)"])
+    run([sys.executable, ROOT / "run.py", *words.split(), "page=false", "out=out", "executor.workers=1"])
+    assert pd.read_csv(tmp_path / "out/results.csv")["auc"].mean() > 0.75

@@ -1,51 +1,94 @@
-"""Reading, training on and scoring large files."""
+"""Reading a file, saving and loading a model, and the commands `predict`, `resample` and `report`."""
 
-import time
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
 
-from benchmarks.measuring import Bench, report
+import joblib
+import pandas as pd
 
-MILLION = 1_000_000
+from benchmarks import by_hand, stock
+from benchmarks.measuring import Bench
+from benchmarks.printing import by_size, pair
+from benchmarks.tables import LARGE, MEDIUM, SHAPES, SMALL, Shape, made_up_csv
+from skewlab.data.loading import load_dataset
+from skewlab.pipeline.saving import load, save
+
+Work = Callable[[], Any]
 
 
-def reading(bench: Bench) -> None:
-    from benchmarks.tables import made_up
+def files(bench: Bench) -> None:
+    row = partial(by_size, bench, "Files", shapes=[SMALL, MEDIUM] if bench.quick else SHAPES)
+    csv, copy = partial(made_up_csv, bench.scratch), bench.scratch / "copy"
 
-    for mixed in (False, True):
-        path = made_up(bench.scratch, MILLION, mixed=mixed)
-        ours, theirs = (
-            min((bench.call(read, path, own).own_clock() for _ in range(3)), key=lambda one: one.seconds)
-            for own in (True, False)
+    @cache
+    def trained(shape: Shape) -> Path:
+        return bench.run(f"dataset.path={csv(shape)} dataset.target=y model=xgboost split=holdout save=true").out
+
+    @cache
+    def dumped(shape: Shape) -> str:
+        bench.call(_train_by_hand, csv(shape), path := str(bench.scratch / f"{shape}.joblib"))
+        return path
+
+    for name, mixed in [("read numbers", False), ("read mixed", True)]:
+        row(
+            name,
+            ours=lambda shape, mixed=mixed: bench.call(_read, csv(shape, mixed)),
+            theirs=lambda shape, mixed=mixed: bench.call(_read_by_hand, csv(shape, mixed)),
         )
-        report(f"Reading 1,000,000 x 20, {'mixed' if mixed else 'numbers'}", ours, "`pandas.read_csv`", theirs)
-
-
-def read(path: str, own: bool) -> None:
-    """With the imports left out."""
-    import pandas as pd
-
-    from skewlab.data.loading import load_dataset
-
-    start = time.perf_counter()
-    load_dataset({"name": "file", "path": path, "target": "y"}) if own else pd.read_csv(path)
-    print(time.perf_counter() - start)
-
-
-def growth(bench: Bench) -> None:
-    from benchmarks.tables import made_up
-
-    for rows in (MILLION // 10, MILLION):
-        path = made_up(bench.scratch, rows, mixed=True)
-        ours = bench.run(f"dataset.path={path} dataset.target=y model=xgboost split=holdout save=true")
-        report(f"`xgboost`, {rows:,} x 20, holdout and save", ours, scores=ours.scores("auc"))
-        report(f"`predict`, {rows:,} x 20", bench.command(f"predict {ours.out} {path} -o scored.csv"))
+    row(
+        "save and load",
+        ours=lambda shape: bench.call(_save_and_load, trained(shape), csv(shape), copy),
+        theirs=lambda shape: bench.call(_dump_and_load, dumped(shape)),
+    )
+    row(
+        "skewlab predict",
+        ours=lambda shape: bench.command(
+            f"predict {trained(shape)} {csv(shape)} -o scored-{shape.rows}-{shape.columns}.csv"
+        ),
+        theirs=lambda shape: bench.script(by_hand.predict, dumped(shape), csv(shape)),
+    )
+    row(
+        "skewlab resample",
+        ours=lambda shape: bench.command(
+            f"resample {csv(shape)} --target y -o balanced-{shape.rows}-{shape.columns}.csv"
+        ),
+        theirs=lambda shape: bench.script(by_hand.resample, csv(shape)),
+    )
+    row("skewlab report", ours=lambda shape: bench.command(f"report {trained(shape)}"), theirs=None)
 
 
 def limits(bench: Bench) -> None:
-    from benchmarks.tables import made_up
+    for shape, words in [(LARGE, "save=true"), (Shape(LARGE.rows, 100), "")]:
+        path = made_up_csv(bench.scratch, shape, mixed=True)
+        ours = bench.run(f"dataset.path={path} dataset.target=y model=xgboost split=holdout {words}")
+        pair(f"`xgboost`, {shape}, `split=holdout {words}`", ours, scores=ours.scores("auc"))
 
-    path = made_up(bench.scratch, MILLION, 100)
-    ours = bench.run(f"dataset.path={path} dataset.target=y model=xgboost split=holdout")
-    report("`xgboost`, 1,000,000 x 100, holdout", ours, scores=ours.scores("auc"))
+
+def _read(path: str) -> Work:
+    return partial(load_dataset, {"name": "file", "path": path, "target": "y"})
 
 
-JOBS = [reading, growth, limits]
+def _read_by_hand(path: str) -> Work:
+    return partial(pd.read_csv, path)
+
+
+def _save_and_load(out: Path, path: str, copy: Path) -> Work:
+    model, dataset = load(out / "model"), _read(path)()
+    return lambda: (save(model, dataset, copy), load(copy))
+
+
+def _train_by_hand(path: str, model: str) -> Work:
+    table = pd.read_csv(path)
+    y = table.pop("y").to_numpy()
+    joblib.dump(stock.pipeline("none", "xgboost").fit(table.to_numpy(), y), model)
+    return list
+
+
+def _dump_and_load(path: str) -> Work:
+    model = joblib.load(path)
+    return lambda: joblib.load(*joblib.dump(model, path))
+
+
+JOBS, LONG = [files, limits], [limits]

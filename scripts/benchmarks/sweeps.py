@@ -1,10 +1,29 @@
-"""Whole commands beside a loop over imbalanced-learn pipelines that computes the same scores."""
+"""Whole sweeps beside a loop over imbalanced-learn pipelines that computes the same scores."""
 
-from benchmarks.measuring import Bench, report
-from benchmarks.stock import loop
-from benchmarks.tables import KEEL, keel_as_csv, made_up
+from benchmarks import stock
+from benchmarks.by_hand import loop
+from benchmarks.measuring import Bench
+from benchmarks.printing import pair
+from benchmarks.tables import KEEL, MEDIUM, SMALL, Shape, keel_as_csv, made_up_csv
+from skewlab.cli.options import option_names
 
 LOOP = "plain loop"
+
+
+def small_sweep(bench: Bench) -> None:
+    _beside_loop(bench, "Every stock resampler with", SMALL, list(stock.SAMPLERS), ["logistic", "knn", "tree"])
+
+
+def whole_sweep(bench: Bench) -> None:
+    words = f"-m dataset.path={made_up_csv(bench.scratch, SMALL)} dataset.target=y"
+    for group, fixed in [("resampler", "model=tree"), ("model", "")]:
+        ours = bench.run(f"{words} {group}=glob(*) {fixed}")
+        pair(f"All {len(option_names(group))} {group}s, {SMALL}, with thresholds and the page", ours)
+        pair("`skewlab report` on that sweep", bench.command(f"report {ours.out}"))
+
+
+def large_sweep(bench: Bench) -> None:
+    _beside_loop(bench, "ADASYN and Borderline-SMOTE with", MEDIUM, ["adasyn", "borderline_smote"], ["knn", "tree"])
 
 
 def keel_sweep(bench: Bench) -> None:
@@ -12,35 +31,19 @@ def keel_sweep(bench: Bench) -> None:
     words = f"-m dataset={','.join(KEEL)} resampler={','.join(samplers)} model=knn,tree split.repeats=5 page=false"
     for thresholds in (False, True):
         ours = bench.run(f"{words} thresholds={thresholds}")
-        theirs = bench.call(loop, files, samplers, ["knn", "tree"], 5, thresholds)
-        report(f"3,000 folds on KEEL, `thresholds={str(thresholds).lower()}`", ours, LOOP, theirs)
-    report("The same again, from the cache", bench.run(words, fresh=False), LOOP, theirs)
+        theirs = bench.script(loop, files, samplers, ["knn", "tree"], 5, thresholds)
+        pair(f"3,000 folds on KEEL, `thresholds={str(thresholds).lower()}`", ours, LOOP, theirs)
+    pair("The same again, from the cache", bench.run(words, fresh=False), LOOP, theirs)
 
 
-def large_sweep(bench: Bench) -> None:
-    path, samplers = made_up(bench.scratch, 50_000), ["adasyn", "borderline_smote"]
-    words = f"resampler={','.join(samplers)} model=knn,tree thresholds=false page=false"
-    ours = bench.run(f"-m dataset.path={path} dataset.target=y {words}")
-    theirs = bench.call(loop, [path], samplers, ["knn", "tree"], 1, False)
-    report("ADASYN and Borderline-SMOTE, two models, 50,000 rows", ours, LOOP, theirs)
+def _beside_loop(bench: Bench, work: str, shape: Shape, samplers: list[str], models: list[str]) -> None:
+    path = made_up_csv(bench.scratch, shape)
+    words = f"resampler={','.join(samplers)} model={','.join(models)} thresholds=false page=false"
+    ours, theirs = (
+        bench.run(f"-m dataset.path={path} dataset.target=y {words}"),
+        bench.script(loop, [path], samplers, models),
+    )
+    pair(f"{work} `{','.join(models)}`, {shape}", ours, LOOP, theirs, f"auc {ours.auc:.4f}, its {theirs.auc:.4f}")
 
 
-def single_runs(bench: Bench) -> None:
-    for rows, model in [
-        (500, "logistic"),
-        (500, "random_forest"),
-        (50_000, "logistic"),
-        (50_000, "knn"),
-        (50_000, "tree"),
-    ]:
-        path = made_up(bench.scratch, rows)
-        ours = bench.run(f"dataset.path={path} dataset.target=y model={model} thresholds=false")
-        report(
-            f"`{model}`, {rows:,} rows, with the page",
-            ours,
-            LOOP,
-            bench.call(loop, [path], ["none"], [model], 1, False),
-        )
-
-
-JOBS = [keel_sweep, large_sweep, single_runs]
+JOBS, LONG = [small_sweep, whole_sweep, large_sweep, keel_sweep], [whole_sweep, large_sweep, keel_sweep]

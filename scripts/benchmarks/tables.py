@@ -1,6 +1,7 @@
-"""The files that the benchmarks read: made-up tables that no default was tuned to, and the KEEL sets as CSV."""
+"""The data of the benchmarks: made-up tables that no default was tuned to, and the KEEL sets as CSV."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,17 +18,39 @@ KEEL = [
 ]
 
 
-def made_up(folder: Path, rows: int, columns: int = 20, mixed: bool = False) -> str:
-    """A CSV file whose `y` is 1 in a tenth of the rows; `mixed` makes a third of it words, counts, dates and an id."""
-    path = folder / f"{'mixed' if mixed else 'numbers'}-{rows}x{columns}.csv"
+class Shape(NamedTuple):
+    rows: int
+    columns: int = 20
+
+    def __str__(self) -> str:
+        return f"{self.rows:,} x {self.columns}"
+
+
+SMALL, SMALL_WIDE, MEDIUM, MEDIUM_WIDE = Shape(500), Shape(500, 500), Shape(50_000), Shape(50_000, 200)
+LARGE = Shape(1_000_000)
+SHAPES = [SMALL, SMALL_WIDE, MEDIUM, MEDIUM_WIDE, LARGE]
+
+
+def made_up(folder: Path, shape: Shape) -> Path:
+    """A file for `np.load` with `X`, and `y`, which is 1 in a tenth of the rows."""
+    path = folder / f"{shape.rows}x{shape.columns}.npz"
     if not path.exists():
-        X, y = make_classification(rows, columns, n_informative=8, weights=[0.9], random_state=1)
-        table = pd.DataFrame(X.round(4)).add_prefix("x")
+        X, y = make_classification(*shape, n_informative=8, weights=[0.9], random_state=1)
+        np.savez(path, X=X.round(4), y=y)
+    return path
+
+
+def made_up_csv(folder: Path, shape: Shape, mixed: bool = False) -> str:
+    """`made_up` as a CSV file; `mixed` makes seven columns words, counts, dates and an id."""
+    path = folder / f"{'mixed' if mixed else 'numbers'}-{shape.rows}x{shape.columns}.csv"
+    if not path.exists():
+        X, y = np.load(made_up(folder, shape)).values()
+        table = pd.DataFrame(X).add_prefix("x")
         if mixed:
             table[["x0", "x1", "x2"]] = np.array(["low", "middle", "high"])[np.digitize(X[:, :3], [-1, 1])]
             table[["x3", "x4"]] = (10 * X[:, 3:5]).astype(int)
             table["x5"] = (np.datetime64("2020-01-01") + (100 * X[:, 5]).astype(int)).astype(str)
-            table["x6"] = [f"C{number:07}" for number in range(rows)]
+            table["x6"] = [f"C{number:07}" for number in range(shape.rows)]
         write_csv(path, table.assign(y=y))
     return str(path)
 

@@ -1,0 +1,28 @@
+"""A single run of each model as a whole command, page included, beside a script with the same five fits."""
+
+from functools import partial
+
+from benchmarks import by_hand, stock
+from benchmarks.measuring import Bench, Measured
+from benchmarks.printing import by_size
+from benchmarks.tables import MEDIUM, SMALL, SMALL_WIDE, Shape, made_up_csv
+from skewlab.cli.options import option_names
+
+QUICK_MODELS = ["logistic", "knn", "random_forest", "xgboost"]
+
+
+def single_runs(bench: Bench) -> None:
+    def ours(model: str, shape: Shape) -> Measured:
+        words = f"dataset.path={made_up_csv(bench.scratch, shape)} dataset.target=y model={model} thresholds=false"
+        return bench.run(words, limit=bench.limit)
+
+    def theirs(model: str, shape: Shape) -> Measured:
+        return bench.script(by_hand.loop, [made_up_csv(bench.scratch, shape)], ["none"], [model], limit=bench.limit)
+
+    shapes = [SMALL] if bench.quick else [SMALL, SMALL_WIDE, MEDIUM]
+    for model in QUICK_MODELS if bench.quick else option_names("model"):
+        rival = partial(theirs, model) if model in stock.MODELS else None
+        by_size(bench, "`skewlab run model=`", model, shapes, partial(ours, model), rival)
+
+
+JOBS = [single_runs]
