@@ -9,6 +9,7 @@ from benchmarks.tables import Shape
 Case = Callable[[Shape], Measured]
 PAIRS = "| Work | skewlab, s | GB | Against | Its time, s | Times as fast | Scores |\n|---|--:|--:|---|--:|--:|---|"
 ENOUGH_TO_PROJECT = 1_000_000  # cells; in fewer, fixed costs hide the growth
+NOTICEABLE = 0.25  # seconds behind the rival, which a cell then gives too
 WORSE = 0.01  # of AUC
 _headers = [""]
 
@@ -70,7 +71,8 @@ def _beside(ours: Measured, theirs: Measured | str | None, limit: float) -> str:
     if not isinstance(theirs, Measured):
         return f", **>{limit / ours.seconds:.1f}x**" if theirs else ""
     worse = ours.auc is not None and theirs.auc is not None and ours.auc < theirs.auc - WORSE
-    return f", **{theirs.seconds / ours.seconds:.1f}x**" + "†" * worse
+    behind = f" (+{gap:.1f} s)" if (gap := ours.seconds - theirs.seconds) >= NOTICEABLE else ""
+    return f", **{theirs.seconds / ours.seconds:.1f}x**{'†' * worse}{behind}"
 
 
 def _figure(seconds: float) -> str:

@@ -76,6 +76,7 @@ def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Ch
         if len(falls := mean_importance(cells[method].folds)):
             made.drop = how_to_drop(cells[method].runs[0], falls.index[0])
             yield fit_figures.importance(method, falls)
+    labelled = {method: cell for method, cell in cells.items() if grid.methods[method].label}
     drawers = {
         "history": fit_figures.training,
         "images": fit_figures.images,
@@ -84,7 +85,8 @@ def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Ch
         "losses": fit_figures.losses,
     }
     for key, draw in drawers.items():
-        if recorded := _recorded(cells, key, most=MOST_DETAILED if len(grid.tasks) <= FEW_TASKS else 1):
+        best = _recorded(cells, key, most=MOST_DETAILED if len(grid.tasks) <= FEW_TASKS else 1)
+        if recorded := best | _recorded(labelled, key, most=1):
             yield draw(recorded)
 
 

@@ -102,6 +102,8 @@ class Table:
 
 def tidy_name(name: str) -> str:
     """A column's name without the spaces round it or the line breaks within it."""
+    if name.isascii() and name.isprintable():
+        return name.strip()
     return " ".join(line.strip() for line in unicodedata.normalize("NFC", name).strip().splitlines())
 
 

@@ -97,22 +97,6 @@ def number_style(spellings: Sequence[str], values: np.ndarray, mark: str) -> dic
     return style
 
 
-def spell_numbers(values: np.ndarray, style: dict[str, Any]) -> list[str]:
-    """Write values as their column does; a missing one is empty."""
-    marks = str.maketrans({".": style["decimal"], ",": style.get("thousands", "")})
-    prefix, suffix, padded = style.get("prefix", ""), style.get("suffix", ""), style.get("padded", 0)
-
-    def spell(value: float) -> str:
-        if not np.isfinite(value):
-            return "" if np.isnan(value) else str(value)
-        whole, _, fraction = np.format_float_positional(abs(value), style["decimals"], trim="-").partition(".")
-        sign = "-" if value < 0 and (whole != "0" or fraction) else ""
-        digits = f"{int(whole):,}.{fraction.ljust(padded, '0')}".removesuffix(".")
-        return sign + prefix + digits.translate(marks) + suffix
-
-    return [spell(value) for value in (values * 100 if "%" in suffix else values)]
-
-
 def _decimals(values: np.ndarray) -> int:
     """The fewest decimals that hold every value; 324, which holds any double, when 15 do not."""
     decimals = 0
