@@ -48,7 +48,7 @@ test-gpu: setup ## Run the tests that need a CUDA device
 bench: setup ## Time skewlab beside stock libraries; QUICK=1 takes five minutes, ARGS=--help lists the jobs
 	$(BIN)/python scripts/bench.py $(if $(BASELINE),--baseline '$(BASELINE)') $(if $(QUICK),--quick) $(ARGS)
 
-reproduce: ## Run the four papers' studies, in about 90 minutes; QUICK=1 takes five. It resumes when stopped
+reproduce: ## Run the four papers' studies, resuming if stopped; QUICK=1 is a small form
 	@$(MAKE) --no-print-directory --jobs=1 reproduce-ogpg reproduce-spectral reproduce-cnpm reproduce-uwscnn
 
 reproduce-uwscnn: setup ## Struct_Class_Net and UWS alone
@@ -68,7 +68,7 @@ PAPERS := outputs/papers$(if $(QUICK),-quick)
 define paper
 	$(BIN)/python run.py experiment=$1 out=$(PAPERS)/$1 $(if $(QUICK),$2) $(ARGS)
 	$(BIN)/python run.py experiment=$1_choices out=$(PAPERS)/$1_choices $(if $(QUICK),$2) $(ARGS)
-	$(BIN)/python scripts/reproduce.py $(PAPERS) $1 $(if $(QUICK),,--manual $(MANUAL))
+	$(BIN)/python scripts/reproduce.py $(PAPERS) $1 $(if $(QUICK),--quick,--manual $(MANUAL))
 endef
 
 study: setup ## Run a study of scripts/studies/ and print its table: NAME=ablation

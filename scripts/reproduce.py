@@ -10,6 +10,7 @@ from papers.study import Study
 from skewlab.data.writing import write_text
 
 MANUAL = Path(__file__).resolve().parents[1] / "docs/papers.md"
+QUICK = "This is the quick form: a few barely trained runs, whose figures and verdicts mean nothing.\n\n"
 
 
 def filled(page: str, tables: dict[str, str]) -> str:
@@ -28,13 +29,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds a folder of results for each experiment")
     parser.add_argument("papers", nargs="+", help="the names of their experiments")
     parser.add_argument("--manual", choices=["compare", "update"], help=f"what to do with docs/{MANUAL.name}")
+    parser.add_argument("--quick", action="store_true", help="the results are those of the quick form")
     arguments = parser.parse_args()
     for paper in arguments.papers:
         module = importlib.import_module(f"papers.{paper}")
         tables = module.tables(Study(arguments.folder / paper))
         tables["choices"] = module.choices(Study(arguments.folder / f"{paper}_choices"))
-        write_text(path := arguments.folder / f"{paper}.md", "\n\n".join(tables.values()) + "\n")
-        print(f"\n{tables['claims']}\n\nThe paper's tables are in {path}.")
+        warning = QUICK * arguments.quick
+        write_text(path := arguments.folder / f"{paper}.md", warning + "\n\n".join(tables.values()) + "\n")
+        print(f"\n{warning}{tables['claims']}\n\nThe paper's tables are in {path}.")
         page = MANUAL.read_text(encoding="utf-8")
         new = filled(page, {f"{paper} {name}": table for name, table in tables.items()})
         if arguments.manual == "update":

@@ -37,6 +37,6 @@ def choices(study: Study) -> str:
 
 def _claim(study: Study, score: str) -> Claim:
     ours, rival = study.means([PAPER, RIVAL], TASKS, score).to_numpy()
-    wins, p = (ours >= rival).sum(), signed_rank(ours - rival)[2]
+    wins, p = study.wins(PAPER, [RIVAL], TASKS, score), signed_rank(ours - rival)[2]
     found = f"Best on {wins} of {len(ours)}; mean {ours.mean():.3f} against {rival.mean():.3f} (Wilcoxon p = {p:.3f})"
     return Claim(f"Best in {SCORES[score]}", "Best of four methods", found, wins / len(ours))

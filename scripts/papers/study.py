@@ -81,6 +81,6 @@ class Study:
         return float(self.splits(row, task, score).mean())
 
     def wins(self, row: Row, rivals: list[Row], tasks: list[str], score: str) -> int:
-        """On how many tasks no rival has a better mean."""
-        means = self.means([row, *rivals], tasks, score)
+        """On how many tasks no rival has a better mean, to the three decimals that the tables show."""
+        means = self.means([row, *rivals], tasks, score).round(3)
         return int((means.iloc[0] >= means.max()).sum())

@@ -31,7 +31,9 @@ def tables(study: Study) -> dict[str, str]:
     return {
         "claims": claims(_claims(study)),
         "scores": scores(study, "F1 / G-mean", rows, tasks, SCORES, mean=False),
-        "ranking": scores(study, "AUC", [FOREST, XGBOOST, NETWORK, UWS, DEFAULT], tasks, ["auc"], mean=False),
+        "ranking": scores(
+            study, "AUC", [FOREST, XGBOOST, NETWORK, *SMOTES, WEIGHTED, UWS, DEFAULT], tasks, ["auc"], mean=False
+        ),
     }
 
 

@@ -173,3 +173,22 @@ def test_an_experiments_reference_goes_when_the_user_replaces_that_method():
 def test_an_experiment_of_the_wrong_shape_is_refused(skewlab, lines):
     Path("wrong.yaml").write_text(lines)
     assert "must hold words such as model=knn" in skewlab("run experiment=wrong.yaml", status=2)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("sweep:\n- model=tree label=Bob's", "a quote is not closed"),
+        ("sweeps: [model=tree]", 'Did you mean "sweep"'),
+        ("data: [wdbc]", "data, line `wdbc`"),
+        ("sweep: [model=knn model.max_depth=3, model=tree]", "only on lines whose model has no such key"),
+    ],
+)
+def test_a_mistake_in_an_experiment_is_named(skewlab, lines, message):
+    Path("wrong.yaml").write_text(lines)
+    assert message in skewlab("run experiment=wrong.yaml", status=2)
+
+
+def test_a_model_named_in_place_of_an_experiments_keeps_only_the_settings_that_it_can_take():
+    assert {run.variant for run in composed("experiment=cnpm model=logistic")} == {"", "thresholds=false"}
+    assert any("representation.tiles=2" in run.variant for run in composed("experiment=uwscnn model=compact_net"))

@@ -34,3 +34,11 @@ def test_going_without_thresholds_is_named_only_beside_the_same_method_with_them
         ("knn", "none", "thresholds=false", ""), ("tree", "none", "thresholds=false", ""), ("tree", "none", "", "")
     )
     assert whole == ["knn+none", "tree+none (thresholds=false)", "tree+none"]
+
+
+def test_a_label_does_not_hide_a_setting_that_an_unlabelled_run_shows():
+    shared = "resampler.iterations=9"
+    whole, _ = names(
+        ("knn", "ogpg", f"{shared} resampler.penalty=1", "paper"), ("knn", "ogpg", shared, ""), ("knn", "smote", "", "")
+    )
+    assert whole[:2] == [f"knn+ogpg (paper {shared})", f"knn+ogpg ({shared})"]

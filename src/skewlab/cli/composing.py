@@ -58,6 +58,8 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
             raise Refusal(f"{key} belongs to another kind of split. Set split={' or split='.join(owners)} too.")
         if key.startswith("hydra"):
             raise Refusal(f"skewlab does not use {key}. Set out for the folder, and executor for where the folds run.")
+        if key in known:
+            raise Refusal(f"{key} is set only on lines whose {group} has no such key. Move it to a line that has.")
         siblings = sorted(name for name in known if name.startswith(f"{group}."))
         raise Refusal(
             f'There is no key "{key}". {did_you_mean(key, siblings or [*sorted(known), *GROUPS, "experiment"])}'

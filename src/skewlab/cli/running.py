@@ -18,6 +18,7 @@ from skewlab.data.places import new_folder
 from skewlab.data.versions import library_versions
 from skewlab.evaluation.record import Record, write_config, write_record
 from skewlab.report.analysis import Analysis
+from skewlab.report.wording import count
 from skewlab.report.writing import write_analysis
 from skewlab.runs.gathering import describe_data, gather
 from skewlab.runs.outputs import claimed, name_folders
@@ -47,8 +48,9 @@ def run_sweep(arguments: Namespace) -> int:
         reused, left = len(sweep.results), sum(len(task.jobs) for task in sweep.tasks)
         devices = ", ".join(sorted({run.device for run in runs if run.status == "ok"}))
         say(
-            f"{left:,} fit{'s' * (left != 1)} to run, on {devices}"
-            + f"; {reused:,} finished folds are reused (fresh=true refits them)" * bool(reused)
+            f"{count(left, 'fit')} to run, on {devices}"
+            + f"; {count(reused, 'finished fold is', 'finished folds are')} reused (fresh=true refits them)"
+            * bool(reused)
             + "."
         )
         with progress(left) as advance:

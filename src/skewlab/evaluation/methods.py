@@ -65,8 +65,10 @@ def _marks(method: Method, methods: Sequence[Method], side: str) -> list[str]:
             own.remove(NO_THRESHOLDS)
     if not (own and method.label):
         return own
-    alike = [one for one in methods if (one.label, getattr(one, side)) == (method.label, getattr(method, side))]
-    return [method.label, *_own(own, alike)]
+    namesakes = [other for other in methods if getattr(other, side) == getattr(method, side)]
+    varying = _own(own, [other for other in namesakes if other.label == method.label])
+    unlabelled = {setting for other in namesakes if not other.label for setting in other.settings}
+    return [method.label, *(setting for setting in own if setting in varying or setting in unlabelled)]
 
 
 def _model(method: Method, methods: Sequence[Method]) -> str:
