@@ -7,8 +7,9 @@ from typing import Any
 
 import joblib
 import pandas as pd
+from xgboost import XGBClassifier
 
-from benchmarks import by_hand, stock
+from benchmarks import by_hand
 from benchmarks.measuring import Bench
 from benchmarks.printing import by_size, pair
 from benchmarks.tables import LARGE, MEDIUM, SHAPES, SMALL, Shape, made_up_csv
@@ -16,6 +17,7 @@ from skewlab.data.loading import load_dataset
 from skewlab.pipeline.saving import load, save
 
 Work = Callable[[], Any]
+TREES = 50  # of the model that is saved and scores rows
 
 
 def files(bench: Bench) -> None:
@@ -24,7 +26,8 @@ def files(bench: Bench) -> None:
 
     @cache
     def trained(shape: Shape) -> Path:
-        return bench.run(f"dataset.path={csv(shape)} dataset.target=y model=xgboost split=holdout save=true").out
+        words = f"model=xgboost model.n_estimators={TREES} split=holdout save=true thresholds=false page=false"
+        return bench.run(f"dataset.path={csv(shape)} dataset.target=y {words}").out
 
     @cache
     def dumped(shape: Shape) -> str:
@@ -60,10 +63,10 @@ def files(bench: Bench) -> None:
 
 
 def limits(bench: Bench) -> None:
-    for shape, words in [(LARGE, "save=true"), (Shape(LARGE.rows, 100), "")]:
-        path = made_up_csv(bench.scratch, shape, mixed=True)
-        ours = bench.run(f"dataset.path={path} dataset.target=y model=xgboost split=holdout {words}")
-        pair(f"`xgboost`, {shape}, `split=holdout {words}`", ours, scores=ours.scores("auc"))
+    for shape, mixed in [(Shape(100_000), True), (LARGE, True), (Shape(LARGE.rows, 100), False)]:
+        words = f"model=xgboost split=holdout{' save=true' * mixed}"
+        ours = bench.run(f"dataset.path={made_up_csv(bench.scratch, shape, mixed)} dataset.target=y {words}")
+        pair(f"`{words}`, {shape}", ours, scores=ours.scores("auc"))
 
 
 def _read(path: str) -> Work:
@@ -82,7 +85,7 @@ def _save_and_load(out: Path, path: str, copy: Path) -> Work:
 def _train_by_hand(path: str, model: str) -> Work:
     table = pd.read_csv(path)
     y = table.pop("y").to_numpy()
-    joblib.dump(stock.pipeline("none", "xgboost").fit(table.to_numpy(), y), model)
+    joblib.dump(XGBClassifier(n_estimators=TREES, max_depth=5).fit(table.to_numpy(), y), model)
     return list
 
 
