@@ -12,7 +12,7 @@ data: # the paper leaves open which class stands against the rest; we take the r
   - dataset=page_blocks dataset.positive=3
   - dataset=car dataset.positive=vgood
 sweep:
-  - model=autoencoder resampler=spectral resampler.keep=nearest label=paper
+  - model=autoencoder resampler=spectral resampler.keep=nearest resampler.n_clusters=100 label=paper
   - model=cascade resampler=cluster_smote
   - model=xgboost thresholds=true # with its threshold moved, a row that the paper lacks
   - model=autoencoder resampler=spectral # skewlab's default form

@@ -11,12 +11,12 @@ data:
   - dataset=page_blocks dataset.positive=3
   - dataset=car dataset.positive=vgood
 sweep:
-  - label=paper resampler.keep=nearest
-  - label=clusters resampler.keep=nearest resampler.n_clusters=20
-  - label=many_clusters resampler.keep=nearest resampler.n_clusters=100
-  - label=kernel resampler.keep=nearest resampler.kernel_width=1.0
-  - label=twice resampler.keep=nearest resampler.sampling_strategy=0.5
-  - label=five_times resampler.keep=nearest resampler.sampling_strategy=0.2
+  - label=paper resampler.keep=nearest resampler.n_clusters=100
+  - label=twenty resampler.keep=nearest resampler.n_clusters=20
+  - label=five resampler.keep=nearest resampler.n_clusters=5
+  - label=kernel resampler.keep=nearest resampler.n_clusters=100 resampler.kernel_width=1.0
+  - label=twice resampler.keep=nearest resampler.n_clusters=100 resampler.sampling_strategy=0.5
+  - label=five_times resampler.keep=nearest resampler.n_clusters=100 resampler.sampling_strategy=0.2
   - resampler=spectral,random_under,none
   - model=cascade resampler=cluster_smote
   - model=cascade resampler=cluster_smote label=few resampler.meet=0

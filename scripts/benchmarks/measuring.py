@@ -24,7 +24,7 @@ from skewlab.data.errors import Refusal
 
 SCRIPTS = Path(__file__).resolve().parents[1]
 PRELOADED = ["__main__", "benchmarks.preloaded"]
-REPEAT_BELOW = 0.4  # seconds; so short a call is made three times, since the first also warms the libraries up
+REPEAT_BELOW = 3  # seconds; so short a call is made twice, since the first also pays for fresh memory
 
 
 class Stopped(Exception):
@@ -129,7 +129,7 @@ def _timed(pipe: Connection, prepare: Callable[..., Callable[[], object]], argum
     before = psutil.Process().memory_info().rss
     pipe.send("ready")
     try:
-        while not times or (len(times) < 3 and times[0] < REPEAT_BELOW):
+        while not times or (len(times) == 1 and times[0] < REPEAT_BELOW):
             start = time.perf_counter()
             result = work()
             times.append(time.perf_counter() - start)

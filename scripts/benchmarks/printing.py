@@ -72,7 +72,7 @@ def _beside(ours: Measured, theirs: Measured | str | None, limit: float) -> str:
         return f", **>{limit / ours.seconds:.1f}x**" if theirs else ""
     worse = ours.auc is not None and theirs.auc is not None and ours.auc < theirs.auc - WORSE
     behind = f" (+{gap:.1f} s)" if (gap := ours.seconds - theirs.seconds) >= NOTICEABLE else ""
-    return f", **{theirs.seconds / ours.seconds:.1f}x**{'†' * worse}{behind}"
+    return f", **{theirs.seconds / ours.seconds:.1f}x**{'†' if worse else ''}{behind}"
 
 
 def _figure(seconds: float) -> str:

@@ -21,13 +21,13 @@ def tables(study: Study) -> dict[str, str]:
 
 def choices(study: Study) -> str:
     forms = {
-        "paper": "The paper's form: m = 1, 5 clusters, kernel width 0.3",
-        "clusters": "20 clusters",
-        "many_clusters": "100 clusters",
+        "paper": "The paper's form: m = 1, 100 clusters, kernel width 0.3",
+        "twenty": "20 clusters",
+        "five": "5 clusters",
         "kernel": "Kernel width 1",
         "twice": "m = 2",
         "five_times": "m = 5",
-        "": "`keep=spread`",
+        "": "skewlab's default: `keep=spread`, 5 clusters",
     }
     rows = [Row(title, "autoencoder", "spectral", label) for label, title in forms.items()]
     rows += [Row("Random undersampling", "autoencoder", "random_under"), Row("No resampling", "autoencoder")]
