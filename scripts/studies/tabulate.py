@@ -10,7 +10,7 @@ import pandas as pd
 SEEN = ["shoppers", "adult", "pima", "yeast3", "glass0", "vehicle0", "sonar", "haberman", "winequality_red4"]
 SEEN += ["ecoli3", "car", "heart"]
 STEPS = [
-    *["The paper's form", "One tile and a short one-cycle schedule", "Embedded cells"],
+    *["The paper's form, with a patience of 10", "One tile and a short one-cycle schedule", "Embedded cells"],
     *["Jitter and cell dropout (`struct_class_net`)", "No UWS", "Narrow, on all the rows", "The shortcut"],
     *["Four members (`compact_net`)", "The same with dense layers in place of the image"],
 ]
