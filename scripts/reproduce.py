@@ -7,7 +7,7 @@ from pathlib import Path
 
 from papers.study import Study
 
-from skewlab.data.writing import write_text
+from skewlab.files.writing import write_text
 
 MANUAL = Path(__file__).resolve().parents[1] / "docs/papers.md"
 QUICK = "This is the quick form: a few barely trained runs, whose figures and verdicts mean nothing.\n\n"

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from skewlab.data.loading import load_dataset
 from skewlab.pipeline import SkewClassifier
 from skewlab.pipeline.saving import FORMAT_VERSION, save
+from skewlab.runs.loading import load_dataset
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 SMALL = {"epochs": 3, "n_estimators": 3, "hidden": 8}

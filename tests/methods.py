@@ -6,7 +6,7 @@ import pytest
 import yaml
 from hydra.utils import get_class
 
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder
 
 # Settings that make a method quick, for whichever method has the parameter.
 QUICK = {"iterations": 20, "pretrain_epochs": 1, "n_estimators": 8, "members": 2, "random_state": 0}

@@ -13,7 +13,6 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import estimator_checks_generator as estimator_checks
 
-from skewlab.data.exports import classes_of
 from skewlab.models import KNN, Logistic
 from skewlab.pipeline import SkewClassifier
 
@@ -71,9 +70,7 @@ def test_every_public_method_has_a_config_and_an_example(group):
     configured = {method_class(group, name) for name in names(group)}
     assert all(">>>" in cls.__doc__ for cls in configured if cls.__name__ != "NoResampling")
     package = __import__(f"skewlab.{group}s", fromlist=["_"])
-    documented = {
-        cls for name in classes_of(package.__name__) if ">>>" in ((cls := getattr(package, name)).__doc__ or "")
-    }
+    documented = {cls for name in package.__all__ if ">>>" in ((cls := getattr(package, name)).__doc__ or "")}
     assert documented <= configured
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 from tables import customers
 
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder
 
 ROOT = config_folder().parent
 

@@ -9,7 +9,7 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from skewlab.cli.composing import compose_runs
 from skewlab.cli.experiments import read_grids
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder
 
 
 @pytest.fixture(autouse=True)

@@ -10,8 +10,8 @@ from sklearn.datasets import make_classification
 from benchmarks.measuring import Bench
 from benchmarks.printing import pair
 from skewlab.cli.composing import option_defaults
-from skewlab.data.loading import load_dataset
 from skewlab.resamplers import OGPG, SpectralUnderSampler
+from skewlab.runs.loading import load_dataset
 
 
 def struct_class_net(bench: Bench) -> None:

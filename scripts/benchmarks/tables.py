@@ -8,9 +8,9 @@ import pandas as pd
 import yaml
 from sklearn.datasets import make_classification
 
-from skewlab.data.loading import load_dataset
-from skewlab.data.places import config_folder
-from skewlab.data.writing import write_csv
+from skewlab.files.writing import write_csv
+from skewlab.runs.loading import load_dataset
+from skewlab.runs.paths import config_folder
 
 KEEL = [
     *["abalone3vs11", "abalone19", "car_good", "ecoli3", "glass0", "haberman", "new_thyroid1", "page_blocks0", "pima"],

@@ -1,15 +1,8 @@
 """Classify tables in which one class is rare."""
 
-import importlib
-from typing import Any
+import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
-
-def __getattr__(name: str) -> Any:
-    """Import a part when it is first asked for, because the libraries behind them take seconds to load."""
-    if name in ("models", "pipeline", "representations", "resamplers"):
-        return importlib.import_module(f"skewlab.{name}")
-    if name == "load":
-        return importlib.import_module("skewlab.pipeline.saving").load
-    raise AttributeError(f"module 'skewlab' has no attribute {name!r}")
+# A part is imported when it is first asked for, because the libraries behind it take seconds to load.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

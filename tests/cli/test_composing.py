@@ -12,7 +12,7 @@ from omegaconf import OmegaConf
 from skewlab.cli.composing import compose_runs
 from skewlab.cli.experiments import read_grids
 from skewlab.cli.options import GROUPS
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder
 
 OPTIONS = [(group, name) for group in GROUPS for name in names(group)]
 

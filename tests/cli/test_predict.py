@@ -88,7 +88,7 @@ def test_what_is_refused_overwrites_nothing(scored, skewlab):
         Path("cut", file.name).write_bytes(file.read_bytes()[:-9])
         assert "is damaged" in skewlab("predict cut new.csv -o scored.csv", status=2)
     manifest = json.loads(Path("out/model/model.json").read_text())
-    Path("out/model/model.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    Path("out/model/model.json").write_text(json.dumps(manifest | {"format_version": 99}))
     assert "Upgrade skewlab" in skewlab("predict out/model new.csv -o scored.csv", status=2)
     assert Path("scored.csv").read_bytes() == before
 

@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from skewlab.data.copies import copies_among, find_copies
-from skewlab.data.loading import load_dataset
-from skewlab.data.places import config_folder
+from skewlab.runs.loading import load_dataset
+from skewlab.runs.paths import config_folder
 
 
 def test_groups_are_those_of_pandas():

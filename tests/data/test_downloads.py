@@ -10,8 +10,8 @@ import pytest
 
 from skewlab.data.downloads import fetch, rows_digest
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import load_dataset
-from skewlab.data.places import cache_folder
+from skewlab.runs.loading import load_dataset
+from skewlab.runs.paths import cache_folder
 
 CONTENT = b"@relation r\n@attribute x real\n@attribute Class {a,b}\n@data\n1.5,a\n2.0,b\n3.5,a\n"
 

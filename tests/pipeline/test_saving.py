@@ -14,12 +14,12 @@ from tables import customers
 
 import skewlab
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import load_dataset
 from skewlab.evaluation.record import read_record
 from skewlab.models import Logistic
 from skewlab.pipeline import SkewClassifier, saving
 from skewlab.report.analysis import Analysis
 from skewlab.report.writing import write_analysis
+from skewlab.runs.loading import load_dataset
 
 STORED = Path(__file__).with_name("stored")
 

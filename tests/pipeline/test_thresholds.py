@@ -10,12 +10,12 @@ from sklearn.metrics import precision_score, recall_score
 from tables import blobs
 
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import load_dataset
-from skewlab.data.places import config_folder
 from skewlab.data.splits import Holdout
 from skewlab.models import Logistic, XGBoost
 from skewlab.pipeline import Calibration, Decision, SkewClassifier
 from skewlab.pipeline.thresholds import promised_f1
+from skewlab.runs.loading import load_dataset
+from skewlab.runs.paths import config_folder
 
 
 def test_calibration_of_two_classes_is_logistic_regression_on_the_logit():

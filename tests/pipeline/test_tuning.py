@@ -8,10 +8,10 @@ from tables import blobs
 
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import check_parameters
-from skewlab.data.places import config_folder
 from skewlab.models import KNN
 from skewlab.pipeline import Blend, SkewClassifier, Tuning
 from skewlab.resamplers import SMOTE
+from skewlab.runs.paths import config_folder
 
 NEIGHBOURS = {"model.n_neighbors": {"low": 1, "high": 60, "log": True}}
 

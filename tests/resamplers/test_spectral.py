@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 
 from skewlab.data.errors import Refusal
-from skewlab.data.kernels import kernel_gamma
+from skewlab.numerics.kernels import kernel_gamma
 from skewlab.resamplers import SpectralUnderSampler
 from skewlab.resamplers.herding import herd, spread_choice
 from skewlab.resamplers.spectral_clusters import spectral_clusters

@@ -1,9 +1,9 @@
 from skewlab.runs import local
-from skewlab.runs.tasks import Job, Task
+from skewlab.runs.tasks import FoldTask, Job
 
 
 def folds(*labels):
-    return [Task(None, None, [Job({}, "", label)], None) for label in labels]
+    return [FoldTask(None, None, [Job({}, "", label)], None) for label in labels]
 
 
 def test_the_folds_left_over_from_a_single_run_share_the_idle_cores(monkeypatch):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from tables import read_text
 
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder
 from skewlab.runs.sources import source_digest
 
 CHURN = "run -m dataset.path=churn.csv dataset.target=Churn page=false"

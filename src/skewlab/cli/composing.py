@@ -18,9 +18,9 @@ from omegaconf.errors import OmegaConfBaseException
 from skewlab.cli.options import GROUPS, find_option, load_option, option_names, root_config
 from skewlab.cli.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.reading.formats import dataset_files, file_stem
-from skewlab.data.reading.options import USER_KEYS
 from skewlab.evaluation.record import check_report_keys
+from skewlab.files.formats import dataset_files, file_stem
+from skewlab.files.options import USER_KEYS
 from skewlab.models.devices import resolve_device
 from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, target_class
 from skewlab.runs.plan import Run

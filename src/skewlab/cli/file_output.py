@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from skewlab.data.errors import Refusal
-from skewlab.data.writing import whole_file
+from skewlab.files.writing import whole_file
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 

@@ -12,8 +12,7 @@ import yaml
 from skewlab.cli.options import GROUPS, find_option, load_option, option_names
 from skewlab.cli.terminal import say
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.exports import classes_of
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder, module_of
 
 LISTED = (*GROUPS, "experiment")
 
@@ -42,10 +41,8 @@ def _summary(config: dict[str, Any]) -> str:
     """The option's description, or the first line of its class's docstring, read without importing the class."""
     if "_target_" not in config:
         return str(config.get("description", ""))
-    module, _, name = config["_target_"].rpartition(".")
-    spec = importlib.util.find_spec(module)
-    if spec and spec.submodule_search_locations:
-        spec = importlib.util.find_spec(classes_of(module)[name])
+    name = config["_target_"].rpartition(".")[2]
+    spec = importlib.util.find_spec(module_of(config))
     source = ast.parse(Path(spec.origin if spec and spec.origin else "").read_bytes())
     (found,) = [node for node in source.body if isinstance(node, ast.ClassDef) and node.name == name]
     return (ast.get_docstring(found) or "").partition("\n")[0]
@@ -56,7 +53,7 @@ def _show_option(group: str, option: str) -> None:
         print(find_option(group, option).read_text(encoding="utf-8"))
         return
     from skewlab.cli.composing import option_defaults
-    from skewlab.data.reading.options import Options
+    from skewlab.files.options import Options
     from skewlab.runs.methods import target_class
 
     config = option_defaults(group, option)[0]

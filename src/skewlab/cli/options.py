@@ -11,7 +11,7 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.places import config_folder
+from skewlab.runs.paths import config_folder
 
 GROUPS = ("dataset", "representation", "resampler", "model", "split", "executor")
 

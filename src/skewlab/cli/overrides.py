@@ -10,7 +10,7 @@ from hydra.errors import HydraException
 
 from skewlab.cli.options import GROUPS, option_names
 from skewlab.data.errors import Refusal
-from skewlab.data.reading.options import USER_KEYS
+from skewlab.files.options import USER_KEYS
 from skewlab.runs.methods import NOT_PARAMETERS
 
 Choices = dict[str, list[Any]]

@@ -12,13 +12,13 @@ import pandas as pd
 from skewlab.cli.file_output import free_name, separator_for, table_output
 from skewlab.cli.overrides import read_overrides
 from skewlab.cli.terminal import say
+from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.scoring_input import read_for_scoring
-from skewlab.data.writing import append_csv
+from skewlab.files.writing import append_csv
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.drift import DriftWatch
 from skewlab.pipeline.saving import load
-from skewlab.pipeline.thresholds import cuts_at, decide
+from skewlab.pipeline.thresholds import decide, thresholds_at
 from skewlab.report.wording import count
 
 READING = ("sheet", "header", "skip", "separator", "decimal", "date_order", "missing")
@@ -57,7 +57,7 @@ def execute(arguments: Namespace) -> int:
             if arguments.top:
                 decided = chosen[cells.index]
             elif threshold is not None:
-                decided = decide(probabilities, cuts_at(threshold, positive), positive)
+                decided = decide(probabilities, thresholds_at(threshold, positive), positive)
             else:
                 decided = pipeline.decide(probabilities)
             table = _with_answers(cells, pipeline, decided, probabilities)

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from skewlab.cli.terminal import say, show_table
+from skewlab.columns.describing import column_table
 from skewlab.data.dataset import Dataset
-from skewlab.data.describing import column_table
 from skewlab.evaluation.methods import identify
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis

@@ -6,11 +6,11 @@ from dataclasses import replace
 from skewlab.cli.presenting import show_results
 from skewlab.cli.terminal import say
 from skewlab.data.errors import Refusal
-from skewlab.data.places import new_folder
 from skewlab.evaluation.record import check_report_keys, read_record, write_config, write_record
 from skewlab.report.analysis import Analysis
 from skewlab.report.merging import merge
 from skewlab.report.writing import write_analysis
+from skewlab.runs.paths import new_folder
 
 
 def execute(arguments: Namespace) -> int:

@@ -10,17 +10,17 @@ from skewlab.cli.composing import compose_runs
 from skewlab.cli.file_output import separator_for, table_output
 from skewlab.cli.overrides import read_overrides
 from skewlab.cli.terminal import say
-from skewlab.data.coding import Coder
+from skewlab.columns.coding import Coder
+from skewlab.columns.estimators import fresh
+from skewlab.columns.spelling import spell
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
-from skewlab.data.estimators import fresh
-from skewlab.data.loading import SYNTHETIC, load_with_cells
 from skewlab.data.parameters import check_parameters
 from skewlab.data.rows import Rows
-from skewlab.data.spelling import spell
-from skewlab.data.writing import append_csv
+from skewlab.files.writing import append_csv
 from skewlab.resamplers.adapter import as_balancer
 from skewlab.resamplers.balancer import Resampled
+from skewlab.runs.loading import SYNTHETIC, load_with_cells
 from skewlab.runs.methods import build
 
 

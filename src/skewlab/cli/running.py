@@ -14,7 +14,6 @@ from skewlab.cli.composing import compose_runs
 from skewlab.cli.experiments import read_grids
 from skewlab.cli.presenting import show_data, show_how_to_save, show_results
 from skewlab.cli.terminal import progress, say
-from skewlab.data.places import new_folder
 from skewlab.data.versions import library_versions
 from skewlab.evaluation.record import Record, write_config, write_record
 from skewlab.report.analysis import Analysis
@@ -22,6 +21,7 @@ from skewlab.report.wording import count
 from skewlab.report.writing import write_analysis
 from skewlab.runs.gathering import describe_data, gather
 from skewlab.runs.outputs import claimed, name_folders
+from skewlab.runs.paths import new_folder
 from skewlab.runs.plan import Run, prepare
 from skewlab.runs.store import Store
 from skewlab.runs.sweep import Sweep, build_executor

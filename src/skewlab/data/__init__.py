@@ -1,1 +1,1 @@
-"""Reading files, column types and encoding, the catalogue, splits, the audit and shared types."""
+"""What every layer speaks: data sets, rows, splits, parameters and errors."""

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from skewlab.data.coding import Coder
-
 SHUFFLES = 3
 CROWD = 0.01, 50  # a share of the rows and a count; more identical rows than both are a default, such as all zeros
 
@@ -35,7 +33,8 @@ class Copies:
 
 def find_copies(features: pd.DataFrame) -> Copies:
     """The copies among a table's rows, labels aside."""
-    return copies_among(Coder.fit(features).encode(features).values)
+    codes = [pd.factorize(column, use_na_sentinel=False)[0] for _, column in features.items()]
+    return copies_among(np.array(codes, float).T)
 
 
 def copies_among(values: np.ndarray) -> Copies:

@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from skewlab.columns.labels import label_key
 from skewlab.data.errors import Refusal
-from skewlab.data.places import cache_folder
-from skewlab.data.reading.cells import to_text
-from skewlab.data.reading.formats import open_table
-from skewlab.data.reading.labels import label_key
-from skewlab.data.reading.options import Options
-from skewlab.data.writing import whole_file
+from skewlab.files.cells import to_text
+from skewlab.files.formats import open_table
+from skewlab.files.options import Options
+from skewlab.files.writing import whole_file
+from skewlab.runs.paths import cache_folder
 
 _TIMEOUT_SECONDS = 20
 

@@ -43,7 +43,7 @@ class RowSampler(Protocol):
         """Learn that of the rows numbered `judged`, those marked `wrong` were misclassified."""
 
 
-class Encoder(Protocol):
+class FittedRepresentation(Protocol):
     """A fitted representation, as a model sees it."""
 
     def encode(self, rows: Rows) -> np.ndarray:
@@ -77,7 +77,7 @@ class TrainingSet:
     rows: Rows
     labels: np.ndarray
     classes: int
-    representation: Encoder
+    representation: FittedRepresentation
     source: Rows
     valid_rows: Rows | None = None
     valid_labels: np.ndarray | None = None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from skewlab.data.areas import descending_counts
+from skewlab.numerics.auc import descending_counts
 
 STEPS = np.linspace(0, 1, 201)
 CALIBRATION_BINS = 10

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.data.areas import descending_counts
+from skewlab.numerics.auc import descending_counts
 
 TOPS = (0.05, 0.1, 0.2)
 

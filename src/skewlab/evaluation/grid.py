@@ -59,7 +59,7 @@ class Cell:
 
 
 @dataclass
-class Folds:
+class FoldScores:
     """One task's scores, lined up so that a column is the same test rows for every method.
 
     Attributes
@@ -146,7 +146,7 @@ class Grid:
         about = self.about["datasets"].get(name, {})
         return about.get("family") or about.get("checksum") or name
 
-    def _line_up(self, task: str) -> Folds:
+    def _line_up(self, task: str) -> FoldScores:
         row = self.row(task)
         start = 2 if self.tasks[task].split in FIXED_SPLITS else 0
         anyones = {key for cell in row.values() for key in cell.finished}
@@ -164,7 +164,7 @@ class Grid:
         scores = np.moveaxis(totals / np.where(counts, counts, np.nan), -1, 0)
         shares = [fold["test_rows"] / fold["train_rows"] for cell in row.values() for fold in cell.folds]
         share = float(np.mean(shares)) if shares else np.nan
-        return Folds(dict(zip(SCORES, scores, strict=True)), finished, comparable, share)
+        return FoldScores(dict(zip(SCORES, scores, strict=True)), finished, comparable, share)
 
 
 def _cells(record: Record) -> dict[Any, Cell]:

@@ -11,7 +11,7 @@ import pandas as pd
 import yaml
 
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.writing import from_text, write_csv, write_text
+from skewlab.files.writing import from_text, write_csv, write_text
 
 FORMAT_VERSION = 1
 RUN_COLUMNS = ["dataset", "representation", "resampler", "model", "split", "variant", "seed"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from skewlab.data.areas import ranking_scores
+from skewlab.numerics.auc import ranking_scores
 
 
 def fold_scores(

@@ -8,17 +8,17 @@ from typing import Annotated, ClassVar
 import numpy as np
 from torch import Tensor, nn
 
-from skewlab.data.kernels import at_most, discrepancy, kernel_gamma
 from skewlab.data.parameters import Count, NonNegative, Positive, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.network import Network
 from skewlab.models.pretraining import copy_into_wider, pretrain
+from skewlab.numerics.kernels import at_most, discrepancy, kernel_gamma
 
 ENOUGH_TO_HOLD_OUT = 500  # rows of the rarest class; with fewer, stopping early does more harm than good
 COMPARED = 1000  # rows of each domain, from which the discrepancy is estimated
 PRETRAINED = 50_000  # rows of each domain that are enough to learn to rebuild it
 
-Table = Annotated[object, "an array or a DataFrame, from Python", lambda value: np.ndim(value) == 2]
+TableLike = Annotated[object, "an array or a DataFrame, from Python", lambda value: np.ndim(value) == 2]
 
 
 @parameters
@@ -71,7 +71,7 @@ class Autoencoder(Network):
     threshold: NonNegative = 0.01
     widening: Positive = 0.5
     kernel_width: Positive = 1.0
-    unlabelled: Table | None = None
+    unlabelled: TableLike | None = None
 
     def holds_out(self, counts: np.ndarray) -> bool:
         return bool(counts.min() >= ENOUGH_TO_HOLD_OUT)

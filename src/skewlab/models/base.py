@@ -5,9 +5,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import ClassifierMixin
 
+from skewlab.columns.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import check_limit
-from skewlab.data.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.parameters import check_parameters, parameters
 from skewlab.data.partition import Ties, validation_pair
 from skewlab.data.rows import Rows, TrainingSet

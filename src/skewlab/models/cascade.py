@@ -4,10 +4,10 @@ import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.tree import DecisionTreeClassifier
 
-from skewlab.data.kmeans import kmeans
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import TrainingSet
 from skewlab.models.one_shot import OneShot
+from skewlab.numerics.kmeans import kmeans
 
 
 @parameters

@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
-from skewlab.data.nearest import nearest
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows, TrainingSet
-from skewlab.data.threads import steady_neighbours
 from skewlab.models.stock import Stock
+from skewlab.numerics.neighbours import nearest
+from skewlab.numerics.threads import steady_neighbours
 
 
 @parameters

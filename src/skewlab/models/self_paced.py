@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from skewlab.data.parameters import Count, parameters
-from skewlab.data.quotas import quotas
 from skewlab.data.rows import TrainingSet
 from skewlab.models.balanced_ensemble import BalancedEnsemble
+from skewlab.numerics.quotas import quotas
 
 
 @parameters

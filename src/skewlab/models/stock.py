@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
-from skewlab.data.estimators import fresh, seeded_globals
+from skewlab.columns.estimators import fresh, seeded_globals
 from skewlab.data.rows import TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores
 
@@ -34,7 +34,7 @@ class Stock(OneShot):
         return np.asarray(self.estimator_.decision_function(inputs), float)
 
 
-class ForeignModel(Stock):
+class ThirdPartyModel(Stock):
     """Any classifier with `fit` and either `predict_proba` or `decision_function`.
 
     It is given z-scores, one-hot codes and classes numbered from 0.
@@ -51,8 +51,8 @@ class ForeignModel(Stock):
         self.estimator = estimator
         self.random_state = random_state
 
-    def __sklearn_clone__(self) -> "ForeignModel":
-        return ForeignModel(fresh(self.estimator), random_state=self.random_state)
+    def __sklearn_clone__(self) -> "ThirdPartyModel":
+        return ThirdPartyModel(fresh(self.estimator), random_state=self.random_state)
 
     def _estimator(self, rows: int) -> Any:
         return fresh(self.estimator, random_state=self._seed)

@@ -5,9 +5,9 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from sklearn.svm import SVC
 
-from skewlab.data.kernels import log_kernel_blocks
 from skewlab.data.parameters import Positive, parameters
 from skewlab.models.stock import Stock
+from skewlab.numerics.kernels import log_kernel_blocks
 
 
 @parameters

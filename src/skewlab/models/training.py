@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from skewlab.data.areas import ranking_scores
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import RowSampler
+from skewlab.numerics.auc import ranking_scores
 
 Examples = tuple[Tensor, Tensor]
 SETTLING_STEPS = 30  # until batch norm's running statistics have forgotten their start

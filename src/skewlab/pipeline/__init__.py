@@ -1,5 +1,5 @@
 """The one estimator that cleans, resamples, represents, trains and calibrates, and what is done with it."""
 
-from skewlab.data.exports import lazy_exports
+import lazy_loader
 
-__getattr__, __dir__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import softmax
 
-from skewlab.data.estimators import fresh
+from skewlab.columns.estimators import fresh
 from skewlab.data.parameters import Count, NonNegative, parameters
 from skewlab.data.partition import can_spare_validation
 from skewlab.data.rows import Rows, TrainingSet

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
 
+from skewlab.columns.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.parameters import Count, check_parameters, parameters
 from skewlab.data.partition import Ties, groups_with_copies
 from skewlab.data.rows import Rows
 from skewlab.evaluation.scores import fold_scores
 from skewlab.models.base import Model
-from skewlab.models.stock import ForeignModel
+from skewlab.models.stock import ThirdPartyModel
 from skewlab.pipeline.calibration import Calibration
 from skewlab.pipeline.fitting import Fitting, Parts
-from skewlab.pipeline.thresholds import Decision, choose_cuts, decide
+from skewlab.pipeline.thresholds import Decision, choose_thresholds, decide
 from skewlab.resamplers.adapter import as_balancer
 
 
@@ -161,7 +161,7 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
             from skewlab.models.xgboost import XGBoost
 
             model = XGBoost()
-        model = model if isinstance(model, Model) else ForeignModel(model)
+        model = model if isinstance(model, Model) else ThirdPartyModel(model)
         representation = self.representation or model.default_representation()
         if representation.gives != model.takes:
             raise Refusal(
@@ -184,7 +184,7 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
 
     def _read(self, X: Any) -> Rows:
         if isinstance(X, pd.DataFrame) and hasattr(self, "schema_"):  # a saved model reads by its file's types
-            from skewlab.data.scoring_input import conform
+            from skewlab.columns.scoring_input import conform
 
             X = conform(X, self.schema_)
         return super()._read(X)
@@ -218,7 +218,7 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
             return
         self.calibration_ = Calibration.fit(scores, labels[held])
         probabilities = self.calibration_(scores)
-        self.cuts_, notes = choose_cuts(self._decision, probabilities, labels[held], self.positive_)
+        self.cuts_, notes = choose_thresholds(self._decision, probabilities, labels[held], self.positive_)
         self.notes_ += notes
         self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(counts)) / len(held)
 
@@ -230,6 +230,6 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         labels = fitting.labels[held]
         scores = fresh(fitting.parts.model).weigh(np.concatenate(evidence), labels)
         probabilities = Calibration.fit(scores, labels)(scores)
-        cuts, _ = choose_cuts(Decision(), probabilities, labels, self.positive_)
+        cuts, _ = choose_thresholds(Decision(), probabilities, labels, self.positive_)
         tuned = {rule: decide(probabilities, cut, self.positive_) for rule, cut in cuts.items()}
         return fold_scores(labels, scores, self.positive_, probabilities, tuned)

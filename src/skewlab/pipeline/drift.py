@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from skewlab.data.coding import Coder
+from skewlab.columns.coding import Coder
 from skewlab.data.rows import Rows
 
 BINS = 10

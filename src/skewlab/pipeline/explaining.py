@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.data.areas import ranking_scores
+from skewlab.columns.vectors import Vectoriser
 from skewlab.data.rows import Rows
-from skewlab.data.vectors import Vectoriser
+from skewlab.numerics.auc import ranking_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.representations.images import Images
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from skewlab.data.estimators import fresh
+from skewlab.columns.estimators import fresh
 from skewlab.data.partition import Pair, Ties, inner_pairs, validation_pair
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.base import Model

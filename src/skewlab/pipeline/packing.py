@@ -5,19 +5,17 @@ skewlab's own objects only the name of the class is stored, with its parameters 
 """
 
 import dataclasses
+import importlib
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
-from skewlab.data.coding import Coder
 from skewlab.data.errors import Refusal
-from skewlab.data.exports import find_class
-from skewlab.data.vectors import Vectoriser
 
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"
-PACKAGES = ["skewlab.pipeline", "skewlab.models", "skewlab.representations", "skewlab.resamplers"]
+PACKAGES = ("columns", "models", "pipeline", "representations", "resamplers")
 TRAINING_ONLY = {"resampled_"}  # the user's rows, which scoring does not need
 # What skops may build beyond the scikit-learn estimators and NumPy values that it trusts by itself.
 TRUSTED = [
@@ -65,7 +63,7 @@ class Packer:
         if library != "skewlab":
             raise Refusal(f"A {type(value).__name__} cannot be saved without its code. Use one of skewlab's models.")
         state = {name: self.pack(item) for name, item in vars(value).items() if _is_state(type(value), name)}
-        return {"class": type(value).__name__, "state": state}
+        return {"class": f"{type(value).__module__}.{type(value).__name__}", "state": state}
 
     def files(self) -> dict[str, bytes]:
         """Each file's name and content."""
@@ -113,12 +111,22 @@ class Unpacker:
         return packed
 
     def _object(self, name: str, state: dict[str, Any]) -> Any:
-        cls = {"Coder": Coder, "Vectoriser": Vectoriser}.get(name) or find_class(name, PACKAGES)
+        cls = _find_class(name)
         made: Any = object.__new__(cls)
         made.__dict__.update({key: self.unpack(value) for key, value in state.items() if _is_state(cls, key)})
         if "network_" in state:
             made.restore_network(made.network_)
         return made
+
+
+def _find_class(path: str) -> type:
+    """The class at a dotted path, which must be one that skewlab's own estimators are made of."""
+    module, _, name = path.rpartition(".")
+    if module.startswith(tuple(f"skewlab.{package}." for package in PACKAGES)):
+        found = getattr(importlib.import_module(module), name)
+        if isinstance(found, type) and found.__module__ == module:
+            return found
+    raise ValueError(f"{path} is no class of skewlab")
 
 
 def _is_state(cls: type, name: str) -> bool:

@@ -19,9 +19,10 @@ from skewlab.data.rows import Rows
 from skewlab.data.versions import library_versions
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.drift import Profile
+from skewlab.pipeline.migrations import from_version_1
 from skewlab.pipeline.packing import Packer, Unpacker
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 CHECK_ROWS = 16
 TOLERANCE = 1e-4  # float32 arithmetic differs this much between processors
@@ -89,8 +90,11 @@ def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]
     for name, content in files.items():
         if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
             raise ValueError(f"{name} was changed")
+    packed = manifest["pipeline"]
+    if manifest["format_version"] == 1:
+        packed = from_version_1(packed)
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
-        pipeline: SkewClassifier = Unpacker(files).unpack(manifest["pipeline"])
+        pipeline: SkewClassifier = Unpacker(files).unpack(packed)
     found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
     return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)
 

@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from skewlab.data.areas import descending_counts
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, OpenShare, Positive, check_parameters, parameters
+from skewlab.numerics.auc import descending_counts
 
 F1_CUT = 0.4  # of the best F1; 0.5 would be best if the probabilities were exact
 
@@ -65,7 +65,7 @@ class Decision:
         return f"Decision({', '.join(f'{name}={value!r}' for name, value in vars(self).items() if value is not None)})"
 
 
-def choose_cuts(
+def choose_thresholds(
     decision: Decision, probabilities: np.ndarray, labels: np.ndarray, positive: int | None
 ) -> tuple[dict[str, np.ndarray], list[str]]:
     """The cuts for F1, for G-mean and for the decision's rule, from held-out rows; and notes.
@@ -83,10 +83,10 @@ def choose_cuts(
         thresholds[decision.rule], reached = _reaching(decision, chances, labels == positive)
         if not reached:
             notes.append(f"No threshold gave {decision.describe()} on held-out rows, so the most precise one is used.")
-    return {rule: cuts_at(threshold, positive) for rule, threshold in thresholds.items()}, notes
+    return {rule: thresholds_at(threshold, positive) for rule, threshold in thresholds.items()}, notes
 
 
-def cuts_at(threshold: float, positive: int) -> np.ndarray:
+def thresholds_at(threshold: float, positive: int) -> np.ndarray:
     """The cuts of two classes for a threshold on the positive one."""
     return np.where(np.arange(2) == positive, threshold, 1 - threshold)
 

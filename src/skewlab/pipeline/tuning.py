@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from skewlab.columns.estimators import fresh
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.data.estimators import fresh
 from skewlab.data.parameters import BadParameter, Count, check_parameters, parameters
 from skewlab.data.progress import report_progress
 from skewlab.evaluation.record import LOWER_IS_BETTER

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from skewlab.data.writing import whole_file, write_csv, write_text
+from skewlab.files.writing import whole_file, write_csv, write_text
 from skewlab.report import formats
 from skewlab.report.analysis import Analysis
 from skewlab.report.significance import friedman_table, significance_frame, threshold_tables

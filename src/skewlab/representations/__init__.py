@@ -1,5 +1,5 @@
 """Ways to turn rows into what a model takes: vectors or images."""
 
-from skewlab.data.exports import lazy_exports
+import lazy_loader
 
-__getattr__, __dir__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import TransformerMixin
 
-from skewlab.data.estimators import TableEstimator
+from skewlab.columns.estimators import TableEstimator
 from skewlab.data.parameters import check_parameters
 from skewlab.data.rows import Rows
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from skewlab.columns.vectors import FARTHEST, MOST_LEVELS, category_slots, medians, slot_of
 from skewlab.data.rows import Rows
-from skewlab.data.vectors import FARTHEST, MOST_LEVELS, category_slots, medians, slot_of
 
 GAP = -1.0
 UNKNOWN = -2.0

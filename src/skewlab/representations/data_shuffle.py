@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from skewlab.columns.estimators import seed_of
 from skewlab.data.errors import check_limit
-from skewlab.data.estimators import seed_of
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows
 from skewlab.representations.images import Images

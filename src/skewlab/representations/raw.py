@@ -4,8 +4,8 @@ from typing import Self
 
 import numpy as np
 
+from skewlab.columns.vectors import Vectoriser
 from skewlab.data.rows import Rows
-from skewlab.data.vectors import Vectoriser
 from skewlab.representations.base import Representation
 
 

@@ -9,11 +9,11 @@ from scipy.spatial.distance import cdist
 from sklearn.manifold import TSNE
 from sklearn.preprocessing import minmax_scale
 
+from skewlab.columns.estimators import seed_of
 from skewlab.data.errors import Refusal
-from skewlab.data.estimators import seed_of
 from skewlab.data.parameters import Count, Positive, parameters
 from skewlab.data.rows import Rows
-from skewlab.data.threads import one_thread
+from skewlab.numerics.threads import one_thread
 from skewlab.representations.cells import BinnedCells
 from skewlab.representations.images import CellKind, Images
 

@@ -1,5 +1,5 @@
 """Ways to change the training rows, or how much each counts. One method a module."""
 
-from skewlab.data.exports import lazy_exports
+import lazy_loader
 
-__getattr__, __dir__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skewlab.columns.estimators import fresh, seed_of, seeded_globals
+from skewlab.columns.vectors import Vectoriser
 from skewlab.data.copies import row_hashes
-from skewlab.data.estimators import fresh, seed_of, seeded_globals
 from skewlab.data.rows import Rows
-from skewlab.data.threads import steady_neighbours
-from skewlab.data.vectors import Vectoriser
+from skewlab.numerics.threads import steady_neighbours
 from skewlab.resamplers.balancer import Balancer, Resampled
 
 
@@ -52,7 +52,7 @@ def keep_every_class(result: Resampled, rows: Rows, labels: np.ndarray, classes:
         result.fell_back = True
 
 
-class Foreign(Balancer):
+class ThirdPartySampler(Balancer):
     """Any object with `fit_resample(X, y)`, given z-scores, one-hot codes and classes numbered from 0.
 
     Parameters
@@ -67,8 +67,8 @@ class Foreign(Balancer):
         self.sampler = sampler
         self.random_state = random_state
 
-    def __sklearn_clone__(self) -> "Foreign":
-        return Foreign(fresh(self.sampler), random_state=self.random_state)
+    def __sklearn_clone__(self) -> "ThirdPartySampler":
+        return ThirdPartySampler(fresh(self.sampler), random_state=self.random_state)
 
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
         adapter = Adapter(rows, labels, seed_of(self.random_state))
@@ -88,4 +88,10 @@ class Foreign(Balancer):
 
 def as_balancer(resampler: Any) -> Balancer:
     """Whatever a user gives as a resampler, in the form that the pipeline drives."""
-    return Balancer() if resampler is None else resampler if isinstance(resampler, Balancer) else Foreign(resampler)
+    return (
+        Balancer()
+        if resampler is None
+        else resampler
+        if isinstance(resampler, Balancer)
+        else ThirdPartySampler(resampler)
+    )

@@ -6,7 +6,7 @@ import numpy as np
 
 from skewlab.data.parameters import Count, NonNegative, Positive, parameters
 from skewlab.data.rows import Rows
-from skewlab.data.threads import one_blas_thread
+from skewlab.numerics.threads import one_blas_thread
 from skewlab.resamplers.adapter import Adapter
 from skewlab.resamplers.balancer import Resampled
 from skewlab.resamplers.fidelity import fidelity

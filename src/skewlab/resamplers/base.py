@@ -10,11 +10,11 @@ from imblearn.utils import check_sampling_strategy, check_target_type
 from sklearn.preprocessing import label_binarize
 from sklearn.utils import Tags
 
-from skewlab.data.coding import LARGEST
-from skewlab.data.estimators import TableEstimator, as_frame, seed_of
+from skewlab.columns.coding import LARGEST
+from skewlab.columns.estimators import TableEstimator, as_frame, seed_of
 from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
-from skewlab.data.threads import steady_neighbours
+from skewlab.numerics.threads import steady_neighbours
 from skewlab.resamplers.adapter import Adapter, keep_every_class
 from skewlab.resamplers.balancer import Balancer, Resampled
 

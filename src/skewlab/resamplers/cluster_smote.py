@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from skewlab.data.kmeans import kmeans
 from skewlab.data.parameters import Share, parameters
-from skewlab.data.quotas import quotas
+from skewlab.numerics.kmeans import kmeans
+from skewlab.numerics.quotas import quotas
 from skewlab.resamplers.smote import SMOTE
 
 MOST_PAIRS = 4_000_000  # of a row and a centre, in one run of k-means

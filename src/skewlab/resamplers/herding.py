@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from skewlab.data.kernels import kernel_matrix
+from skewlab.numerics.kernels import kernel_matrix
 
 POOL = 800  # points in one kernel matrix
 CANDIDATES = 4  # for each point to choose, when that is more than a pool

@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from skewlab.data.nearest import Neighbours
 from skewlab.data.progress import report_progress
+from skewlab.numerics.neighbours import Neighbours
 
 EXACT_ROWS = 20_000
 CELL_ROWS = 5_000

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from imblearn.over_sampling.base import BaseOverSampler
 
-from skewlab.data.nearest import Neighbours
+from skewlab.numerics.neighbours import Neighbours
 from skewlab.resamplers.base import Resampler
 from skewlab.resamplers.neighbours import APPROXIMATE, EXACT_ROWS, foreign_neighbours
 

@@ -7,11 +7,11 @@ from imblearn.under_sampling.base import BaseUnderSampler
 from sklearn.utils import Tags
 
 from skewlab.data.errors import Refusal
-from skewlab.data.kernels import at_most, kernel_gamma, mean_kernel
-from skewlab.data.nearest import Neighbours
 from skewlab.data.parameters import Count, Positive, Several, Whole, parameters
-from skewlab.data.quotas import quotas
-from skewlab.data.threads import one_thread
+from skewlab.numerics.kernels import at_most, kernel_gamma, mean_kernel
+from skewlab.numerics.neighbours import Neighbours
+from skewlab.numerics.quotas import quotas
+from skewlab.numerics.threads import one_thread
 from skewlab.resamplers.base import Resampler
 from skewlab.resamplers.herding import spread_choice
 from skewlab.resamplers.spectral_clusters import spectral_clusters

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg import eigh
 from sklearn.preprocessing import normalize
 
-from skewlab.data.kernels import at_most, kernel_matrix, log_kernel_blocks
-from skewlab.data.kmeans import kmeans
+from skewlab.numerics.kernels import at_most, kernel_matrix, log_kernel_blocks
+from skewlab.numerics.kmeans import kmeans
 
 NEGLIGIBLE = 1e-9  # an eigenvalue of the normalised kernel below this is rounding error
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from skewlab.data.estimators import seed_of
+from skewlab.columns.estimators import seed_of
 from skewlab.data.parameters import Positive, parameters
 from skewlab.resamplers.balancer import Balancer
 from skewlab.resamplers.weighted import FixedWeights

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.data.audit import audit
-from skewlab.data.families import families_of
+from skewlab.audit.families import families_of
+from skewlab.audit.findings import audit
 from skewlab.data.splits import Fold
 from skewlab.evaluation.decisions import decision_report
 from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord

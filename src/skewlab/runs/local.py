@@ -15,7 +15,7 @@ from joblib.externals.loky import BrokenProcessPool
 
 from skewlab.data.parameters import Count, parameters
 from skewlab.runs.store import FoldResult
-from skewlab.runs.tasks import Task, import_methods, run_task
+from skewlab.runs.tasks import FoldTask, import_methods, run_task
 from skewlab.runs.workers import take_worker
 
 Finished = Callable[[str, FoldResult], None]
@@ -43,7 +43,7 @@ class Local:
     workers: Count | None = None
     threads: Count | None = None
 
-    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
+    def run(self, tasks: list[FoldTask], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
         """Run the tasks that are left of the `planned` number, and report each job as it ends.
 
         `meanwhile` is other work for this process, done first, so that the workers make up for it.
@@ -51,7 +51,7 @@ class Local:
         workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1), gpus))
         threads = self.threads or max(1, cpu_count() // workers)
         devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
-        here = not any(task.runs_foreign_code for task in tasks)
+        here = not any(task.runs_third_party_code for task in tasks)
         waiting, stop = deque(tasks if self.workers or self.threads else _with_tail(tasks, workers)), threading.Event()
         with ThreadPoolExecutor(len(devices)) as feeders:
             others = [
@@ -74,7 +74,7 @@ class _Worker:
 
     def __init__(
         self,
-        waiting: deque[Task],
+        waiting: deque[FoldTask],
         stop: threading.Event,
         threads: int,
         device: str | None,
@@ -101,7 +101,7 @@ class _Worker:
             ready = process.submit(import_methods, self.waiting[0].parts)
             while self.waiting and not self._ended(ready):
                 pass
-        sent: deque[tuple[Task, Future[Any]]] = deque()
+        sent: deque[tuple[FoldTask, Future[Any]]] = deque()
         while not self.stop.is_set():
             # While plenty is left, a second task waits in the process, so that short ones leave it no gap.
             while len(sent) < 1 + (len(self.waiting) > self.plenty) and (task := _take(self.waiting)):
@@ -129,7 +129,7 @@ class _Worker:
         return bool(wait([future], timeout=0.05).done) or self.stop.is_set()
 
 
-def _submit(process: Any, task: Task, threads: int, device: str | None) -> Future[Any]:
+def _submit(process: Any, task: FoldTask, threads: int, device: str | None) -> Future[Any]:
     try:
         return process.submit(_results, task, threads, device)
     except BrokenProcessPool as error:
@@ -138,19 +138,19 @@ def _submit(process: Any, task: Task, threads: int, device: str | None) -> Futur
         return future
 
 
-def _results(task: Task, threads: int, device: str | None) -> list[tuple[str, FoldResult]]:
+def _results(task: FoldTask, threads: int, device: str | None) -> list[tuple[str, FoldResult]]:
     # For the libraries that a user's method loads only when it runs.
     os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads)))
     return list(run_task(task, threads, device))
 
 
-def _take(waiting: deque[Task]) -> Task | None:
+def _take(waiting: deque[FoldTask]) -> FoldTask | None:
     with suppress(IndexError):
         return waiting.popleft()
     return None
 
 
-def _with_tail(tasks: list[Task], workers: int) -> list[Task]:
+def _with_tail(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
     """The folds of a single run end together, so those left over for a last round share all the cores."""
     tail = len(tasks) % workers
     if not tail or len({job.label for task in tasks for job in task.jobs}) > 1:
@@ -158,7 +158,7 @@ def _with_tail(tasks: list[Task], workers: int) -> list[Task]:
     return [*tasks[:-tail], *(replace(task, idle_cores=cpu_count() // tail) for task in tasks[-tail:])]
 
 
-def _affordable(tasks: list[Task], cores: int, gpus: int) -> int:
+def _affordable(tasks: list[FoldTask], cores: int, gpus: int) -> int:
     largest = max(8 * task.problem.dataset.features.size for task in tasks)
     by_memory = psutil.virtual_memory().total // (COPIES_OF_DATA * largest + 2**29)
     return max(1, min(cores, by_memory, WORKERS_A_GPU * gpus or cores))

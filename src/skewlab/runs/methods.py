@@ -13,6 +13,7 @@ from skewlab.data.errors import Refusal
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.thresholds import Decision
 from skewlab.pipeline.tuning import Tuning
+from skewlab.runs.paths import module_of
 
 METHOD_GROUPS = ("representation", "resampler", "model")
 NOT_PARAMETERS = ("name", "file", "search", "_target_")
@@ -21,7 +22,7 @@ SET_BY_RUN = ("random_state", "device", "n_jobs")
 
 def target_class(part: Mapping[str, Any]) -> Any:
     """The class of a group's config. A module beside the config's own `file` is found first."""
-    module, _, name = str(part.get("_target_", "")).rpartition(".")
+    module, name = module_of(part), str(part.get("_target_", "")).rpartition(".")[2]
     where = part.get("file") or part["name"]
     if not module:
         raise Refusal(f"{where} names no class. Add a line such as `_target_: my_file.MyClass`.")
@@ -48,7 +49,7 @@ def constructor_defaults(cls: type) -> dict[str, Any]:
     return {name: value for name, value in defaults.items() if isinstance(value, str | int | float | list | None)}
 
 
-def is_foreign(part: Mapping[str, Any]) -> bool:
+def is_third_party(part: Mapping[str, Any]) -> bool:
     """Whether a group's config names a class that is not skewlab's."""
     return not part["_target_"].startswith("skewlab.")
 
@@ -59,7 +60,7 @@ def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
     for key, value in arguments.items():
         if isinstance(value, Mapping) and "_target_" in value:
             arguments[key] = build({"name": key, "file": part.get("file"), **value}, seed)
-    if is_foreign(part):
+    if is_third_party(part):
         takes = [name for name in ("random_state", "seed") if name in inspect.signature(cls).parameters]
         arguments |= {name: seed for name in takes[:1] if arguments.get(name) is None}
     try:

@@ -12,11 +12,11 @@ import pandas as pd
 
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
-from skewlab.data.loading import load_dataset
 from skewlab.data.parameters import BadParameter
 from skewlab.data.splits import Folds, Split
 from skewlab.evaluation.record import RUN_COLUMNS
-from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_foreign
+from skewlab.runs.loading import load_dataset
+from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
 from skewlab.runs.sources import check_no_clash, source_digest
 from skewlab.runs.store import code_digest, digest
 
@@ -127,7 +127,7 @@ def _check(config: Mapping[str, Any], problem: Problem) -> str:
     most = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
     counts = np.bincount(labels[most], minlength=len(classes))
     model = build_pipeline(config, None).checked_parts(counts, problem.dataset.features.shape[1]).model
-    if config["save"] and is_foreign(config["model"]):
+    if config["save"] and is_third_party(config["model"]):
         raise Refusal("A saved model holds no code, so it cannot be a class of your own. Leave save=true out.")
     return model.training_device()
 

@@ -11,7 +11,7 @@ from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, Positive, Whole, parameters
 from skewlab.runs.local import Chore, Finished, Local
 from skewlab.runs.store import FoldResult
-from skewlab.runs.tasks import Task
+from skewlab.runs.tasks import FoldTask
 
 
 @parameters
@@ -42,7 +42,7 @@ class Slurm:
         if not shutil.which("sbatch"):
             raise Refusal("executor=slurm needs sbatch, which is not on this machine's PATH. Set executor=local.")
 
-    def run(self, tasks: list[Task], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
+    def run(self, tasks: list[FoldTask], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
         """Submit the tasks, call `meanwhile`, and report the results of each job as it ends."""
         import submitit
 
@@ -75,7 +75,7 @@ class Slurm:
             shutil.rmtree(logs, ignore_errors=True)
 
 
-def _run_batch(tasks: list[Task], threads: int) -> list[tuple[str, FoldResult]]:
+def _run_batch(tasks: list[FoldTask], threads: int) -> list[tuple[str, FoldResult]]:
     """What a job does on its node."""
     results: dict[str, FoldResult] = {}
     Local(workers=1, threads=threads).run(tasks, len(tasks), 0, results.__setitem__, lambda: None)
@@ -90,7 +90,7 @@ def _ended(jobs: list[Any]) -> list[Any]:
     return [job for job in jobs if job in gone or job.paths.result_pickle.exists()]
 
 
-def _collect(job: Any, tasks: list[Task], finished: Finished) -> bool:
+def _collect(job: Any, tasks: list[FoldTask], finished: Finished) -> bool:
     """Report a job's results, and whether it gave any. Slurm's own state says COMPLETED even of a job that raised."""
     try:
         results, whole = job.result() if job.paths.result_pickle.exists() else None, True

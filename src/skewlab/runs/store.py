@@ -13,9 +13,9 @@ import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
 import skewlab
-from skewlab.data.places import cache_folder
 from skewlab.data.versions import library_versions
-from skewlab.data.writing import whole_file
+from skewlab.files.writing import whole_file
+from skewlab.runs.paths import cache_folder
 
 FORMAT_VERSION = 1
 NO_EFFECT = ("cli", "report")  # the packages that cannot change a fold

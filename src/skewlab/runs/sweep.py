@@ -11,7 +11,7 @@ from skewlab.runs.local import Chore, Finished
 from skewlab.runs.methods import build
 from skewlab.runs.plan import Run
 from skewlab.runs.store import FoldResult, Store, digest
-from skewlab.runs.tasks import Job, Task
+from skewlab.runs.tasks import FoldTask, Job
 
 
 class Sweep:
@@ -28,7 +28,7 @@ class Sweep:
     def __init__(self, runs: Sequence[Run], out: Path, store: Store) -> None:
         self.results: dict[str, FoldResult] = {}
         self._gpus = _count_gpus(runs)
-        tasks: dict[Any, Task] = {}
+        tasks: dict[Any, FoldTask] = {}
         planned, seen = set(), set()
         for run in runs:
             if run.status != "ok" or (problem := run.problem) is None:
@@ -41,7 +41,7 @@ class Sweep:
                     self.results[job.key] = stored
                 elif job.key not in seen:
                     seen.add(job.key)
-                    tasks.setdefault(group, Task(problem, fold, [], store)).jobs.append(job)
+                    tasks.setdefault(group, FoldTask(problem, fold, [], store)).jobs.append(job)
         # A fold of every run in turn, so that the time so far tells the time left; and the largest first, so that no
         # core is left alone with one at the end.
         self.tasks = sorted(

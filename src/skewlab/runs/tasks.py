@@ -17,7 +17,7 @@ from skewlab.data.splits import Fold
 from skewlab.evaluation.scores import fold_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.explaining import importance, pictures
-from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, is_foreign, target_class
+from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, is_third_party, target_class
 from skewlab.runs.plan import Problem
 from skewlab.runs.store import FoldResult, Store
 
@@ -34,7 +34,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Task:
+class FoldTask:
     """Jobs that differ only in the model and its representation. Without a `fold` they train on all rows.
 
     `idle_cores` may be used by a model whose result does not depend on its threads.
@@ -52,11 +52,11 @@ class Task:
         return [job.config[group] for job in self.jobs for group in METHOD_GROUPS]
 
     @property
-    def runs_foreign_code(self) -> bool:
+    def runs_third_party_code(self) -> bool:
         """Whether any of them is the user's own."""
-        return any(map(is_foreign, self.parts))
+        return any(map(is_third_party, self.parts))
 
-    def apart(self) -> list["Task"]:
+    def apart(self) -> list["FoldTask"]:
         """A task for each job."""
         return [replace(self, jobs=[job]) for job in self.jobs]
 
@@ -71,7 +71,7 @@ def import_methods(parts: list[dict[str, Any]]) -> None:
         target_class(part)
 
 
-def run_task(task: Task, threads: int, device: str | None = None) -> Iterator[tuple[str, FoldResult]]:
+def run_task(task: FoldTask, threads: int, device: str | None = None) -> Iterator[tuple[str, FoldResult]]:
     """Give each job's key and result as it ends. A job that raises is a failed result; a finished one is stored."""
     import_methods(task.parts)
     _limit_threads(threads, frozenset(part["_target_"] for part in task.parts))
@@ -100,7 +100,7 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
         torch.set_num_threads(threads)
 
 
-def _run_job(task: Task, job: Job, threads: int, device: str | None, shared: dict[Any, Any] | None) -> FoldResult:
+def _run_job(task: FoldTask, job: Job, threads: int, device: str | None, shared: dict[Any, Any] | None) -> FoldResult:
     dataset, start = task.problem.dataset, time.perf_counter()
     train = task.fold.train if task.fold else np.arange(len(dataset.labels))
     pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]

@@ -1,0 +1,1 @@
+"""Copies, giveaway columns, and the choice of an honest split."""

@@ -1,0 +1,1 @@
+"""From cells to typed columns, and an encoder for each type."""

@@ -1,0 +1,188 @@
+"""Read a column's cells as numbers, dates or words.
+
+A type is plain JSON: `name`, `type` (number, category or date), and how the column spells its values.
+"""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skewlab.columns import dates, numerals
+from skewlab.columns.categories import as_categorical, category_key
+from skewlab.data.errors import Refusal
+from skewlab.files.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
+
+Spec = dict[str, Any]
+Values: TypeAlias = np.ndarray | pd.Categorical
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a column's reading depends on outside its own cells.
+
+    Attributes
+    ----------
+    source, rows
+        The file and each cell's data row, for messages.
+    missing
+        The user's own spellings of a missing value.
+    decimal, date_order
+        What settles `1,234` and `01/02/2024` when the column itself does not.
+    bare_point
+        Whether `1.234` is a decimal even so, as it is in any file not parted by semicolons.
+    """
+
+    source: str
+    rows: Sequence[int]
+    missing: Sequence[str] = ()
+    decimal: str | None = None
+    date_order: str | None = None
+    bare_point: bool = True
+
+
+class Column:
+    """One column's cells, and the ways to read them."""
+
+    def __init__(self, name: str, cells: pa.ChunkedArray, context: Context) -> None:
+        self.name, self.cells, self.context = name, cells, context
+
+    @cached_property
+    def _distinct(self) -> tuple[pd.Series, np.ndarray]:
+        return distinct(self.cells)
+
+    @property
+    def spellings(self) -> pd.Series:
+        """The different spellings in the column."""
+        return self._distinct[0]
+
+    @property
+    def codes(self) -> np.ndarray:
+        """Each row's place among the spellings."""
+        return self._distinct[1]
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many rows have each spelling."""
+        return np.bincount(self.codes, minlength=len(self.spellings))
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        """For each spelling, whether it would be a value in a column of numbers or dates."""
+        gaps = [gap.lower() for gap in (*GAPS_AMONG_VALUES, *self.context.missing)]
+        return ~np.asarray(pc.is_in(pc.utf8_lower(pa.array(self.spellings)), pa.array(gaps)))
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first few cells that are not blank."""
+        cells = self.cells.slice(0, 20).drop_null() or self.cells.drop_null().slice(0, 20)
+        return [str(cell).strip() for cell in cells.to_pylist()] if is_text(cells) else []
+
+    @cached_property
+    def starts_with_word(self) -> bool:
+        """Whether the first cell that is not blank is surely neither a number nor a gap."""
+        first = self.head[0].lower() if self.head else ""
+        return first.isalpha() and first not in GAPS_AMONG_VALUES and not first.startswith("inf")
+
+    def refuse(self, problem: str, chosen: np.ndarray, remedy: str) -> Refusal:
+        """The refusal of the cells that have the chosen spellings."""
+        cells = quote_rows(self.spellings, self.codes, chosen, self.context.rows)
+        return Refusal(f'The column "{self.name}" of {self.context.source} {problem}: {cells}. {remedy}')
+
+    def plain_numbers(self) -> np.ndarray | None:
+        """The values, if every cell is a gap or a bare number that can be read in one way only."""
+        context = self.context
+        points_are_decimal = context.decimal == "." or (context.decimal is None and context.bare_point)
+        if self.starts_with_word or (is_text(self.cells) and not points_are_decimal and holds(self.cells, b".")):
+            return None
+        commas = is_text(self.cells) and context.decimal == ","
+        values = numerals.plain_numbers(pc.replace_substring(self.cells, ",", ".") if commas else self.cells)
+        if values is not None and context.missing:
+            gaps = numerals.parse_numerals(pd.Series(context.missing, dtype="str"), ".")
+            values = np.where(np.isin(values, gaps), np.nan, values)
+        return values
+
+    def numbers(self, unit: str = "") -> tuple[np.ndarray, str]:
+        """The value of each spelling, NaN for a word, and the decimal mark that gave them."""
+        text = (self.spellings.str.removesuffix(unit.strip()).str.strip() if unit else self.spellings).where(
+            self.filled, ""
+        )
+        point, comma = numerals.is_numeral(text, "."), numerals.is_numeral(text, ",")
+        only_point, only_comma = point & ~comma, comma & ~point
+        if only_point.any() and only_comma.any():
+            rarer = min(only_point, only_comma, key=lambda chosen: self.counts[chosen].sum())
+            remedy = f"Write them one way, or set {setting('categorical', self.name)}."
+            raise self.refuse("mixes decimal points and decimal commas", rarer, remedy)
+        mark = "." if only_point.any() else "," if only_comma.any() else self.context.decimal
+        if mark is None:
+            unsure = point & text.str.contains("," if self.context.bare_point else "[.,]").to_numpy()
+            if unsure.any() and not text[unsure].str.match(r"[-(]?[$£¥]").all():
+                remedy = "Set dataset.decimal=point if 1,234 is over a thousand, or dataset.decimal=comma if 1.234 is."
+                raise self.refuse("has numbers that can be read two ways", unsure, remedy)
+        values = numerals.parse_numerals(text, mark or ".")
+        gaps = numerals.parse_numerals(pd.Series(self.context.missing, dtype="str"), ".")
+        self.filled = self.filled & ~np.isin(values, gaps)
+        return np.where(self.filled, values, np.nan), mark or "."
+
+    def dates(self, order: str | None) -> tuple[np.ndarray, str | None]:
+        """The moment of each spelling, NaT for a word, and the order of day and month if that mattered."""
+        text = self.spellings.where(self.filled, "")
+        if not dates.needs_order(text):
+            return dates.parse_dates(text, "ymd"), order
+        if order:
+            return dates.parse_dates(text, order), order
+        readings = {order: dates.parse_dates(text, order) for order in ("dmy", "mdy")}
+        read = {order: int((~np.isnat(values)).sum()) for order, values in readings.items()}
+        differ = readings["dmy"].view("int64") != readings["mdy"].view("int64")
+        if read["dmy"] == read["mdy"] and differ.any():
+            remedy = "Set dataset.date_order=dmy or dataset.date_order=mdy, or write the dates as 2024-12-31."
+            raise self.refuse("has dates whose day and month cannot be told apart", differ, remedy)
+        order = max(read, key=read.__getitem__)
+        return readings[order], order if differ.any() else None
+
+    def words(self) -> list[str | None]:
+        """Each spelling, or None where it means a missing value among words."""
+        gaps = GAPS | {gap.lower() for gap in self.context.missing}
+        return [None if spelling.lower() in gaps else spelling for spelling in self.spellings.tolist()]
+
+
+def setting(key: str, column: str) -> str:
+    """What to type to name a column in a key."""
+    return f"dataset.{key}=" + (column if re.fullmatch(r"[\w.,-]+", column) else shlex.quote(column))
+
+
+def read_column(column: Column, spec: Spec) -> Values:
+    """A column's values by the type that it had in training. A date order found on the way is kept in `spec`."""
+    if spec["type"] == "category":
+        known = {category_key(name): name for name in spec["categories"]}
+        folded = {name.lower(): name for name in spec["categories"] if category_key(name) == name.lower()}
+        names = [
+            None if word is None else known.get(category_key(word)) or folded.get(category_key(word), word)
+            for word in column.words()
+        ]
+        return as_categorical(names, column.codes, spec["categories"])
+    if spec["type"] == "date":
+        if is_text(column.cells) and (values := dates.iso_dates(column.cells)) is not None:
+            return values
+        values, spec["order"] = column.dates(column.context.date_order or spec.get("order"))
+        unread = column.filled & np.isnat(values)
+    else:
+        if (values := column.plain_numbers()) is not None:
+            return values
+        values, _ = column.numbers(spec.get("unit", ""))
+        unread = column.filled & np.isnan(values) & (not spec.get("words_are_missing"))
+        if currency := re.search(numerals.CURRENCY, spec.get("prefix", "") + spec.get("suffix", "")):
+            priced = column.spellings.str.contains(numerals.CURRENCY)
+            if (others := (priced & ~column.spellings.str.contains(currency[0], regex=False)).to_numpy()).any():
+                raise column.refuse(f"held amounts in {currency[0]} in training, but has", others, "Convert them.")
+    if unread.any():
+        remedy = "Correct or empty these cells" + ", or set dataset.date_order" * bool(spec.get("order"))
+        raise column.refuse(f"held {spec['type']}s in training, but has", unread, f"{remedy}.")
+    return values[column.codes]

@@ -1,0 +1,159 @@
+"""Find the type of a column from its cells."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from skewlab.columns import dates, numerals
+from skewlab.columns.categories import as_categorical, category_key, commonest_spellings
+from skewlab.columns.column import Column, Spec, Values, setting
+from skewlab.columns.identifiers import words_identify
+from skewlab.files.cells import GAPS_AMONG_VALUES, holds, is_text
+
+_HEAD_ROWS = 20_000
+
+
+def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
+    """A column's type and values. `wanted` is number, category, or any, which only rules out an identifier."""
+    if wanted != "category":
+        values = column.plain_numbers()
+        if values is not None:
+            spec = {"type": "number", **numerals.number_style(column.head, values, column.context.decimal or ".")}
+            if wanted == "number" or not (spec["whole"] and _are_codes(column, values)):
+                return _with_gap(spec, column, np.isnan(values)), values
+        elif wanted != "number" and (found := _infer_dates(column)):
+            return found
+        elif wanted is None and _starts_as_identifier(column):
+            return {"type": "identifier"}, None
+        elif found := _infer_numbers(column, wanted == "number"):
+            return found
+    words = column.words()
+    filled = np.array([word is not None for word in words])
+    if wanted is None and words_identify(column.name, filled.sum(), column.counts[filled].sum()):
+        return {"type": "identifier"}, None
+    keys = [None if word is None else category_key(word) for word in words]
+    merged = commonest_spellings(column.spellings.tolist(), keys, column.counts)
+    names = [None if word is None else name for word, name in zip(words, merged, strict=True)]
+    categories = as_categorical(names, column.codes)
+    spec = {"type": "category", "categories": categories.categories.tolist()}
+    if respelled := {word: name for word, name in zip(words, names, strict=True) if word != name}:
+        spec["respelled"] = respelled
+    return _with_gap(spec, column, categories.isna()), categories
+
+
+def _are_codes(column: Column, values: np.ndarray) -> bool:
+    """Whether whole numbers are codes: written with zeros in front, or too long for a float to tell them apart."""
+    largest = np.fmax.reduce(values)
+    if np.isnan(largest):  # There are no numbers, so "None" and "Unknown" are words.
+        return len(set(column.words())) > 1
+    if largest >= 2**53:
+        return bool(column.spellings[column.filled].str.fullmatch(r"\d+").all())
+    if not is_text(column.cells):
+        return False
+    cells = pc.ascii_ltrim_whitespace(column.cells) if holds(column.cells, b" ") else column.cells
+    return bool((values[pc.indices_nonzero(pc.starts_with(cells, "0")).to_numpy()] > 0).any())
+
+
+def _starts_as_identifier(column: Column) -> bool:
+    """Whether a long column's first rows show it to be an identifier, which spares listing all of its spellings."""
+    if len(column.cells) < 10 * _HEAD_ROWS or len(set(column.head)) < len(column.head):
+        return False
+    return infer_column(Column(column.name, column.cells[:_HEAD_ROWS], column.context))[1] is None
+
+
+def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
+    first = next((cell for cell in column.head if dates.date_format(cell, "dmy")), None)
+    if first is None and any(cell.lower() not in GAPS_AMONG_VALUES for cell in column.head):
+        return None
+    order = column.context.date_order
+    values = None if column.context.missing else dates.iso_dates(column.cells)
+    if values is None:
+        moments, order = column.dates(order)
+        unread = column.filled & np.isnat(moments)
+        if np.isnat(moments).all() or column.counts[unread].sum() > 0.5 * column.counts[column.filled].sum():
+            return None
+        if unread.any():
+            remedy = f"Correct or empty these cells, list such words in dataset.missing, or set {_ways_out(column)}."
+            raise column.refuse("holds dates, but also", unread, remedy)
+        values, first = moments[column.codes], column.spellings[column.filled].iloc[0]
+    spec = {"type": "date", "order": order, "format": dates.date_format(first or "", order or "dmy") or "%Y-%m-%d"}
+    return _with_gap(spec, column, np.isnat(values)), values
+
+
+def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
+    if not forced and column.starts_with_word and not column.spellings.str.match(r"\D{0,5}\d").any():
+        return None
+    text = column.spellings[column.filled]
+    unit = _shared_unit(text)
+    if not (forced or unit or text.empty):
+        numeric = numerals.is_numeral(text, ".") | numerals.is_numeral(text, ",")
+        if not _mostly_numbers(text, numeric, column.counts[column.filled]):
+            return None
+    values, mark = column.numbers(unit)
+    words = column.filled & np.isnan(values)
+    if words.any() and (not forced or np.isnan(values).all()):
+        remedy = (
+            f"Correct these cells, or set {setting('numeric', column.name)} to read them as missing, or "
+            f"{_ways_out(column)}."
+        )
+        remedy += " If the first row holds units, set dataset.header=2." if words[column.codes[0]] else ""
+        if forced:
+            raise column.refuse("has no numbers, only", words, "Take it out of dataset.numeric.")
+        raise column.refuse("holds numbers, but also", words, remedy)
+    if not forced:
+        _check_units(column, values)
+    numeric_text = column.spellings[~np.isnan(values)]
+    sample = [*numeric_text[:20], *numeric_text[numeric_text.str.len().nlargest(3).index]]
+    spec = {"type": "number", **numerals.number_style(sample, values, mark)}
+    spec |= {"unit": unit} if unit else {}
+    spec |= {"words_are_missing": int(column.counts[words].sum())} if words.any() else {}
+    values = values[column.codes]
+    return _with_gap(spec, column, np.isnan(values)), values
+
+
+def _shared_unit(text: pd.Series) -> str:
+    """The unit, such as ` kg`, that follows the number in every cell."""
+    found = re.fullmatch(r"[-+]?[\d.,]+( ?[^\W\d_][^\d\s]{0,11}| ?°\w?)", text.iloc[0]) if len(text) > 2 else None
+    if not found or not text.str.endswith(found[1].strip()).all():
+        return ""
+    bare = text.str.removesuffix(found[1].strip()).str.strip()
+    return found[1] if (numerals.is_numeral(bare, ".") | numerals.is_numeral(bare, ",")).all() else ""
+
+
+def _mostly_numbers(text: pd.Series, numeric: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether a column is one of numbers with stray words, and not of categories such as 2, 3, 4 and 5more."""
+    numbers, words = int(numeric.sum()), int((~numeric).sum())
+    if text[numeric].str.fullmatch(r"0\d+").any():
+        return False
+    if not words:
+        return True
+    if numbers > 10:
+        return words <= max(3, 0.2 * numbers) or text[numeric].str.contains(r"[.,]\d").sum() > words
+    return numbers > 2 and counts[~numeric].sum() <= max(1, 0.01 * counts.sum())
+
+
+def _check_units(column: Column, values: np.ndarray) -> None:
+    text, counted = column.spellings, ~np.isnan(values) & (values != 0)
+    remedy = f"Write them one way, or set {setting('numeric', column.name)} to take each as it stands."
+    percent = text.str.contains("%").to_numpy()
+    if (percent & counted).any() and (~percent & counted).any():
+        raise column.refuse("has percentages, but also", ~percent & counted, remedy)
+    priced = text.str.contains(numerals.CURRENCY).to_numpy() & counted
+    if priced.any():
+        currency = re.findall(numerals.CURRENCY, text[priced].iloc[0])[0]
+        if (others := priced & ~text.str.contains(currency, regex=False).to_numpy()).any():
+            raise column.refuse(f"has amounts in {currency}, but also", others, remedy)
+
+
+def _with_gap(spec: Spec, column: Column, missing: np.ndarray) -> Spec:
+    """Add how the column spells a missing value, if it has one."""
+    if missing.any():
+        cell = column.cells[int(missing.argmax())].as_py()
+        spec["gap"] = cell.strip() if isinstance(cell, str) and not spec.get("words_are_missing") else ""
+    return spec
+
+
+def _ways_out(column: Column) -> str:
+    return f"{setting('categorical', column.name)} or {setting('drop', column.name)}"

@@ -1,0 +1,96 @@
+"""Read another file by the schema of the one that a model was trained on."""
+
+import copy
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from skewlab.columns.column import Column, Context, Spec, read_column
+from skewlab.columns.numerals import marks_shown
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.files.cells import OpenTable, quote_names, tidy_name
+from skewlab.files.formats import open_table
+from skewlab.files.options import Options
+
+
+def open_like(
+    path: Path, schema: Mapping[str, Any], needed: Sequence[str], options: Options
+) -> tuple[OpenTable, list[str]]:
+    """Open a file, and give its columns the names that they had in training."""
+    table = open_table(path, options, schema["names"])
+    names = table.names()
+    if not schema["has_header"] and not (table.has_header and set(names) & set(needed)):
+        table = open_table(path, replace(options, header=0)) if table.has_header else table
+        names = names_by_place(len(table.header), schema, table.source)
+    elif not table.has_header:
+        raise Refusal(f"{table.source} has no header. Add a first row that names its columns: {quote_names(needed)}.")
+    written = Counter(map(tidy_name, table.header))
+    for name in needed:
+        if written[name] > 1 and f"{name}.1" not in schema["names"]:
+            raise Refusal(f'{table.source} has {written[name]} columns named "{name}". Rename all but one.')
+    return table, match_names(names, needed, table.source)
+
+
+def names_by_place(width: int, schema: Mapping[str, Any], source: str) -> list[str]:
+    """The names of a table without a header, which has the training file's columns, with or without the target."""
+    features = [spec["name"] for spec in schema["columns"]]
+    for names in (schema["names"], [name for name in schema["names"] if name != schema["target"]], features):
+        if len(names) == width:
+            return list(names)
+    raise Refusal(
+        f"{source} has no header and {width} columns, but the training file had {len(schema['names'])}. "
+        "Give the same columns in the same order, with or without the target."
+    )
+
+
+def match_names(names: Sequence[str], needed: Sequence[str], source: str) -> list[str]:
+    """The names, with any that differs from a needed one only in case or spacing spelled as that one."""
+
+    def loose(name: str) -> str:
+        return " ".join(name.casefold().replace("_", " ").split())
+
+    lacking = set(needed) - set(names)
+    absent = {loose(name): name for name in lacking}
+    wanted = set(needed)
+    matched = [name if name in wanted else absent.pop(loose(name), name) for name in names]
+    lacking -= set(matched)
+    if missing := [name for name in needed if name in lacking]:
+        near = did_you_mean(missing[0], [name for name in names if name not in wanted])
+        hint = f" {near}" if near.startswith("Did") else ""
+        raise Refusal(
+            f"{source} lacks what the model needs: the column {quote_names(missing)}.{hint} Add or rename it."
+        )
+    return matched
+
+
+class TypedReader:
+    """Gives cells the types of a schema. What the first rows settle, such as the decimal mark, holds for the rest."""
+
+    def __init__(self, specs: Sequence[Spec], schema: Mapping[str, Any], table: OpenTable, options: Options) -> None:
+        self.specs, self.schema, self.table, self.options = copy.deepcopy(list(specs)), schema, table, options
+        self.decimal = options.decimal
+
+    def read(self, columns: Mapping[str, pa.ChunkedArray], rows: pd.Index) -> pd.DataFrame:
+        """The typed columns, in the schema's order."""
+        numbers = [spec for spec in self.specs if spec["type"] == "number"]
+        if self.decimal is None:
+            shown = marks_shown(columns[spec["name"]] for spec in numbers)
+            if len(shown) == 1 and not shown & {spec["decimal"] for spec in numbers}:
+                (self.decimal,) = shown  # The file was saved in another locale.
+            elif not shown and self.table.separator in (",", None) and self.table.separator != self.schema["separator"]:
+                self.decimal = "."
+        missing = [*self.schema["missing"], *self.options.missing]
+        context = Context(self.table.source, rows, missing, date_order=self.options.date_order)
+        values = {}
+        for spec in self.specs:
+            # Training's decimal mark is no guide to `1,234` in a file that was saved another way.
+            trusted = self.table.separator == self.schema["separator"] or "thousands" in spec
+            mark = self.decimal or (spec.get("decimal") if trusted else None)
+            own = replace(context, decimal=mark, bare_point=spec.get("decimal") == ".")
+            values[spec["name"]] = read_column(Column(spec["name"], columns[spec["name"]], own), spec)
+        return pd.DataFrame(values, index=rows, copy=False)

@@ -1,0 +1,55 @@
+"""Write typed values as the user's file writes them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skewlab.columns.column import Spec
+
+EXACT_DIGITS = 15  # that a float holds as a whole number
+
+
+def spell(features: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
+    """Features as text, with each column's own marks, units, decimals, date format and sign for a missing value."""
+    specs = {spec["name"]: spec for spec in schema["columns"]}
+    columns = {name: _spell_column(values, specs[name]) for name, values in features.items()}
+    return pd.DataFrame(columns, index=features.index, dtype="str")
+
+
+def _spell_column(values: pd.Series, spec: Spec) -> Any:
+    codes, found = pd.factorize(values)
+    if spec["type"] == "number":
+        spellings = spell_numbers(found.to_numpy(float), spec)
+    elif spec["type"] == "date":
+        form = spec["format"]
+        spellings = pa.array(found.round("us" if "%f" in form else "s").tz_localize("UTC").strftime(form), pa.string())
+    else:
+        spellings = pa.array(found.tolist(), pa.string())
+    return pd.array(spellings.take(pa.array(codes, mask=codes < 0)).fill_null(spec.get("gap", "")), dtype="str")
+
+
+def spell_numbers(values: np.ndarray, style: Spec) -> pa.Array:
+    """Write finite values as their column does."""
+    prefix, suffix = style.get("prefix", ""), style.get("suffix", "")
+    whole, fraction = _digits(np.abs(values) * (100 if "%" in suffix else 1), style["decimals"])
+    is_zero = pc.and_(pc.equal(whole, "0"), pc.equal(fraction, ""))
+    sign = pc.if_else(pc.and_not(pa.array(values < 0), is_zero), "-", "")
+    if mark := style.get("thousands"):
+        whole = pc.utf8_reverse(pc.replace_substring_regex(pc.utf8_reverse(whole), r"(\d{3})\B", rf"\1{mark}"))
+    fraction = pc.utf8_rpad(fraction, style.get("padded", 0), "0")
+    point = pc.if_else(pc.equal(fraction, ""), "", style["decimal"])
+    return pc.binary_join_element_wise(sign, prefix, whole, point, fraction, suffix, "")
+
+
+def _digits(sizes: np.ndarray, decimals: int) -> tuple[pa.Array, pa.Array]:
+    """The digits before the decimal mark, and those after it without trailing zeros."""
+    if decimals > EXACT_DIGITS or sizes.max(initial=0) >= 10.0 ** (EXACT_DIGITS - decimals):
+        parts = [np.format_float_positional(size, decimals, trim="-").partition(".") for size in sizes]
+        return pa.array([part[0] for part in parts], pa.string()), pa.array([part[2] for part in parts], pa.string())
+    parted = np.divmod(np.rint(sizes * 10**decimals).astype(np.int64), 10**decimals)
+    whole, fraction = (pa.array(part).cast(pa.string()) for part in parted)
+    return whole, pc.utf8_rtrim(pc.utf8_lpad(fraction, decimals, "0"), "0")

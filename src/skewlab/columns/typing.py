@@ -1,0 +1,96 @@
+"""Decide which columns are features, and type them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from skewlab.columns.column import Column, Context, Spec, Values
+from skewlab.columns.identifiers import numbers_identify
+from skewlab.columns.inference import infer_column
+from skewlab.columns.numerals import marks_shown
+from skewlab.data.errors import Refusal
+from skewlab.files.cells import Cells, map_columns
+from skewlab.files.options import Options, find_columns
+
+IDENTIFIER = "identifier"
+
+
+@dataclass
+class Typed:
+    """The columns of a file but its target: the values and type of those that are read, and why the others are not."""
+
+    values: dict[str, Values] = field(default_factory=dict)
+    specs: dict[str, Spec] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def frame(self, rows: pd.Index) -> pd.DataFrame:
+        """Every column that was read."""
+        return pd.DataFrame(self.values, index=rows, copy=False)
+
+
+def type_columns(
+    cells: Cells, target: str, classes: np.ndarray, options: Options, listed: Mapping[str, str], aside: Sequence[str]
+) -> Typed:
+    """Type each column but the target. `listed` are the catalogue's types. The cells are let go on the way."""
+    source, names = cells.table.source, list(cells.columns)
+    chosen = {
+        key: find_columns(getattr(options, key), names, source, f"dataset.{key}")
+        for key in ("drop", "categorical", "numeric")
+    }
+    if target in chosen["drop"]:
+        raise Refusal(f'"{target}" is the target, so it cannot be left out. Take it out of dataset.drop.')
+    if both := [name for name in chosen["categorical"] if name in chosen["numeric"]]:
+        raise Refusal(f'"{both[0]}" is in both dataset.categorical and dataset.numeric. Take it out of one.')
+    asked = {name: "category" if kind == "label" else kind for name, kind in listed.items()}
+    asked |= dict.fromkeys(chosen["categorical"], "category") | dict.fromkeys(chosen["numeric"], "number")
+
+    shown = marks_shown(cells.columns[name] for name in names if name not in chosen["drop"] + chosen["categorical"])
+    decimal = options.decimal or (shown.pop() if len(shown) == 1 else None)
+    context = Context(source, cells.rows, options.missing, decimal, options.date_order, cells.table.separator != ";")
+    typed = Typed()
+    for name in names:
+        if name in aside:
+            typed.left_out[name] = "used by the split"
+            asked[name] = asked[name] if asked.get(name) in ("number", "category") else "any"
+        elif name in chosen["drop"] or asked.get(name) == IDENTIFIER:
+            typed.left_out[name] = "in dataset.drop" if name in chosen["drop"] else IDENTIFIER
+    read = [name for name in names if name != target and (name in aside or name not in typed.left_out)]
+    unnamed = {name for name, own in zip(names, cells.table.header, strict=True) if not own.strip()}
+
+    def infer(name: str) -> tuple[Spec, Values | None]:
+        column = Column(name, cells.columns.pop(name), context)
+        spec, values = infer_column(column, asked.get(name) or cells.table.declared.get(name))
+        title = "unnamed" if name in unnamed and cells.table.has_header else name
+        may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
+        return spec, None if may_count and numbers_identify(title, np.asarray(values), classes) else values
+
+    for name, (spec, values) in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
+        if values is None:
+            typed.left_out[name] = IDENTIFIER
+        else:
+            typed.notes += _notes(name, spec)
+            typed.values[name], typed.specs[name] = values, {"name": name, **spec}
+    if all(name in typed.left_out for name in typed.values):
+        reasons = "; ".join(f"{name}: {why}" for name, why in list(typed.left_out.items())[:5])
+        raise Refusal(
+            f"{source} has no column to learn from beside the target ({reasons or 'it has no other'}). "
+            "Keep one with dataset.numeric or dataset.categorical, or check dataset.separator."
+        )
+    return typed
+
+
+def _notes(name: str, spec: Spec) -> list[str]:
+    notes = []
+    if count := spec.get("words_are_missing"):
+        notes.append(f'Cells of "{name}" that are not numbers were read as missing: {count:,}.')
+    if "%y" in spec.get("format", ""):
+        notes.append(
+            f'The two-digit years of "{name}" were read as 1969 to 2068. If some are earlier, write four digits.'
+        )
+    if respelled := spec.pop("respelled", None):
+        pairs = ", ".join(f'"{word}" as "{category}"' for word, category in list(respelled.items())[:3])
+        notes.append(f'In "{name}", spellings of one category were joined: {pairs}.')
+    return notes

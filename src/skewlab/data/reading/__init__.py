@@ -1,1 +1,0 @@
-"""From a file as people save it to typed columns. `data.loading` and `data.scoring_input` are the ways in."""

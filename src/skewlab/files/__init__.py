@@ -1,0 +1,1 @@
+"""From bytes to cells: formats, separators and layout; and safe writing."""

@@ -1,0 +1,201 @@
+"""A file's cells, before they have types: the table that every format is read into."""
+
+import itertools
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skewlab.data.errors import Refusal
+
+MAX_COLUMNS = 50_000
+MAX_CELLS = 500_000_000
+_CELLS_A_BATCH = 500_000
+
+# These mean "no value" in any column; among words, "NA" may be North America and "None" an answer.
+GAPS = frozenset(
+    {"", "?", "nan", "null", "<null>", "(null)", "<na>", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+GAPS_AMONG_VALUES = GAPS | {
+    *("na", "n/a", "n.a.", "#na", "-nan", "nat", "none", "nil", "missing", "unknown"),
+    *(".", "..", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"),
+}
+
+
+@dataclass
+class OpenTable:
+    """An opened file.
+
+    Attributes
+    ----------
+    source
+        What messages call the file.
+    header
+        The columns' names as written, all empty when the file has none.
+    batches
+        The data rows, to be read once. A column holds text, or numbers where the format stores them as such.
+    separator
+        What parts the cells of a text file.
+    declared, output
+        The columns' types and the column of labels, where the format states them.
+    expected_rows
+        A guess at the number of rows, or 0.
+    notes
+        What was decided while opening it.
+    """
+
+    source: str
+    header: list[str]
+    batches: Iterator[pa.Table]
+    separator: str | None = None
+    declared: dict[str, str] = field(default_factory=dict)
+    output: str | None = None
+    expected_rows: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_header(self) -> bool:
+        """Whether the file names its columns."""
+        return any(self.header)
+
+    def names(self) -> list[str]:
+        """A distinct name for each column: the unnamed are numbered, and a second "x" is "x.1", as in pandas."""
+        names = [tidy_name(name) or f"column_{place}" for place, name in enumerate(self.header, 1)]
+        taken, seen = set(names), Counter[str]()
+        for place, name in enumerate(names):
+            seen[name] += 1
+            if seen[name] > 1:
+                names[place] = next(new for n in itertools.count(1) if (new := f"{name}.{n}") not in taken)
+                taken.add(names[place])
+        return names
+
+    def read(self) -> list[pa.ChunkedArray]:
+        """Every column, whole."""
+        batches, rows = [], 0
+        self._check_size(self.expected_rows)
+        for batch in self.batches:
+            batches.append(batch)
+            rows += batch.num_rows
+            self._check_size(rows)
+        if not rows:
+            raise Refusal(f"{self.source} has no data rows. Give a file with a row for each case.")
+        return pa.concat_tables(batches).columns
+
+    def _check_size(self, rows: int) -> None:
+        width = len(self.header)
+        if width > MAX_COLUMNS:
+            raise Refusal(f"{self.source} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Save fewer of them.")
+        if rows * width > MAX_CELLS:
+            raise Refusal(
+                f"{self.source} has about {rows:,} rows or more of {width:,} columns; the limit is {MAX_CELLS:,} "
+                f"cells. Save a sample of at most {MAX_CELLS // width:,} rows, or fewer columns."
+            )
+
+
+@dataclass
+class Cells:
+    """A file's data rows, read whole: its columns by name, and the number of each row in the file."""
+
+    table: OpenTable
+    columns: dict[str, pa.ChunkedArray]
+    rows: pd.Index
+
+    def keep(self, chosen: np.ndarray) -> None:
+        """Leave out all rows but the chosen."""
+        mask = pa.array(chosen)
+        for name, cells in self.columns.items():
+            self.columns[name] = cells.filter(mask)
+        self.rows = self.rows[chosen]
+
+
+def tidy_name(name: str) -> str:
+    """A column's name without the spaces round it or the line breaks within it."""
+    if name.isascii() and name.isprintable():
+        return name.strip()
+    return " ".join(line.strip() for line in unicodedata.normalize("NFC", name).strip().splitlines())
+
+
+def batched(rows: Iterable[Sequence[str]], width: int) -> Iterator[pa.Table]:
+    """Rows of equal length as batches of text columns, in which an empty cell is null."""
+    rows = iter(rows)
+    while chunk := list(itertools.islice(rows, max(1, _CELLS_A_BATCH // width))):
+        columns = [pa.array([cell or None for cell in cells], pa.string()) for cells in zip(*chunk, strict=True)]
+        yield without_blank_rows(pa.table(columns, names=[str(place) for place in range(width)]))
+
+
+def without_blank_rows(batch: pa.Table) -> pa.Table:
+    """Leave out the rows that hold nothing but spaces."""
+    if not batch.column(0).null_count and not holds(batch.column(0), b" "):
+        return batch
+    blank = np.ones(batch.num_rows, dtype=bool)
+    for cells in batch.itercolumns():
+        blank &= is_blank(cells)
+        if not blank.any():
+            return batch
+    return batch.filter(~blank)
+
+
+def is_blank(cells: pa.ChunkedArray) -> np.ndarray:
+    """For each cell of text, whether it is empty or only spaces."""
+    return pc.utf8_is_space(cells).fill_null(True).to_numpy()
+
+
+def is_text(cells: pa.ChunkedArray) -> bool:
+    """Whether a column holds text, and not stored numbers."""
+    return bool(pa.types.is_string(cells.type))
+
+
+def to_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A column as text; stored numbers get the shortest spelling that gives them back."""
+    if pa.types.is_floating(cells.type):
+        cells = pc.if_else(pc.is_nan(cells), None, cells)
+    return cells.cast(pa.string())
+
+
+def holds(cells: pa.ChunkedArray, *characters: bytes) -> bool:
+    """Whether any of some characters may occur in a column of text: False is certain, and quicker than a search."""
+    stores = (data.to_pybytes() for chunk in cells.chunks if (data := chunk.buffers()[2]) is not None)
+    return any(character in store for store in stores for character in characters)
+
+
+def distinct(cells: pa.ChunkedArray) -> tuple[pd.Series, np.ndarray]:
+    """The different spellings in a column, without the spaces round them, and which of them each row has."""
+    encoded = to_text(cells).dictionary_encode(null_encoding="encode").combine_chunks()
+    spellings = pc.utf8_trim_whitespace(encoded.dictionary).fill_null("")
+    if not pc.all(pc.string_is_ascii(spellings), min_count=0).as_py():  # A Mac writes "é" as two characters.
+        spellings = pa.array([unicodedata.normalize("NFC", spelling) for spelling in spellings.to_pylist()])
+    return pd.Series(spellings, dtype="str"), encoded.indices.to_numpy()
+
+
+def quote_rows(spellings: pd.Series, codes: np.ndarray, chosen: np.ndarray, rows: Sequence[int]) -> str:
+    """The first few cells that have one of the chosen spellings, and where they are, for a message."""
+    places = np.flatnonzero(chosen[codes])
+    shown = ", ".join(f'"{spellings.iloc[codes[place]][:40]}" in data row {rows[place] + 1}' for place in places[:5])
+    return shown + (f" and {len(places) - 5:,} more" if len(places) > 5 else "")
+
+
+def map_columns(work: Callable[[Any], Any], columns: Iterable[Any], rows: int) -> list[Any]:
+    """Work on each column, on as many threads as Arrow uses if the columns are long enough to gain by it."""
+    if rows < 50_000:
+        return list(map(work, columns))
+    with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
+        return list(threads.map(work, columns))
+
+
+def quote_names(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    return ", ".join(f'"{name}"' for name in names[:6]) + (f" and {len(names) - 6:,} more" if len(names) > 6 else "")
+
+
+def text_frame(columns: Sequence[pa.ChunkedArray], header: Sequence[str], index: pd.Index) -> pd.DataFrame:
+    """Cells as a DataFrame of text, under names that may repeat."""
+    texts = {place: pd.array(to_text(cells).fill_null(""), dtype="str") for place, cells in enumerate(columns)}
+    return pd.DataFrame(texts, index=index, copy=False).set_axis(list(header), axis="columns")

@@ -1,0 +1,185 @@
+"""Find where a table starts among a file's first rows: titles, the header, a row of units, then data."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from skewlab.data.errors import Refusal
+from skewlab.files.cells import GAPS_AMONG_VALUES, tidy_name
+
+HEAD_ROWS = 200
+# Loosely, a number or a date. Enough to tell data from names; the columns' types are settled later.
+VALUE = re.compile(r"[-+(\N{MINUS SIGN}$€£¥\s]*[.,]?\d[\d.,:/'\s-]*(?:[eE][-+]?\d+|T[\d:.+-]+Z?)?[\s%$€£¥)]*|-?inf")
+_COLUMNS_JUDGED = 300
+_MOST_TITLES = 30
+
+Row = tuple[int, list[str]]
+"""The line on which a row ends, and its cells."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the table lies.
+
+    Attributes
+    ----------
+    header
+        The names as written; all empty without a header.
+    last_line
+        The last line that holds no data, counted from 1.
+    margin
+        How many empty columns lie to the left of the table.
+    notes
+        What was passed over.
+    """
+
+    header: list[str]
+    last_line: int
+    margin: int
+    notes: list[str]
+
+
+def find_layout(head: Sequence[Row], source: str, header_rows: int | None, known: Collection[str]) -> Layout:
+    """Lay out a table from its first rows. A row that holds one of the `known` names is the header."""
+    head = [(line, cells) for line, cells in head if _filled(cells)]
+    if not head:
+        raise Refusal(f"{source} is empty. Give a file with a row for each case.")
+    rows = [[cell.strip() for cell in cells] for _, cells in head]
+    known = {name.casefold() for name in known if not VALUE.fullmatch(name)}
+    middle = max(1, min(len(rows) // 2, _MOST_TITLES))
+    headers = [cells for cells in rows[:middle] if _matches(cells, known)]
+    body = _Body([cells for cells in rows[middle:] if cells not in headers] or rows)
+
+    top = next((at for at, cells in enumerate(rows) if not body.is_title(cells)), 0)
+    named = body.find_header(rows[: _MOST_TITLES + 1], known) if len(rows) > 1 else 0
+    if header_rows == 0:
+        named, first = None, top
+    elif header_rows is None or (header_rows == 1 and named is not None):
+        first = top if named is None else named + 1
+        while header_rows is None and named is not None and first < len(rows) - 1 and body.is_units(rows[first]):
+            first += 1
+    else:
+        first = min(top + header_rows, len(rows))
+        named = max(range(top, first), key=lambda at: (_matches(rows[at], known), len(set(rows[at]) - {""})))
+
+    notes = []
+    if passed := [str(head[at][0]) for at in range(first) if at != named]:
+        notes.append(f"Lines of {source} passed over as a title or a second header row: {', '.join(passed)}.")
+    if named is None and header_rows is None:
+        notes.append(f"{source} has no header, so its columns are numbered. If it has one, set dataset.header=1.")
+    header, margin = _fit_header([] if named is None else head[named][1], rows[first:])
+    return Layout(header, head[first - 1][0] if first else 0, margin, notes)
+
+
+def table_rows(rows: Iterable[Row], layout: Layout, source: str) -> Iterator[list[str]]:
+    """Each row's cells within the table; a row with too few, or with more that are not empty, is refused."""
+    start, end = layout.margin, layout.margin + len(layout.header)
+    for line, cells in rows:
+        if len(cells) >= end and not _filled(cells[:start] + cells[end:]):
+            yield cells[start:end]
+        elif _filled(cells):
+            raise Refusal(
+                f"Line {line} of {source} has {len(cells)} cells where the table has {end}: "
+                f'"{", ".join(cells)[:80]}". Mend or remove the line, and put quotes round a cell that holds the '
+                "separator. If the table starts further down, set dataset.skip to the number of lines above it."
+            )
+
+
+class _Body:
+    """What rows that are surely data look like."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.width = _usual_width(rows)
+        columns = list(zip(*(cells for cells in rows if len(cells) == self.width), strict=True))
+        self.used = sum(any(column) for column in columns)
+        self.valued: list[int] = []
+        self.words: dict[int, set[str]] = {}
+        for place in range(self.width):
+            if _COLUMNS_JUDGED <= place < self.width - 1:
+                continue
+            cells = [cell for cell in columns[place] if cell.lower() not in GAPS_AMONG_VALUES]
+            if cells and sum(bool(VALUE.fullmatch(cell)) for cell in cells) >= 0.9 * len(cells):
+                self.valued.append(place)
+            elif cells:
+                self.words[place] = set(cells)
+
+    def is_title(self, cells: list[str]) -> bool:
+        filled = [cell for cell in cells if cell]
+        if len(cells) != self.width:
+            return len(filled) == 1 or filled[0].startswith("#")
+        return self.used > 1 and len(filled) == 1 and not VALUE.fullmatch(filled[0]) and not self._recurring(cells)
+
+    def find_header(self, rows: list[list[str]], known: set[str]) -> int | None:
+        """The best of the rows that could be a header and lie above any data."""
+        ranks = {}
+        for at, cells in enumerate(rows):
+            full, fits = 2 * _filled(cells) > self.used, len(cells) == self.width
+            if self.is_title(cells) and not (fits and _matches(cells, known)):
+                continue
+            if self.is_header(cells, known):
+                ranks[at] = (_matches(cells, known), full, fits, len(set(cells)) == len(cells))
+                if full and fits and not self.valued:  # Among words alone, any row below could pass for a header too.
+                    break
+            elif fits and full:
+                break
+        best = max(ranks, key=ranks.__getitem__, default=None)
+        return best if best is None or ranks[best][0] or ranks[best][1] else None
+
+    def is_header(self, cells: list[str], known: set[str]) -> bool:
+        words, values = self._over_values(cells)
+        if _matches(cells, known) and not self._recurring(cells):
+            return True
+        if not words and not values:
+            return 2 * self._recurring(cells) < len(self.words) and not self.valued
+        if len(words) > len(values):
+            return True
+        return not self._recurring(cells) and (bool(words) or _is_numbering(values))
+
+    def is_units(self, cells: list[str]) -> bool:
+        words, values = self._over_values(cells)
+        marked = any(word[0] in "([" for word in words)
+        return not values and (len(words) > 1 or marked) and not self._recurring(cells)
+
+    def _over_values(self, cells: list[str]) -> tuple[list[str], list[str]]:
+        """The words and the values that a row has in the columns of values."""
+        found = [cells[at] for at in self.valued if at < len(cells) and cells[at].lower() not in GAPS_AMONG_VALUES]
+        return [cell for cell in found if not VALUE.fullmatch(cell)], [cell for cell in found if VALUE.fullmatch(cell)]
+
+    def _recurring(self, cells: list[str]) -> int:
+        return sum(at < len(cells) and cells[at] in words for at, words in self.words.items())
+
+
+def _is_numbering(values: list[str]) -> bool:
+    """Whether numbers name columns: 0, 1, 2, or years, or wavelengths."""
+    if len(values) < 3 or not all(value.isdecimal() for value in values):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(values)}
+    return len(steps) == 1 and min(steps) > 0 and (len(values) > 4 or values[0] == "0" or len(values[0]) == 4)
+
+
+def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], int]:
+    """A name for each column that is in use, and the number of unused columns before them."""
+    width = _usual_width(data) if data else len(header)
+    data = [cells for cells in data if len(cells) == width]
+    if header and len(header) == width - 1 and len(data) > 1 and all(cells[-1] for cells in data):
+        first = [cells[0] for cells in data]
+        if len(set(first)) == len(first) and not any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in first):
+            header = ["", *header]  # R writes no name above its row names.
+    padded = header + [""] * (width - len(header))
+    limit = len(header) or width
+    used = [at for at in range(limit) if padded[at].strip() or (at < width and any(cells[at] for cells in data))]
+    return padded[used[0] : used[-1] + 1], used[0]
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0]
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _matches(cells: list[str], known: set[str]) -> int:
+    return sum(tidy_name(cell).casefold() in known for cell in cells)

@@ -1,0 +1,99 @@
+"""Read formats that store values and not text: workbooks, Parquet, and DataFrames."""
+
+import datetime
+from collections.abc import Collection, Iterable
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.files.cells import OpenTable, batched, tidy_name
+from skewlab.files.layout import HEAD_ROWS, find_layout, table_rows
+from skewlab.files.options import Options
+
+
+def read_workbook(stream: IO[bytes], source: str, options: Options, known: Collection[str]) -> OpenTable:
+    """Open the sheet that is named, or the only one that holds a table, or the only one with the `known` columns."""
+    import python_calamine
+
+    try:
+        with stream:
+            book = python_calamine.CalamineWorkbook.from_filelike(stream)
+        if options.sheet is not None and options.sheet not in book.sheet_names:
+            hint = did_you_mean(options.sheet, book.sheet_names)
+            raise Refusal(f'{source} has no sheet "{options.sheet}". {hint} Set dataset.sheet.')
+        names = book.sheet_names if options.sheet is None else [options.sheet]
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+    except python_calamine.CalamineError as error:
+        raise Refusal(f"{source} cannot be opened as a workbook ({error}). Save it again, or as CSV.") from error
+    filled = [name for name, sheet in sheets.items() if sheet.height > 1] or names[:1]
+    tables = {name: _read_sheet(sheets[name], source, options, known) for name in filled}
+    matches = {name: sum(tidy_name(cell) in known for cell in table.header) for name, table in tables.items()}
+    fitting = [name for name in filled if matches[name] == max(matches.values())]
+    fitting = [name for name in fitting if len(tables[name].header) > 1] or fitting
+    if len(fitting) > 1:
+        raise Refusal(f"{source} has a table in each of the sheets {', '.join(fitting)}. Set dataset.sheet to one.")
+    if len(tables) > 1:
+        tables[fitting[0]].notes.append(f'The sheet "{fitting[0]}" of {source} was read; dataset.sheet picks another.')
+    return tables[fitting[0]]
+
+
+def read_parquet(stream: IO[bytes], source: str) -> OpenTable:
+    """Open a Parquet file."""
+    from pyarrow import parquet
+
+    file = parquet.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 16)
+    names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
+
+    def batches() -> Iterable[pa.Table]:
+        with stream:
+            for batch in file.iter_batches(max(1, 2_000_000 // max(1, len(names))), columns=names):
+                yield pa.table([_plain(cells) for cells in pa.table(batch).columns], names=names)
+
+    return OpenTable(source, names, iter(batches()), expected_rows=file.metadata.num_rows)
+
+
+def frame_cells(values: pd.Series) -> pa.ChunkedArray:
+    """A DataFrame's column as a file's cells."""
+    if values.dtype == object:
+        values = values.map(_spelled, na_action="ignore").astype("str")
+    cells = pa.array(values, from_pandas=True)
+    return _plain(cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]))
+
+
+def _read_sheet(sheet: Any, source: str, options: Options, known: Collection[str]) -> OpenTable:
+    stored = list(enumerate(sheet.to_python(skip_empty_area=False), 1))[options.skip or 0 :]
+    head = [(line, [_spelled(cell) for cell in cells]) for line, cells in stored[:HEAD_ROWS]]
+    layout = find_layout(head, source, options.header, known)
+    rows = ((line, [_spelled(cell) for cell in cells]) for line, cells in stored if line > layout.last_line)
+    batches = batched(table_rows(rows, layout, source), len(layout.header))
+    return OpenTable(source, layout.header, batches, expected_rows=len(stored), notes=layout.notes)
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Integers and doubles as they are, and all else as text."""
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return _plain(cells.cast(kind.value_type))
+    if pa.types.is_integer(kind) or pa.types.is_float64(kind):
+        return cells
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return cells.cast(pa.string()).cast(pa.float64())  # Through text, so that a float32's 0.1 stays 0.1.
+    if pa.types.is_duration(kind):
+        return pa.chunked_array([pa.array(cells.to_pandas().dt.total_seconds())])
+    if pa.types.is_timestamp(kind):
+        text = cells.cast(pa.timestamp("us"), safe=False).cast(pa.string())
+        return pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$", "")
+    if pa.types.is_nested(kind) or kind in (pa.binary(), pa.large_binary()) or isinstance(kind, pa.BaseExtensionType):
+        return pa.chunked_array([[None if cell is None else str(cell) for cell in cells.to_pylist()]], pa.string())
+    return cells.cast(pa.string())

@@ -1,0 +1,1 @@
+"""Neighbours, kernels, k-means, areas under curves and threads."""

@@ -1,0 +1,99 @@
+"""Exact nearest neighbours, several times as fast as scikit-learn finds them in a large table.
+
+A float32 pass bounds each query's distance to every group of points from below. Only the nearest few groups are then
+measured in float64. A query that this leaves in doubt, as a tie does, goes to scikit-learn, so the answer is its own.
+"""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from skewlab.numerics.threads import one_blas_thread, usable_threads
+
+FEWEST_POINTS = 2_000
+FEWEST_QUERIES = 128
+MOST_NEIGHBOURS = 24
+TILE = 2**18  # distances at a time, few enough to stay in the processor's cache
+TIED = 1e-11  # two squared distances that differ by less than this share of the squared lengths
+SAME_ORDER = 1025  # with fewer queries than this, scikit-learn lists tied points in another order
+FAR = 1e30
+
+
+class Neighbours(NearestNeighbors):
+    """scikit-learn's Euclidean search, which finds the same places sooner."""
+
+    def kneighbors(self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
+        exact, k = super().kneighbors, n_neighbors or self.n_neighbors
+        if return_distance:
+            return exact(X, k)
+        if X is not None:
+            return nearest(self._fit_X, X, k, lambda doubtful: exact(doubtful, k, False))
+        places = self.kneighbors(self._fit_X, k + 1, False)
+        others = places != np.arange(len(places))[:, None]
+        others[others.all(1), 0] = False  # copies crowded the point itself out
+        return places[others].reshape(-1, k)
+
+
+def nearest(
+    points: np.ndarray, queries: np.ndarray, k: int, exact: Callable[[np.ndarray], np.ndarray], ordered: bool = True
+) -> np.ndarray:
+    """The places of each query's `k` nearest points. `exact` gives those of any queries, slowly."""
+    count, features = points.shape
+    tree_is_quicker = features <= 15 and count > 50 * 2**features
+    if count < FEWEST_POINTS or len(queries) < FEWEST_QUERIES or k > MOST_NEIGHBOURS or tree_is_quicker:
+        return exact(queries)
+    screen = _Screen(points, k, ordered)
+    parts = np.array_split(queries, math.ceil(len(queries) / screen.batch))
+    with one_blas_thread(), ThreadPoolExecutor(usable_threads()) as pool:
+        trial = screen.search(queries[:: len(queries) // FEWEST_QUERIES])
+        if (trial[:, 0] < 0).mean() > 0.5:  # a table of few distinct values
+            return exact(queries)
+        places = np.concatenate(list(pool.map(screen.search, parts)))
+    if (doubtful := places[:, 0] < 0).any():
+        doubtful[: ordered * SAME_ORDER] = True
+        places[doubtful] = exact(queries[doubtful])
+    return places
+
+
+class _Screen:
+    """The points in groups: point i is in group i mod `groups`. A row is (-2 x point, its squared length)."""
+
+    def __init__(self, points: np.ndarray, k: int, ordered: bool) -> None:
+        count, features = points.shape
+        self.k, self.ordered, self.centre = k, ordered, points.mean(0)
+        self.groups = min(count, 64 * math.ceil(math.sqrt(count * (k + 1)) / 20))
+        self.batch = max(64, TILE // self.groups)
+        self.rounding = 2 * (features + 4) * float(np.finfo(np.float32).eps)
+        rows = np.zeros((math.ceil(count / self.groups) * self.groups, features + 1))
+        centred = np.subtract(points, self.centre, out=rows[:count, :-1])
+        rows[:count, -1], rows[count:, -1] = np.vecdot(centred, centred), FAR
+        centred *= -2
+        self.members = rows.reshape(-1, self.groups, features + 1).transpose(1, 0, 2)
+        self.layers = self.members.transpose(1, 2, 0).astype(np.float32, order="C")
+        self.layers[:, -1] *= 1 - self.rounding
+
+    def search(self, queries: np.ndarray) -> np.ndarray:
+        """The places of the nearest points; -1 for a query in doubt. Distances lack the query's squared length."""
+        centred = queries - self.centre
+        length, rows = np.vecdot(centred, centred), np.column_stack([centred, np.ones(len(queries))])
+        coarse = rows.astype(np.float32)
+        least = coarse @ self.layers[0]
+        tile = np.empty_like(least)
+        for layer in self.layers[1:]:
+            np.minimum(least, np.matmul(coarse, layer, out=tile), out=least)
+        order = np.argpartition(least, self.k + 1)
+        groups, each = order[:, : self.k + 1], np.arange(len(queries))[:, None]
+        beyond = least[each, order[:, self.k + 1, None]] - self.rounding * length[:, None]
+        distances = np.hstack([(self.members[group] @ rows[..., None])[..., 0] for group in groups.T])
+        best = np.argpartition(distances, self.k)[:, : self.k + 1]
+        best = best[each, distances[each, best].argsort()]
+        found = distances[each, best]
+        found[:, -1:] = np.minimum(found[:, -1:], beyond)
+        gaps = np.diff(found if self.ordered else found[:, -2:])
+        sure = gaps.min(1) > TIED * (length + self.centre @ self.centre + np.abs(found[:, -2]))
+        slot, layer = np.divmod(best[:, :-1], len(self.layers))
+        return np.where(sure[:, None], layer * self.groups + groups[each, slot], -1)

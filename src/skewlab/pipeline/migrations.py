@@ -1,0 +1,37 @@
+"""Bring the JSON of a saved model from an earlier format to today's."""
+
+import importlib
+from typing import Any
+
+# Version 1 named a class without its module. Those that no package exports are listed here.
+VERSION_1_MODULES = {
+    "Calibration": "skewlab.pipeline.calibration",
+    "Profile": "skewlab.pipeline.drift",
+    "ScaledCells": "skewlab.representations.cells",
+    "BinnedCells": "skewlab.representations.cells",
+    "GivenImages": "skewlab.representations.given_images",
+    "Coder": "skewlab.columns.coding",
+    "Vectoriser": "skewlab.columns.vectors",
+}
+EXPORTING_PACKAGES = ("skewlab.pipeline", "skewlab.models", "skewlab.representations", "skewlab.resamplers")
+
+
+def from_version_1(packed: Any) -> Any:
+    """The same pipeline in the format of version 2."""
+    if isinstance(packed, list):
+        return [from_version_1(item) for item in packed]
+    if not isinstance(packed, dict):
+        return packed
+    migrated = {key: from_version_1(value) for key, value in packed.items()}
+    if migrated.keys() == {"class", "state"}:
+        migrated["class"] = _class_path(migrated["class"])
+    return migrated
+
+
+def _class_path(name: str) -> str:
+    if name in VERSION_1_MODULES:
+        return f"{VERSION_1_MODULES[name]}.{name}"
+    for package in map(importlib.import_module, EXPORTING_PACKAGES):
+        if name in package.__all__:
+            return f"{getattr(package, name).__module__}.{name}"
+    return name

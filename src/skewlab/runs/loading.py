@@ -1,0 +1,198 @@
+"""Load a data set: one of the catalogue, or the user's own file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from skewlab.columns.column import Column, Context
+from skewlab.columns.labels import check_classes, choose_positive, label_key, read_labels
+from skewlab.columns.matching import TypedReader, open_like
+from skewlab.columns.typing import Typed, type_columns
+from skewlab.data.dataset import Dataset
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.files.cells import Cells, distinct, text_frame, tidy_name
+from skewlab.files.formats import file_stem
+from skewlab.files.options import Options, find_column, read_options
+from skewlab.runs.checksum import content_checksum
+from skewlab.runs.dataset_cells import gather, one_file, read_cells, relabel
+
+SYNTHETIC = "skewlab_synthetic"
+"""The column in which `skewlab resample` marks the rows that it made."""
+
+
+def load_dataset(config: Mapping[str, Any], *, aside: Sequence[str] = (), test_path: str | None = None) -> Dataset:
+    """Read the data set that a config describes.
+
+    Parameters
+    ----------
+    config
+        The content of a YAML file of `configs/dataset/`, with any of `USER_KEYS` laid over it.
+    aside
+        Columns that the split needs. They go to `Dataset.aside` and are not features.
+    test_path
+        A second file, which is read by the first one's types, appended, and marked in `Dataset.held_out`.
+    """
+    options = read_options(config)
+    return _assemble(config, options, *gather(config, options), aside, test_path)
+
+
+def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
+    """A data set, and the file's own cells as text for the same rows, with a column for each of `schema["names"]`.
+
+    `schema["written"]` has the header as the file spells it, and `schema["separator"]` its separator.
+    """
+    options = read_options(config)
+    cells, held_out = gather(config, options)
+    text = text_frame(list(cells.columns.values()), list(cells.columns), cells.rows)
+    dataset = _assemble(config, options, cells, held_out, (), None)
+    return dataset, text.loc[dataset.features.index, dataset.schema["names"]]
+
+
+def _assemble(
+    config: Mapping[str, Any],
+    options: Options,
+    cells: Cells,
+    held_out: np.ndarray | None,
+    aside: Sequence[str],
+    test_path: str | None,
+) -> Dataset:
+    table, notes = cells.table, list(cells.table.notes)
+    written = dict(zip(cells.columns, table.header, strict=True))
+    written.pop(SYNTHETIC, None)
+    table.header, names = list(written.values()), list(written)
+    target = _find_target(cells, names, options, notes)
+    for name in aside:
+        if name not in names or name == target:
+            hint = "It is the target." if name == target else did_you_mean(name, names)
+            raise Refusal(f'{table.source} has no column "{name}" to split by. {hint} Set split.column.')
+    labels = _labelled_rows(cells, target, options, notes)
+    check_classes(labels, target, table.source)
+    held_out = None if held_out is None else held_out[cells.rows]
+    typed = type_columns(cells, target, labels.codes, options, config.get("columns") or {}, aside)
+    frame, notes = typed.frame(cells.rows), notes + typed.notes
+    schema = {
+        "target": target,
+        "names": names,
+        "written": table.header,
+        "has_header": table.has_header,
+        "separator": table.separator,
+        "missing": list(options.missing),
+        "columns": [spec for name, spec in typed.specs.items() if name not in aside],
+        "left_out": typed.left_out,
+    }
+    if test_path is not None:
+        tests, test_labels = _read_test_file(test_path, config, schema, typed, labels, options, notes)
+        held_out = np.repeat([False, True], [len(frame), len(tests)])
+        frame, labels = _append(frame, tests), union_categoricals([labels, test_labels])
+    classes, positive, rest = choose_positive(labels, options.positive, target)
+    if rest:
+        notes.append(f'The class "{positive}" is set against the other {len(labels.categories) - 1}, named "{rest}".')
+    name = config.get("name") or "file"
+    name = file_stem(one_file(options.path)) if name == "file" and options.path else name
+    return Dataset(
+        name=name,
+        features=frame.drop(columns=list(aside)) if aside else frame,
+        labels=classes,
+        positive=positive,
+        target=target,
+        checksum=content_checksum(
+            frame, [labels] if held_out is None else [labels, held_out], [list(aside), rest and positive]
+        ),
+        aside=frame[list(dict.fromkeys(aside))],
+        held_out=held_out,
+        schema=schema,
+        family=config.get("family") or name,
+        credit=config.get("credit") or "",
+        notes=tuple(notes),
+    )
+
+
+def _find_target(cells: Cells, names: list[str], options: Options, notes: list[str]) -> str:
+    table = cells.table
+    if len(names) == 1:
+        raise Refusal(f'{table.source} has only one column, "{names[0][:60]}". If it has more, set dataset.separator.')
+    asked = options.target or table.output
+    if asked is None:
+        raise Refusal(
+            f"Which column of {table.source} holds the labels? Set dataset.target to its name, or to last. "
+            + did_you_mean("", names)
+        )
+    if asked in ("True", "False") and asked not in names:  # YAML makes these of a column named yes, no, on or off.
+        spellings = ("true", "yes", "on") if asked == "True" else ("false", "no", "off")
+        asked = next((name for name in names if name.lower() in spellings), asked)
+    target = find_column(asked, names, table.source, "dataset.target")
+    header = [tidy_name(name) for name in table.header]
+    if (own := header[names.index(target)]) and header.count(own) > 1:
+        raise Refusal(f'{table.source} has {header.count(own)} columns named "{own}". Rename or remove all but one.')
+    if table.output and table.output != target:
+        notes.append(f'The target is "{target}", but {table.source} names "{table.output}" as its output column.')
+    return target
+
+
+def _labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]) -> pd.Categorical:
+    """Leave out of `cells` the rows that are synthetic, repeat the header or have no label, and give the labels."""
+    source = cells.table.source
+
+    def having(name: str, spelling: str) -> np.ndarray:
+        spellings, codes = distinct(cells.columns[name])
+        return spellings.isin([spelling, f"{spelling}.0"]).to_numpy()[codes]
+
+    def leave_out(chosen: np.ndarray, why: str) -> None:
+        if chosen.any():
+            notes.append(f"Rows of {source} left out {why}: {chosen.sum():,}.")
+            cells.keep(~chosen)
+
+    if SYNTHETIC in cells.columns:
+        if not (synthetic := having(SYNTHETIC, "1")).any():
+            raise Refusal(
+                f"{source} was undersampled by skewlab resample, so scores on it would be too good. Use the file that "
+                "it was made from, and set resampler."
+            )
+        leave_out(synthetic, f"as synthetic, by the column {SYNTHETIC}")
+        notes.append("If its resampler also removed rows, the scores are too good: use the file that it was made from.")
+        del cells.columns[SYNTHETIC]
+    column = Column(target, cells.columns[target], Context(source, cells.rows, options.missing))
+    if (column.spellings == target).any():
+        other = next(name for name in reversed(cells.columns) if name != target)
+        leave_out(having(target, target) & having(other, other), "as repeats of the header")
+        column = Column(target, cells.columns[target], column.context)
+    labels, joined = read_labels(column)
+    if joined:
+        notes.append(f'Spellings of one class were joined in "{target}", leaving {", ".join(labels.categories[:10])}.')
+    leave_out(labels.isna(), "for having no label")
+    return labels.dropna()
+
+
+def _read_test_file(
+    path: str,
+    config: Mapping[str, Any],
+    schema: Mapping[str, Any],
+    typed: Typed,
+    labels: pd.Categorical,
+    options: Options,
+    notes: list[str],
+) -> tuple[pd.DataFrame, pd.Categorical]:
+    target, options = schema["target"], replace(options, header=None, skip=None, separator=None, sheet=None)
+    cells = read_cells(*open_like(one_file(path, "split.path"), schema, [*typed.specs, target], options))
+    cells.columns[target] = relabel(cells.columns[target], config.get("classes") or {})
+    notes += [note for note in cells.table.notes if schema["has_header"]]
+    found = _labelled_rows(cells, target, options, notes)
+    known = {label_key(name): name for name in labels.categories}
+    if strange := [name for name in found.categories if label_key(name) not in known] or not len(found):
+        raise Refusal(
+            f"{cells.table.source} has "
+            + (f'the class "{strange[0]}", which the training file lacks' if isinstance(strange, list) else "no labels")
+            + f". Its labels must be among: {', '.join(labels.categories)}."
+        )
+    frame = TypedReader(list(typed.specs.values()), schema, cells.table, options).read(cells.columns, cells.rows)
+    return frame, found.rename_categories([known[label_key(name)] for name in found.categories])
+
+
+def _append(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Join two frames, of which the second has the first's categories and perhaps more."""
+    wider = {name: kind for name, kind in second.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
+    return pd.concat([first.astype(wider), second])

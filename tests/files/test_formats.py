@@ -1,0 +1,288 @@
+"""One table, saved in the ways that people save it, reads the same."""
+
+import bz2
+import gzip
+import io
+import lzma
+import unicodedata
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from skewlab.data.errors import Refusal
+from skewlab.files import cells
+from skewlab.files.formats import dataset_files
+from skewlab.runs.loading import load_dataset
+
+FILES = Path(__file__).parent / "samples"
+CLEAN = (FILES / "customers.csv").read_text(encoding="utf-8")
+HEADER, *LINES = CLEAN.splitlines()
+FRAME = pd.read_csv(FILES / "customers.csv", parse_dates=["joined"])
+EXPECTED = FRAME.drop(columns="churn").astype({"age": float, "city": "category", "joined": "datetime64[us]"})
+
+
+def lines(*rows):
+    return "\n".join(rows) + "\n"
+
+
+def written(write):
+    buffer = io.BytesIO()
+    write(buffer)
+    return buffer.getvalue()
+
+
+def zipped(**members):
+    def write(buffer):
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+
+    return written(write)
+
+
+def workbook(**sheets):
+    def write(buffer):
+        with pd.ExcelWriter(buffer, engine="openpyxl") as book:
+            for name, frame in sheets.items():
+                frame.to_excel(book, sheet_name=name, index=False, startrow=2, startcol=1)
+
+    return written(write)
+
+
+def quoted(separator, quote='"', gap='""'):
+    return [separator.join(f"{quote}{cell}{quote}" if cell else gap for cell in line.split(",")) for line in LINES]
+
+
+ARFF = lines(
+    "% made up",
+    "@RELATION customers",
+    "@attribute 'age' numeric",
+    "@attribute income real",
+    "@attribute city {Zürich,'São Paulo','New York',Montréal}",
+    '@attribute joined date "yyyy-MM-dd"',
+    "@attribute churn {yes,no}",
+    "@DATA",
+    *quoted(",", "'", "?"),
+)
+KEEL = lines(
+    "@relation customers",
+    "@attribute age integer [23, 62]",
+    "@attribute income real[1200.25,87000.75]",
+    "@attribute city{Zürich, São Paulo, New York, Montréal}",
+    "@attribute joined string",
+    "@attribute churn {yes, no}",
+    "@inputs age, income, city, joined",
+    "@outputs churn",
+    "@data",
+    *(line.replace(",,", ",<null>,").replace(",", ", ") for line in LINES),
+)
+SAME = {
+    "csv": CLEAN,
+    "tsv": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "runs of spaces": lines(HEADER.replace(",", "   "), *(f"  {line} " for line in quoted("  "))),
+    "gz": gzip.compress(CLEAN.encode()),
+    "bz2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "zip": zipped(**{"a/b.csv": CLEAN, "__MACOSX/a/._b.csv": "x", "README.txt": "about"}),
+    "xlsx": workbook(About=pd.DataFrame({"a": ["churn", "age"], "b": ["left", "years"]}), Data=FRAME),
+    "xlsx in a zip": zipped(**{"b.xlsx": workbook(Data=FRAME)}),
+    "xls": (FILES / "customers.xls").read_bytes(),
+    "parquet": written(FRAME.astype({"city": "category", "income": "float32"}).set_axis([5, 3] * 4).to_parquet),
+    "arff": ARFF,
+    "keel": KEEL,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "byte-order mark and quotes": lines('"' + HEADER.replace(",", '","') + '"', *quoted(",")).encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last line ending": CLEAN.rstrip(),
+    "spaces round cells": CLEAN.replace(",", " , "),
+    "spaces before quotes": lines(HEADER, *quoted(", ")),
+    "blank rows": lines("", HEADER, "", *LINES[:3], "  ", ",,,,", ",,", *LINES[3:], " , , , , ", ""),
+    "title": lines("Customers", "", HEADER, *LINES),
+    "titles with commas": lines("Customers, March, final", "Exported:,2024-03-01", HEADER, *LINES),
+    "padded title": lines("churn,,,,", ",,,,", HEADER, *LINES),
+    "comments": lines("# made, on, a, Monday", "# by hand", HEADER, *LINES),
+    "excel's sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators on data": lines(HEADER, *(line + "," for line in LINES)),
+    "trailing separator on the header": lines(HEADER + ",", *LINES),
+    "trailing separator on one row": lines(HEADER, *LINES[:5], LINES[5] + ",,", *LINES[6:]),
+    "leading separators": lines(*("," + line for line in [HEADER, *LINES])),
+    "groups above the header": lines("person,person,place,time,outcome", HEADER, *LINES),
+    "merged groups above the header": lines("person,,place,,outcome", HEADER, *LINES),
+    "units": lines(HEADER, "years,USD,,date,", *LINES),
+    "row names as R writes them": lines(HEADER, *(f"{at},{line}" for at, line in enumerate(LINES, 1))),
+    "pandas' index": FRAME.to_csv(),
+    "totals": lines(HEADER, *LINES, "Total,281303.5,,,"),
+    "all at once": (FILES / "customers_german.csv").read_bytes(),
+}
+
+
+@pytest.mark.parametrize("way", SAME)
+def test_the_same_table_saved_another_way(load, way):
+    dataset = load(SAME[way], target="churn")
+    pd.testing.assert_frame_equal(dataset.features, EXPECTED)
+    assert dataset.labels.tolist() == FRAME["churn"].tolist()
+    assert dataset.checksum == load(CLEAN, target="churn").checksum
+
+
+def test_the_checksum_follows_the_content(load):
+    changes = [("", ""), ("34,", "35,"), ("Zürich", "Bern"), ("15,no", "15,yes"), ("01-15", "01-16"), ("age", "old")]
+    assert len({load(CLEAN.replace(*change), target="churn").checksum for change in changes}) == len(changes)
+
+
+def test_gbk_and_names_with_odd_characters(load):
+    text = "年龄,城市 (市),是否流失\n" + "34,北京,否\n51,上海,是\n29,广州,否\n" * 4
+    dataset = load(text.encode("gbk"), name="客户 [1], é.csv", target="是否流失", categorical=["城市 (市)"])
+    assert (dataset.name, dataset.family, dataset.positive) == ("客户 [1], é", "客户 [1], é", "是")
+    assert "read as gb18030" in dataset.notes[0]
+    assert dataset.features["城市 (市)"].tolist()[:3] == ["北京", "上海", "广州"]
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("Größe", "cp1252"), ("€", "utf-8"), ("Ω", "utf-16")])
+def test_one_foreign_word_among_many_plain_rows(load, word, encoding):
+    plain = "1.5,Bern,a\n2.5,Rome,b\n" * 777
+    text = f"x,city,y\n{plain}3.5,{word},a\n{plain}{plain}"
+    assert set(load(text.encode(encoding)).features["city"]) == {"Bern", "Rome", word}
+
+
+def test_an_accent_and_a_stray_separator_far_down_a_long_file(load):
+    text = "x,city,y\n" + "1.5,Bern,a\n\n2.5,Rome,b\n" * 60_000 + "3.5,Zürich,a,\n4.5,Montréal,b\n"
+    features = load(text.encode("cp1252")).features
+    assert len(features) == 120_002
+    assert features.tail(3).to_numpy().tolist() == [[2.5, "Rome"], [3.5, "Zürich"], [4.5, "Montréal"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines(*LINES),
+        "1.5,2,rare\n" + "2.5,3,common\n3.5,1,common\n" * 5,
+        "low,big,a\nlow,small,b\nhigh,big,a\nhigh,small,a\n",
+        " 1.5   2 0\n11.5  12 1\n 3.5   2 0\n",
+        "1,5;2,25;0\n2,5;3,75;1\n3,5;1,25;0\n",
+        "1.5,,,,a\n" + "2.5,3,4,5,b\n3.5,1,1,1,a\n" * 3,
+    ],
+)
+def test_without_a_header_the_first_row_stays_data(load, text):
+    dataset = load(text, target="last")
+    assert len(dataset.features) == len(text.splitlines())
+    assert dataset.features.columns[0] == "column_1"
+    assert "no header" in dataset.notes[0]
+
+
+@pytest.mark.parametrize("header", ["0,1,2,label", "2019,2020,2021,label", "a,2020,2021,label"])
+def test_a_header_of_numbers(load, header):
+    dataset = load(lines(header, *["5,3,8,a", "1,9,2,b"] * 3), target="last")
+    assert (dataset.target, len(dataset.features)) == ("label", 6)
+
+
+def test_the_header_and_the_separator_can_be_stated(load):
+    text = "7:3:9\n" + "5:3:0\n1:9:1\n" * 3
+    assert load(text, target="9", header=True, separator=":").features.columns.tolist() == ["7", "3"]
+    assert len(load("x,y\nu,v\n1,a\n2,b\n1,a\n", header=2).features) == 3
+    assert len(load("a,b\nc,d\nx,y\n1,a\n2,b\n1,a\n", skip="2").features) == 3
+
+
+def test_a_unit_over_a_single_column_is_refused_with_the_option(load):
+    with pytest.raises(Refusal, match=r"dataset\.header=2"):
+        load("x,y\nkg,label\n1.5,a\n2.5,b\n3.5,a\n4.5,b\n")
+
+
+def test_a_header_repeated_by_joining_files_is_left_out(load):
+    dataset = load(CLEAN + CLEAN, target="churn")
+    assert dataset.features["age"].tolist() == FRAME["age"].tolist() * 2
+
+
+def test_a_cell_may_hold_separators_and_line_breaks(load):
+    dataset = load('x,note,y\n1,"a, b\nc",u\n2,"say ""hi""",v\n3,5" nail,u\n')
+    assert dataset.features["note"].tolist() == ["a, b\nc", 'say "hi"', '5" nail']
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("\n ,\n", "is empty"),
+        (lines(HEADER), "no data rows"),
+        (CLEAN.replace("city", "churn"), '2 columns named "churn"'),
+        (CLEAN.replace("churn", "Churn"), 'no column "churn". Did you mean "Churn"'),
+        (lines(HEADER, *LINES[:4], "1,2,no", *LINES[4:]), "Line 6 .* 3 cells where the table has 5"),
+        (lines(HEADER, *LINES[:4], LINES[4] + ",x", *LINES[5:]), "Line 6 .* 6 cells"),
+        (lines(HEADER, "1,2,no", *LINES), "Line 2 .* 3 cells"),
+        ("x,churn\n1.5,2,no\n2.5,3,yes\n", "Line 2 .* 3 cells"),
+        (workbook(Empty=pd.DataFrame()), "is empty"),
+        (CLEAN.replace("21,no", '21,"no'), "quote .* not closed"),
+        (bytes(range(256)), "not a table"),
+        (gzip.compress(CLEAN.encode())[:-20], "cannot be read"),
+        (SAME["parquet"][:-20], "cannot be read"),
+        (SAME["xls"][:600], "cannot be opened"),
+        (zipped(**{"a.csv": CLEAN, "b.csv": CLEAN}), r"2 tables \(a.csv, b.csv\)"),
+        (workbook(March=FRAME, April=FRAME), "March, April. Set dataset.sheet"),
+        (ARFF.replace("@DATA", ""), "@data"),
+        ("churn\nyes\nno\n", "only one column"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "\n" not in value else "file",
+)
+def test_refusals_name_the_cause(load, content, message):
+    with pytest.raises(Refusal, match=message):
+        load(content, target="churn")
+
+
+def test_a_sheet_can_be_named(load):
+    book = workbook(March=FRAME, April=FRAME.head(5))
+    assert len(load(book, target="churn", sheet="April").features) == 5
+    with pytest.raises(Refusal, match='Did you mean "April"'):
+        load(book, target="churn", sheet="Apirl")
+
+
+def test_arff_and_keel_name_their_own_target(load):
+    assert load(ARFF, target=None).target == "churn"
+    assert load(KEEL.replace("@outputs churn", "@output city"), target=None).target == "city"
+    assert 'names "churn" as its output' in load(KEEL, target="city").notes[0]
+    with pytest.raises(Refusal, match=r"Set dataset\.target.*age, income"):
+        load(CLEAN, target=None)
+
+
+def test_sparse_arff_rows_and_declared_categories(load):
+    head = "@relation r\n@attribute x numeric\n@attribute k {5,6}\n@attribute y {a,'b c'}\n@data\n"
+    dataset = load(head + "{0 2.5, 2 'b c'}\n{1 6}\n{}\n")
+    assert dataset.features.to_numpy().tolist() == [[2.5, "5"], [0, "6"], [0, "5"]]
+    assert dataset.labels.tolist() == ["b c", "a", "a"]
+
+
+def test_a_path_means_a_file_a_folder_or_a_pattern(save, tmp_path):
+    second, first, odd = save(CLEAN, "b.csv"), save(CLEAN, "a.csv"), save(CLEAN, "c[1].dat")
+    save("about", "README.md"), save("", ".hidden.csv")
+    assert dataset_files(str(tmp_path)) == [first, second, odd]
+    assert dataset_files(str(tmp_path / "*.csv")) == [first, second]
+    assert dataset_files(str(odd)) == [odd]
+    with pytest.raises(Refusal, match=r'no file .*Did you mean "a\.csv"'):
+        dataset_files(str(tmp_path / "a.cvs"))
+    with pytest.raises(Refusal, match="means 3 files"):
+        load_dataset({"path": str(tmp_path), "target": "churn"})
+
+
+def test_a_wide_table(load):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 5000)).round(3)).add_prefix("g")
+    pd.testing.assert_frame_equal(load(frame.assign(y=[0, 1] * 10).to_csv(index=False)).features, frame)
+
+
+def test_too_many_columns_are_refused(load):
+    with pytest.raises(Refusal, match="50,001 columns; the limit is 50,000"):
+        load("y" + ",x" * 50_000 + "\n" + ("1" + ",2" * 50_000 + "\n") * 2)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_too_many_cells_are_refused_before_the_rest_is_read(load, monkeypatch, pack):
+    monkeypatch.setattr(cells, "MAX_CELLS", 1000)
+    with pytest.raises(Refusal, match=r"limit is 1,000 cells.* 500 rows"):
+        load(pack(b"x,y\n" + b"1,a\n2,b\n" * 300_000 + b"a ragged row\n"))
