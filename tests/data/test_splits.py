@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.model_selection import PredefinedSplit, RepeatedStratifiedKFold
 from tables import blobs, dataset_of
 
 from skewlab.data.copies import copies_among
@@ -110,3 +110,18 @@ def test_rows_inside_fit_respect_groups_and_time():
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(Refusal, match=f"split.{next(iter(settings))} is .* Set it to"):
         CrossValidation(**settings)
+
+
+def test_a_column_of_folds_is_used_exactly_as_given_even_with_copies():
+    X, y, _ = with_copies()
+    column = np.random.default_rng(0).choice([10.0, 2.0, 7.0, np.nan], 300)
+    made = Given(column="fold").make(dataset_of(X, y, aside=pd.DataFrame({"fold": column})), 0)
+    expected = PredefinedSplit(np.nan_to_num(column, nan=-1)).split()
+    for fold, (train, test) in zip(made.folds, expected, strict=True):
+        assert (fold.train.tolist(), fold.test.tolist()) == (train.tolist(), test.tolist())
+
+
+@pytest.mark.parametrize("column", [np.zeros(100), np.full(100, np.nan)])
+def test_a_column_of_folds_that_leaves_nothing_to_train_or_test_on_is_refused(column):
+    with pytest.raises(Refusal, match='"fold"'):
+        Given(column="fold").make(dataset_of(*blobs((80, 20)), aside=pd.DataFrame({"fold": column})), 0)

@@ -11,6 +11,8 @@ from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, OpenShare, Several, check_parameters, parameters
 from skewlab.data.partition import Pair, Ties, apart, deal, forward_pairs, groups_with_copies, pair_of
 
+MAX_GIVEN_FOLDS = 1000
+
 
 class Fold(NamedTuple):
     """The places of one fold's training and test rows."""
@@ -149,16 +151,30 @@ class ByTime(Split):
 
 @parameters
 class Given(Split):
-    """The test rows are those of the file at `path`, or the data set's published test part."""
+    """Test rows that someone else chose.
+
+    Each value of `column` is a test fold, exactly as given. Without one, the test rows are those of the file at
+    `path`, or the data set's published test part.
+    """
 
     path: str | None = None
+    column: str | None = None
 
     def reading(self) -> dict[str, Any]:
-        return {"test_path": self.path}
+        if self.column is None:
+            return {"test_path": self.path}
+        if self.path is not None:
+            raise Refusal("split=given takes its test rows from split.path or from split.column. Set only one.")
+        return {"aside": [self.column]}
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        if self.column is not None:
+            return [_given_folds(dataset.aside[self.column], labels, notes)]
         if dataset.held_out is None:
-            raise Refusal(f"{dataset.name} has no test part of its own. Set split.path to a file of test rows.")
+            raise Refusal(
+                f"{dataset.name} has no test part of its own. Set split.path to a file of test rows, or split.column "
+                "to a column of fold numbers."
+            )
         train, test = pair_of(dataset.held_out)
         kept = apart(train, test, ties.groups)
         if len(np.unique(labels[kept])) < 2:
@@ -167,6 +183,26 @@ class Given(Split):
             notes.append(f"{len(train) - len(kept):,} training rows are copies of test rows, and were left out.")
         notes.append(f"{len(test):,} of these rows are the given test rows.")
         return [[(kept, test)]]
+
+
+def _given_folds(column: pd.Series, labels: np.ndarray, notes: list[str]) -> list[Pair]:
+    """A fold for each value, in sorted order. Rows without a value are only trained on."""
+    fold_of_row, values = pd.factorize(column, sort=True)
+    if not 1 <= len(values) <= MAX_GIVEN_FOLDS:
+        raise Refusal(
+            f'Column "{column.name}" has {len(values):,} values, and each would be a fold. Give from 2 to '
+            f"{MAX_GIVEN_FOLDS:,}, or set split=group to keep the rows of each value together."
+        )
+    pairs = [pair_of(fold_of_row == fold) for fold in range(len(values))]
+    for value, (train, _) in zip(values, pairs, strict=True):
+        if len(np.unique(labels[train])) < 2:
+            raise Refusal(
+                f'The rows outside fold {value} of "{column.name}" hold fewer than two classes, so there is nothing '
+                "to train on. Set split.column to a column of fold numbers."
+            )
+    if untested := int((fold_of_row < 0).sum()):
+        notes.append(f'{untested:,} rows have no "{column.name}", so they are trained on and never tested.')
+    return pairs
 
 
 def _units(labels: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
