@@ -202,3 +202,40 @@ def test_the_table_of_columns(load):
         ("z", "left out", None, None, [], "in dataset.drop"),
         ("y", "target", 0, 2, ["a", "b"], ""),
     ]
+
+
+def phrases(words, length, count=200, joiner=" "):
+    rng = np.random.default_rng(0)
+    return [joiner.join(rng.choice(words, length)) for _ in range(count)]
+
+
+WORDS = ["late", "parcel", "never", "came", "refund", "please", "thanks", "broken", "box", "again", "wrong", "size"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (phrases(WORDS, 6), "text"),
+        (phrases(WORDS, 3) + ["NO DAMAGE"] * 300 + [""] * 50, "text"),
+        (phrases(list("包裹没有到请退款谢坏了尺寸不对"), 9, joiner=""), "text"),
+        (phrases(WORDS, 6, count=12) * 20, "category"),
+        ([f"{a.title()} {b.title()}" for a in WORDS for b in WORDS], "left out"),
+        ([f"{a}.{b}@example.org" for a in WORDS for b in WORDS], "left out"),
+        ([f"{n * 7919:08x}-abcd-4fed-beef-{n:012x}" for n in range(200)], "left out"),
+    ],
+)
+def test_free_text_is_told_from_categories_and_identifiers(load_column, cells, kind):
+    dataset = load_column(cells)
+    assert next(row["type"] for row in column_table(dataset) if row["column"] == "x") == kind
+    if kind == "text":
+        assert dataset.features["x"].dtype == "str"
+        assert dataset.features["x"].fillna("").tolist() == cells
+
+
+def test_text_and_keep_override_what_is_detected(load_column):
+    codes = [f"A{n}" for n in range(30)]
+    assert load_column(codes, text="x").features["x"].dtype == "str"
+    assert load_column(codes, keep="x").features["x"].dtype == "category"
+    assert load_column([str(n) for n in range(30)], keep="x").features["x"].tolist() == list(range(30))
+    with pytest.raises(Refusal, match=r"both dataset\.drop and dataset\.keep"):
+        load_column(codes, keep="x", drop="x")

@@ -1,6 +1,6 @@
 """Read a column's cells as numbers, dates or words.
 
-A type is plain JSON: `name`, `type` (number, category or date), and how the column spells its values.
+A type is plain JSON: `name`, `type` (number, category, date or text), and how the column spells its values.
 """
 
 import re
@@ -21,7 +21,7 @@ from skewlab.data.errors import Refusal
 from skewlab.files.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
 
 Spec = dict[str, Any]
-Values: TypeAlias = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
 
 
 @dataclass(frozen=True)
@@ -152,6 +152,10 @@ class Column:
         gaps = GAPS | {gap.lower() for gap in self.context.missing}
         return [None if spelling.lower() in gaps else spelling for spelling in self.spellings.tolist()]
 
+    def texts(self) -> pd.api.extensions.ExtensionArray:
+        """Each row's cell as free text."""
+        return pd.array(self.words(), dtype="str").take(self.codes)
+
 
 def setting(key: str, column: str) -> str:
     """What to type to name a column in a key."""
@@ -160,6 +164,8 @@ def setting(key: str, column: str) -> str:
 
 def read_column(column: Column, spec: Spec) -> Values:
     """A column's values by the type that it had in training. A date order found on the way is kept in `spec`."""
+    if spec["type"] == "text":
+        return column.texts()
     if spec["type"] == "category":
         known = {category_key(name): name for name in spec["categories"]}
         folded = {name.lower(): name for name in spec["categories"] if category_key(name) == name.lower()}

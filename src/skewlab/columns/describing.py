@@ -15,8 +15,8 @@ def column_table(dataset: Dataset) -> list[dict[str, Any]]:
         if name == dataset.target or name in dataset.features:
             values = pd.Series(dataset.labels) if name == dataset.target else dataset.features[name]
             different = values.dropna().unique()
-            kind = {"f": "number", "M": "date"}.get(values.dtype.kind, "category")
-            examples = [f"{value:.6g}" if kind == "number" else str(value) for value in different[:3]]
+            kind = "text" if values.dtype == "str" else {"f": "number", "M": "date"}.get(values.dtype.kind, "category")
+            examples = [f"{value:.6g}" if kind == "number" else str(value)[:60] for value in different[:3]]
             row |= {
                 "type": "target" if name == dataset.target else kind,
                 "missing": int(values.isna().sum()),

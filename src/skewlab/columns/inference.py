@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from skewlab.columns import dates, numerals
 from skewlab.columns.categories import as_categorical, category_key, commonest_spellings
 from skewlab.columns.column import Column, Spec, Values, setting
+from skewlab.columns.free_text import is_free_text
 from skewlab.columns.identifiers import words_identify
 from skewlab.files.cells import GAPS_AMONG_VALUES, holds, is_text
 
@@ -16,8 +17,8 @@ _HEAD_ROWS = 20_000
 
 
 def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
-    """A column's type and values. `wanted` is number, category, or any, which only rules out an identifier."""
-    if wanted != "category":
+    """A column's type and values. `wanted` is a type, or `any`, which only rules out an identifier."""
+    if wanted not in ("category", "text"):
         values = column.plain_numbers()
         if values is not None:
             spec = {"type": "number", **numerals.number_style(column.head, values, column.context.decimal or ".")}
@@ -31,7 +32,11 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
             return found
     words = column.words()
     filled = np.array([word is not None for word in words])
-    if wanted is None and words_identify(column.name, filled.sum(), column.counts[filled].sum()):
+    rows = column.counts[filled].sum()
+    if wanted == "text" or (wanted != "category" and is_free_text(column.name, column.spellings[filled], rows)):
+        texts = column.texts()
+        return _with_gap({"type": "text"}, column, texts.isna()), texts
+    if wanted is None and words_identify(column.name, filled.sum(), rows):
         return {"type": "identifier"}, None
     keys = [None if word is None else category_key(word) for word in words]
     merged = commonest_spellings(column.spellings.tolist(), keys, column.counts)

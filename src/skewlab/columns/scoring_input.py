@@ -92,6 +92,8 @@ def _chunks(batches: Iterator[pa.Table], rows: int) -> Iterator[pa.Table]:
 def _is_typed(kind: Any, spec: Spec, schema: Mapping[str, Any]) -> bool:
     if spec["type"] == "category":
         return isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype == "str"
+    if spec["type"] == "text":
+        return bool(kind == "str")
     if spec["type"] == "date":
         return isinstance(kind, np.dtype) and kind.kind == "M"
     return kind == np.float64 and not schema["missing"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from skewlab.files.cells import Cells, map_columns
 from skewlab.files.options import Options, find_columns
 
 IDENTIFIER = "identifier"
+_TYPE_OF_KEY = {"categorical": "category", "numeric": "number", "text": "text"}
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Typed:
     values: dict[str, Values] = field(default_factory=dict)
     specs: dict[str, Spec] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    keep: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def frame(self, rows: pd.Index) -> pd.DataFrame:
@@ -38,19 +41,22 @@ def type_columns(
     source, names = cells.table.source, list(cells.columns)
     chosen = {
         key: find_columns(getattr(options, key), names, source, f"dataset.{key}")
-        for key in ("drop", "categorical", "numeric")
+        for key in ("drop", "keep", *_TYPE_OF_KEY)
     }
     if target in chosen["drop"]:
         raise Refusal(f'"{target}" is the target, so it cannot be left out. Take it out of dataset.drop.')
-    if both := [name for name in chosen["categorical"] if name in chosen["numeric"]]:
-        raise Refusal(f'"{both[0]}" is in both dataset.categorical and dataset.numeric. Take it out of one.')
+    for first, second in [("drop", "keep"), *combinations(_TYPE_OF_KEY, 2)]:
+        if both := [name for name in chosen[first] if name in chosen[second]]:
+            raise Refusal(f'"{both[0]}" is in both dataset.{first} and dataset.{second}. Take it out of one.')
     asked = {name: "category" if kind == "label" else kind for name, kind in listed.items()}
-    asked |= dict.fromkeys(chosen["categorical"], "category") | dict.fromkeys(chosen["numeric"], "number")
+    asked |= {name: "any" for name in chosen["keep"] if asked.get(name, IDENTIFIER) == IDENTIFIER}
+    asked |= {name: kind for key, kind in _TYPE_OF_KEY.items() for name in chosen[key]}
 
-    shown = marks_shown(cells.columns[name] for name in names if name not in chosen["drop"] + chosen["categorical"])
+    not_numbers = {*chosen["drop"], *chosen["categorical"], *chosen["text"]}
+    shown = marks_shown(cells.columns[name] for name in names if name not in not_numbers)
     decimal = options.decimal or (shown.pop() if len(shown) == 1 else None)
     context = Context(source, cells.rows, options.missing, decimal, options.date_order, cells.table.separator != ";")
-    typed = Typed()
+    typed = Typed(keep=chosen["keep"])
     for name in names:
         if name in aside:
             typed.left_out[name] = "used by the split"
@@ -62,7 +68,12 @@ def type_columns(
 
     def infer(name: str) -> tuple[Spec, Values | None]:
         column = Column(name, cells.columns.pop(name), context)
-        spec, values = infer_column(column, asked.get(name) or cells.table.declared.get(name))
+        wanted = asked.get(name)
+        if wanted in (None, "any"):
+            wanted = cells.table.declared.get(name, wanted)
+        spec, values = infer_column(column, wanted)
+        if name in aside and spec["type"] == "text":
+            spec, values = infer_column(column, "category")
         title = "unnamed" if name in unnamed and cells.table.has_header else name
         may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
         return spec, None if may_count and numbers_identify(title, np.asarray(values), classes) else values
@@ -77,7 +88,7 @@ def type_columns(
         reasons = "; ".join(f"{name}: {why}" for name, why in list(typed.left_out.items())[:5])
         raise Refusal(
             f"{source} has no column to learn from beside the target ({reasons or 'it has no other'}). "
-            "Keep one with dataset.numeric or dataset.categorical, or check dataset.separator."
+            "Keep one with dataset.keep or dataset.text, or check dataset.separator."
         )
     return typed
 

@@ -19,8 +19,8 @@ class Dataset:
     name
         What the tables call it.
     features
-        The columns a model may use, each of type float64, category (of strings) or datetime64. The index counts the
-        file's data rows from 0, so it has holes where rows were left out.
+        The columns a model may use, each of type float64, category (of strings), datetime64 or str, which is free
+        text. The index counts the file's data rows from 0, so it has holes where rows were left out.
     labels
         Each row's class, as a string spelled as in the file.
     positive

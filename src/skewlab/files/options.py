@@ -20,8 +20,10 @@ class Options:
     ----------
     path, target, positive
         The file, its column of labels, and the class of interest.
-    drop, categorical, numeric
-        Columns to leave out, to read as categories, and to read as numbers.
+    drop, keep
+        Columns to leave out, and columns to use although they look like identifiers or give the label away.
+    categorical, numeric, text
+        Columns to read as categories, as numbers, and as free text.
     missing
         More spellings of a missing value.
     header, skip
@@ -34,8 +36,10 @@ class Options:
     target: str | None = None
     positive: str | None = None
     drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
     categorical: Sequence[str] = ()
     numeric: Sequence[str] = ()
+    text: Sequence[str] = ()
     missing: Sequence[str] = ()
     header: int | None = None
     skip: int | None = None

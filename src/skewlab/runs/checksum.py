@@ -22,5 +22,7 @@ def _digest(values: np.ndarray | pd.api.extensions.ExtensionArray) -> str:
     if isinstance(values, pd.Categorical):
         digest.update(json.dumps(values.categories.tolist()).encode())
         values = values.codes
+    elif values.dtype == "str":
+        values = pd.util.hash_array(np.asarray(values), categorize=False)
     digest.update(np.ascontiguousarray(values).view("uint8").data)
     return digest.hexdigest()

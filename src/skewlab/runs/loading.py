@@ -83,6 +83,7 @@ def _assemble(
         "missing": list(options.missing),
         "columns": [spec for name, spec in typed.specs.items() if name not in aside],
         "left_out": typed.left_out,
+        "keep": typed.keep,
     }
     if test_path is not None:
         tests, test_labels = _read_test_file(test_path, config, schema, typed, labels, options, notes)
