@@ -27,7 +27,9 @@ def audit(dataset: Dataset) -> dict[str, Any]:
     A finding has a `kind` (entity, leak, missing_leak, easy, copies, conflicts, missing or identifier), whether it is
     `serious`, a `text` with the remedy, and the `columns` that it concerns.
     """
-    features = dataset.features
+    features = dataset.features.astype(
+        {name: "category" for name, kind in dataset.features.dtypes.items() if kind == "str"}
+    )
     classes, found = pd.factorize(dataset.labels, sort=True)
     names = [str(name) for name in found]
     copies = dataset.copies
