@@ -33,7 +33,7 @@ def test_every_option_composes_as_hydra_composes_it(group, name):
     assert run.config.keys() == expected.keys()
     for key, value in expected.items():
         assert run.config[key] == (run.config[key] | value if key in GROUPS else value)
-    assert run.variant == ""
+    assert run.identity.variant == ""
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_model_names_its_defaults_and_the_command_line_wins():
 
 def test_a_setting_goes_only_to_the_runs_that_have_it():
     runs = composed("model=struct_class_net,knn representation.tiles=1,3 seed=range(2)")
-    assert sorted((run.identity["model"], run.variant, run.config["seed"]) for run in runs) == [
+    assert sorted((run.identity["model"], run.identity.variant, run.config["seed"]) for run in runs) == [
         (model, variant, seed)
         for model, variant in [("knn", ""), ("struct_class_net", ""), ("struct_class_net", "representation.tiles=3")]
         for seed in (0, 1)
@@ -145,7 +145,7 @@ def test_each_line_of_data_meets_each_line_of_methods(tmp_path):
     lines = "data: [dataset=pima, 'dataset=car dataset.positive=good']\nsweep: [model=knn, model=tree]"
     (path := tmp_path / "two.yaml").write_text(lines)
     assert [
-        (run.identity["dataset"], run.identity["model"], run.variant) for run in composed(f"experiment={path}")
+        (run.identity["dataset"], run.identity["model"], run.identity.variant) for run in composed(f"experiment={path}")
     ] == [
         (dataset, model, variant)
         for dataset, variant in [("pima", ""), ("car", "dataset.positive=good")]
@@ -190,5 +190,7 @@ def test_a_mistake_in_an_experiment_is_named(skewlab, lines, message):
 
 
 def test_a_model_named_in_place_of_an_experiments_keeps_only_the_settings_that_it_can_take():
-    assert {run.variant for run in composed("experiment=cnpm model=logistic")} == {"", "thresholds=false"}
-    assert any("representation.tiles=2" in run.variant for run in composed("experiment=uwscnn model=compact_net"))
+    assert {run.identity.variant for run in composed("experiment=cnpm model=logistic")} == {"", "thresholds=false"}
+    assert any(
+        "representation.tiles=2" in run.identity.variant for run in composed("experiment=uwscnn model=compact_net")
+    )

@@ -83,7 +83,7 @@ def test_what_is_refused_overwrites_nothing(scored, skewlab):
     NEW.to_csv("new.csv", index=False)
     assert "would be lost" in skewlab("predict out/model new.csv -o new.csv", status=2)
     assert "holds no saved model" in skewlab("predict nowhere new.csv -o scored.csv", status=2)
-    for file in Path("out/model").iterdir():
+    for file in Path("out/model").glob("[!.r]*"):
         shutil.copytree("out/model", "cut", dirs_exist_ok=True)
         Path("cut", file.name).write_bytes(file.read_bytes()[:-9])
         assert "is damaged" in skewlab("predict cut new.csv -o scored.csv", status=2)

@@ -51,7 +51,7 @@ def test_saved_and_loaded_it_gives_the_same_scores_without_pickle(dataset, tmp_p
     model.set_params(**{"epochs": 2} if "epochs" in model.get_params() else {})
     pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote_cs"), random_state=0)
     saving.save(pipeline.fit(dataset.features, dataset.labels), dataset, tmp_path / "model")
-    assert {file.suffix for file in (tmp_path / "model").iterdir()} <= {".json", ".safetensors", ".ubj", ".skops"}
+    assert {file.suffix for file in (tmp_path / "model").glob("[!.]*")} <= {".json", ".safetensors", ".ubj", ".skops"}
     for name in ("load", "loads", "Unpickler"):
         monkeypatch.delattr(pickle, name)
     loaded, as_read = skewlab.load(tmp_path / "model"), pd.read_csv(tmp_path / "churn.csv")

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 import pandas as pd
 
+from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.record import RESULT_COLUMNS, SCORES, Record, RunRecord
 
 NASTY = "<script>alert(1)</script> =SUM(A1) 5% a_b|c $x^{$ & #1 \\ *é* 客户"
@@ -13,7 +14,7 @@ NASTY = "<script>alert(1)</script> =SUM(A1) 5% a_b|c $x^{$ & #1 \\ *é* 客户"
 def run(dataset, resampler, model, scores, *, seed=0, variant="", split="cv", representation="raw", folds=5, **others):
     """A run and its results. Every score takes the values `scores` unless it is named; None is a failed fold."""
     identity = {"dataset": dataset, "representation": representation, "resampler": resampler, "model": model}
-    identity |= {"split": split, "variant": variant, "seed": seed}
+    identity = RunIdentity.from_row(identity | {"split": split, "variant": variant, "seed": seed})
     rows, details = [], []
     for place, value in enumerate(scores):
         at = {"repeat": place // folds, "fold": place % folds}

@@ -2,11 +2,12 @@
 
 from argparse import Namespace
 
+from skewlab.cli.printable import printable
 from skewlab.runs.store import Store
 
 
 def execute(arguments: Namespace) -> int:
     """Remove the stored folds."""
     store = Store()
-    print(f"Removed {store.clear():,} stored folds from {store.folder}.")
+    print(printable(f"Removed {store.clear():,} stored folds from {store.folder}."))
     return 0

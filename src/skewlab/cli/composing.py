@@ -7,6 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from omegaconf.errors import OmegaConfBaseException
 from skewlab.cli.options import GROUPS, find_option, load_option, option_names, root_config
 from skewlab.cli.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.evaluation.identity import RunIdentity, Setting
 from skewlab.evaluation.record import check_report_keys
 from skewlab.files.formats import dataset_files, file_stem
 from skewlab.files.options import USER_KEYS
@@ -36,7 +38,7 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
 
     A setting such as `model.max_depth` goes to the runs whose model has it, and is refused only if none does.
     """
-    runs, used, known = dict[str, Run](), set[str](), set[str]()
+    runs, used, known = dict[Any, Run](), set[str](), set[str]()
     for grid in grids:
         if swept := [key for key, values in grid.items() if len(values) > 1 and key.split(".")[0] in OF_WHOLE_SWEEP]:
             raise Refusal(f"{swept[0]} is the same for a whole sweep. Give it one value.")
@@ -44,12 +46,8 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
             run, settable = _compose(choice, config_dir, "file" in grid.get("dataset", []))
             used |= settable & set(choice)
             known |= settable
-            runs.setdefault(
-                json.dumps(
-                    [run.identity, *(run.config[group].get(key) for group in GROUPS for key in ("file", "path"))]
-                ),
-                run,
-            )
+            files = [run.config[group].get(key) for group in GROUPS for key in ("file", "path")]
+            runs.setdefault((run.identity, json.dumps(files)), run)
     for key in (key for grid in grids for key in grid if key not in used and key not in GROUPS):
         group = key.partition(".")[0]
         if group == "split" and (
@@ -104,14 +102,18 @@ def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool)
             pinned = tuned and name in holder.get("search", ())  # what the user has set is not tuned
             counts = not {key, key.partition(".")[0]} & NOT_IN_VARIANT or (tuned and key == "metric")
             if pinned or (counts and value != holder[name]):
-                changed.append(f"{key}={_spelled(value)}")
+                changed.append(Setting(key, _spelled(value)))
             if pinned:
                 holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
             holder[name] = value
     for holder, name in (place for key, place in places.items() if not key.startswith("dataset.")):
         if isinstance(holder[name], str) and "${" in holder[name]:
             holder[name] = _resolved(config, holder[name])
-    return Run(config, " ".join(sorted(changed))), set(places)
+    names = {group: config[group]["name"] for group in GROUPS if group != "executor"}
+    if type(config["seed"]) is not int or not 0 <= config["seed"] < 2**31:
+        raise Refusal(f"seed is {config['seed']!r}. Set it to a whole number from 0 to {2**31 - 1}.")
+    identity = RunIdentity(**names, settings=tuple(sorted(changed, key=str)), seed=config["seed"])
+    return Run(config, identity), set(places)
 
 
 def _places(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:
@@ -146,9 +148,9 @@ def _spelled(value: Any) -> str:
 def _check_keys(runs: list[Run]) -> None:
     for run in runs:
         config = run.config
-        for key, value in {"seed": config["seed"], "tune.trials": config["tune"]["trials"]}.items():
-            if type(value) is not int or not 0 <= value < 2**31:
-                raise Refusal(f"{key} is {value!r}. Set it to a whole number from 0 to {2**31 - 1}.")
+        trials = config["tune"]["trials"]
+        if type(trials) is not int or trials < 0:
+            raise Refusal(f"tune.trials is {trials!r}. Set it to a whole number of at least 0.")
         for key in ("save", "thresholds", "page", "fresh"):
             if not isinstance(config[key], bool):
                 raise Refusal(f"{key} is {config[key]!r}. Set {key}=true or {key}=false.")
@@ -162,10 +164,11 @@ def _name_files(runs: list[Run]) -> None:
     """Name each file's runs after it, or after its path where two files have one name."""
     own = [run for run in runs if run.config["dataset"]["name"] == "file" and run.config["dataset"]["path"]]
     stems = {path: file_stem(Path(path)) for path in dict.fromkeys(run.config["dataset"]["path"] for run in own)}
-    taken = Counter([*stems.values(), *{run.identity["dataset"] for run in runs}])
+    taken = Counter([*stems.values(), *{run.identity.dataset for run in runs}])
     for run in own:
         path = run.config["dataset"]["path"]
-        run.identity["dataset"] = path if taken[stems[path]] > 1 and stems[path] != "file" else stems[path]
-    identities = Counter(json.dumps(run.identity) for run in runs)
-    for run in (run for run in runs if identities[json.dumps(run.identity)] > 1):
-        raise Refusal(f"Two runs are both called {run}, and differ only in a file. Run them apart.")
+        name = path if taken[stems[path]] > 1 and stems[path] != "file" else stems[path]
+        run.identity = replace(run.identity, dataset=name)
+    for identity, count in Counter(run.identity for run in runs).items():
+        if count > 1:
+            raise Refusal(f"Two runs are both called {identity}, and differ only in a file. Run them apart.")

@@ -1,38 +1,38 @@
-"""What `predict` and `resample` share: their reading options and the table that they write."""
+"""The table that `predict` and `resample` write."""
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from skewlab.cli.printable import printable
 from skewlab.data.errors import Refusal
-from skewlab.files.writing import whole_file
+from skewlab.files.writing import csv_file, output_file
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 
 
 @contextmanager
-def table_output(output: Path | None, source: Path, columns: Sequence[str], mark: str) -> Iterator[IO[bytes]]:
-    """A file that appears only when it is whole, or standard output.
+def table_output(output: Path | None, source: Path, kind: str) -> Iterator[IO[bytes]]:
+    """A file that appears only when it is whole, or standard output. Enter it before the work, since it may refuse.
 
-    It takes the place of an earlier output, whose header has the `mark`, but never of data with the user's `columns`.
+    It replaces only an unchanged output of the same `kind`, and never the `source` that is being read.
     """
-    if output is None:
+    if output is None and sys.stdout.isatty():
+        table = io.BytesIO()
+        yield table
+        print(printable(table.getvalue().decode()), end="")
+    elif output is None:
         yield sys.stdout.buffer
-        return
-    if output.exists() and source.exists() and output.samefile(source):
+    elif output.exists() and source.exists() and output.samefile(source):
         raise Refusal(f"{output} is the file that is being read, and would be lost. Give -o another name.")
-    if output.is_dir() or output.suffix.lower() not in SEPARATORS:
+    elif output.is_dir() or output.suffix.lower() not in SEPARATORS:
         raise Refusal(f"The output is a text table, which {output} is not. Give -o a name that ends in .csv or .tsv.")
-    if output.is_file():
-        with output.open(encoding="utf-8", errors="replace") as earlier:
-            head = earlier.read(2**20)
-        if mark not in head and 2 * sum(name in head for name in columns) > len(columns):
-            raise Refusal(f"{output} holds data of yours, which would be lost. Give -o another name.")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with whole_file(output) as scratch, scratch.open("wb") as file:
-        yield file
+    else:
+        with output_file(output, kind) as scratch, csv_file(scratch) as file:
+            yield file
 
 
 def separator_for(output: Path | None, read: str | None = None) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from skewlab import __version__
+from skewlab.cli.printable import printable
 from skewlab.data.errors import Refusal, did_you_mean
 
 EXAMPLES = {
@@ -29,10 +30,17 @@ EXAMPLES = {
 }
 
 
-def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+class Parser(argparse.ArgumentParser):
+    """A parser whose errors, which repeat the user's words, are safe to print."""
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+def build_parser() -> tuple[Parser, dict[str, Parser]]:
     """The parser, and that of each command."""
     style: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         "skewlab",
         description="Find out which resampler and model work on a table with a rare class.",
         epilog="examples:\n" + "\n".join(EXAMPLES.values()),
@@ -57,9 +65,9 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     predict.add_argument("model", type=Path, help="the folder that save=true wrote")
     predict.add_argument("file", type=Path, help="the rows to score")
     predict.add_argument("-o", "--output", type=Path, help="the CSV file to write (default: standard output)")
-    cut = predict.add_mutually_exclusive_group()
-    cut.add_argument("--threshold", type=float, help="flag the rows whose probability is at least this")
-    cut.add_argument("--top", help="flag the likeliest rows: a number (100) or a share (5%%)")
+    rule = predict.add_mutually_exclusive_group()
+    rule.add_argument("--threshold", type=float, help="flag the rows whose probability is at least this")
+    rule.add_argument("--top", help="flag the likeliest rows: a number (100) or a share (5%%)")
 
     resample = command("resample", "write a balanced copy of a file")
     resample.add_argument("file", help="the table")
@@ -102,14 +110,13 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
         sys.stderr.close()  # whoever read the output has had enough, and Python must not complain at exit
         sys.exit(1)
     except OSError as error:
-        _stop(
-            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Mend that and run it again.",
-            2,
-        )
+        where = f": {error.filename}" if error.filename else ""
+        _stop(f"{error.strerror or error}{where}. Mend that and run it again.", 2)
     except KeyboardInterrupt:
-        _stop("Interrupted." + " Finished folds are kept, and the same command resumes." * (words[0] == "run"), 130)
+        resuming = " Finished folds are kept, and the same command resumes." if words[0] == "run" else ""
+        _stop(f"Interrupted.{resuming}", 130)
 
 
 def _stop(message: str, status: int) -> NoReturn:
-    print(f"skewlab: {message}", file=sys.stderr)
+    print(printable(f"skewlab: {message}"), file=sys.stderr)
     sys.exit(status)

@@ -43,7 +43,7 @@ def execute(arguments: Namespace) -> int:
         watch.see(features, rows, pipeline.decide(probabilities))
         return probabilities
 
-    with table_output(arguments.output, arguments.file, pipeline.schema_["names"], "probability") as file:
+    with table_output(arguments.output, arguments.file, "predictions") as file:
         if arguments.top:  # the ranking needs every row's probability before the first can be written
             count_of = _top_count(arguments.top)
             everyone = np.vstack([score(features) for _, features in chunks()])
@@ -93,15 +93,17 @@ def _top_count(text: str) -> Callable[[int], int]:
 
 
 def _with_answers(
-    cells: pd.DataFrame, pipeline: SkewClassifier, decided: np.ndarray, chances: np.ndarray
+    cells: pd.DataFrame, pipeline: SkewClassifier, decided: np.ndarray, probabilities: np.ndarray
 ) -> pd.DataFrame:
     """Of two classes `probability` is the positive one's; of several, the predicted one's, and each class's follows."""
     answers: dict[str, Any] = {"predicted": pd.Categorical.from_codes(decided, pipeline.classes_)}
     if pipeline.positive_ is not None:
-        answers["probability"] = chances[:, pipeline.positive_]
+        answers["probability"] = probabilities[:, pipeline.positive_]
     else:
-        answers["probability"] = chances[np.arange(len(chances)), decided]
-        answers |= {f"probability_{name}": column for name, column in zip(pipeline.classes_, chances.T, strict=True)}
+        answers["probability"] = probabilities[np.arange(len(probabilities)), decided]
+        answers |= {
+            f"probability_{name}": column for name, column in zip(pipeline.classes_, probabilities.T, strict=True)
+        }
     named = {free_name(name, list(cells.columns)): values for name, values in answers.items()}
     return pd.concat([cells, pd.DataFrame(named, index=cells.index)], axis="columns")
 

@@ -10,7 +10,7 @@ import pandas as pd
 from skewlab.cli.terminal import say, show_table
 from skewlab.columns.describing import column_table
 from skewlab.data.dataset import Dataset
-from skewlab.evaluation.methods import identify
+from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
@@ -39,7 +39,7 @@ def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None
             ]
             for row in columns[:MOST_COLUMNS]
         ]
-        more = f"... and {len(columns) - MOST_COLUMNS:,} more. " * (len(columns) > MOST_COLUMNS)
+        more = f"... and {len(columns) - MOST_COLUMNS:,} more. " if len(columns) > MOST_COLUMNS else ""
         caption = f"{more}To change a type, set dataset.categorical, dataset.numeric or dataset.drop."
         show_table(["Column", "Type", "Examples", "Missing", "Distinct"], rows, left=3, caption=caption)
     for note in facts["notes"]:
@@ -59,7 +59,7 @@ def show_results(analysis: Analysis, record: Record) -> None:
     ):
         table = analysis.score_tables[analysis.grid.metric]
     say("")
-    skip = len(analysis.grid.tasks) == 1  # one data set needs no column
+    skip = 1 if len(analysis.grid.tasks) == 1 else 0  # one data set needs no column for its name
     rows = [row[skip:] for row in [*table.rows, *table.footer]]
     show_table(table.header[skip:], rows, table.labels - skip, table.caption)
     _show_notes(record.results, "ok", "")
@@ -75,7 +75,8 @@ def show_results(analysis: Analysis, record: Record) -> None:
 def show_how_to_save(analysis: Analysis) -> None:
     """On one data set, the command that keeps the best method."""
     grid = analysis.grid
-    if len(grid.tasks) != 1 or not (best := sorted(grid.best(grid.metric))):
+    best = sorted(grid.best(grid.metric)) if len(grid.tasks) == 1 else []
+    if not best:
         return
     run = grid.cells[best[0]].runs[0]
     if not run.config["model"]["_target_"].startswith("skewlab."):
@@ -90,7 +91,7 @@ def show_how_to_save(analysis: Analysis) -> None:
         if run.identity[group] != usual
     ]
     words += [f"{group}.path={config[group]['path']}" for group in ("dataset", "split") if config[group].get("path")]
-    words += [setting for side in identify(run.identity) for setting in side.settings]
+    words += map(str, run.identity.settings)
     say("To keep the best as a model that scores new rows:")
     say("  " + shlex.join(["skewlab", "run", *words, "save=true"]), "bold", copyable=True)
 
@@ -100,7 +101,8 @@ def _show_run(run: RunRecord) -> None:
         if sentence := run.details.get("decision", {}).get(key):
             say(sentence)
     importance = mean_importance(run.details["folds"]).head(5)
-    if len(importance := importance[importance >= 0.0005]):
+    importance = importance[importance >= 0.0005]
+    if len(importance):
         named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in importance.items())
         drop = how_to_drop(run, importance.index[0])
         say(f"The model leans most on {named}: the fall in AUC when that column is shuffled.")
@@ -111,14 +113,12 @@ def _show_notes(results: pd.DataFrame, status: str, style: str) -> None:
     """Each distinct note once, with the runs that it is about. Every failure is listed."""
     about: dict[str, Counter[str]] = defaultdict(Counter)
     for row in results[(results["status"] == status) & (results["note"] != "")].to_dict("records"):
-        about[row["note"]][
-            " ".join(filter(None, [row["dataset"], row["resampler"], row["model"], row["variant"]]))
-        ] += 1
+        about[row["note"]][str(RunIdentity.from_row(row))] += 1
     notes = list(about.items())
     shown = notes[:MOST_NOTES] if status == "ok" else notes
     for note, runs in shown:
-        names = list(runs)[: 3 if status == "ok" else None]
-        others = f" and {len(runs) - len(names)} more" * (len(runs) > len(names))
+        names = list(runs)[:3] if status == "ok" else list(runs)
+        others = f" and {len(runs) - len(names)} more" if len(runs) > len(names) else ""
         say(f"{'Note' if status == 'ok' else status.capitalize()} ({'; '.join(names)}{others}): {note}", style)
     if len(shown) < len(notes):
         say(f"... and {len(notes) - len(shown):,} more notes in results.csv.")

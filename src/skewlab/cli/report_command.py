@@ -2,35 +2,50 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from skewlab.cli.presenting import show_results
 from skewlab.cli.terminal import say
 from skewlab.data.errors import Refusal
-from skewlab.evaluation.record import check_report_keys, read_record, write_config, write_record
+from skewlab.evaluation.record import Record, check_report_keys, list_runs, read_about, read_record, write_record
 from skewlab.report.analysis import Analysis
 from skewlab.report.merging import merge
-from skewlab.report.writing import write_analysis
+from skewlab.report.writing import check_report_files, write_analysis
+from skewlab.runs.outputs import claimed, locked
 from skewlab.runs.paths import new_folder
 
 
 def execute(arguments: Namespace) -> int:
-    """Rebuild one folder's report in place, or write that of several to a new folder."""
+    """Rebuild one folder's report in place, or write that of several to another folder."""
     records = [read_record(folder) for folder in arguments.folders]
-    in_place = (
-        len(records) == 1 and (arguments.output or arguments.folders[0]).resolve() == arguments.folders[0].resolve()
-    )
     record = records[0] if len(records) == 1 else merge(records)
     asked = {key: getattr(arguments, key) for key in ("metric", "reference") if getattr(arguments, key)}
     record = replace(record, about=record.about | asked)
     check_report_keys(record.about["metric"], record.about["reference"], [run.identity for run in record.runs])
-    out = arguments.folders[0] if in_place else arguments.output or new_folder()
-    if not in_place:
-        if out.exists() and (not out.is_dir() or any(out.iterdir())):
-            raise Refusal(f"{out} is not an empty folder, and merging would overwrite it. Give -o a new one.")
-        out.mkdir(parents=True, exist_ok=True)
-        write_config(out, {"runs": [run.config for run in record.runs]})
-        write_record(record, out)
-    write_analysis(analysis := Analysis(record), out, page=True)
+    first = arguments.folders[0]
+    if len(records) == 1 and (arguments.output or first).resolve() == first.resolve():
+        out, analysis = first, _rebuild(record, first)
+    else:
+        out = arguments.output or new_folder()
+        analysis = _write_merged(record, out)
     show_results(analysis, record)
     say(f"Open {out / 'report.html'}", "bold")
     return 0
+
+
+def _rebuild(record: Record, out: Path) -> Analysis:
+    with locked(out):
+        check_report_files(out)
+        analysis = Analysis(record)
+        write_analysis(analysis, out)
+    return analysis
+
+
+def _write_merged(record: Record, out: Path) -> Analysis:
+    if (out / "run.json").exists() and not read_about(out).get("merged"):
+        raise Refusal(f"{out} is not an empty folder: it holds a run's own results. Give -o a new one.")
+    with claimed(out, list_runs(record)):
+        write_record(replace(record, about=record.about | {"merged": True}), out)
+        analysis = Analysis(record)
+        write_analysis(analysis, out)
+    return analysis

@@ -39,8 +39,8 @@ def execute(arguments: Namespace) -> int:
         )
     resampler = fresh(as_balancer(method), random_state=config["seed"])
     check_parameters(resampler, "resampler")
-    dataset, cells = load_with_cells(config["dataset"])
-    with table_output(arguments.output, Path(arguments.file), dataset.schema["names"], SYNTHETIC) as file:
+    with table_output(arguments.output, Path(arguments.file), "resampled") as file:
+        dataset, cells = load_with_cells(config["dataset"])
         coder, (labels, classes) = Coder.fit(dataset.features), pd.factorize(dataset.labels, sort=True)
         resampler.check_size(np.bincount(labels), len(coder.names))
         rows = coder.encode(dataset.features)

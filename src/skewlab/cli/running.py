@@ -15,12 +15,12 @@ from skewlab.cli.experiments import read_grids
 from skewlab.cli.presenting import show_data, show_how_to_save, show_results
 from skewlab.cli.terminal import progress, say
 from skewlab.data.versions import library_versions
-from skewlab.evaluation.record import Record, write_config, write_record
+from skewlab.evaluation.record import Record, write_record
 from skewlab.report.analysis import Analysis
 from skewlab.report.wording import count
 from skewlab.report.writing import write_analysis
 from skewlab.runs.gathering import describe_data, gather
-from skewlab.runs.outputs import claimed, name_folders
+from skewlab.runs.outputs import claimed, name_folders, planned_entries
 from skewlab.runs.paths import new_folder
 from skewlab.runs.plan import Run, prepare
 from skewlab.runs.store import Store
@@ -42,17 +42,15 @@ def run_sweep(arguments: Namespace) -> int:
     prepare(runs)
     name_folders(runs)
     out = Path(config["out"]).expanduser() if config["out"] else new_folder()
-    with claimed(out, runs):
+    with claimed(out, planned_entries(runs), config["save"]):
         described = _describe(runs)
         sweep = Sweep(runs, out, Store())
         reused, left = len(sweep.results), sum(len(task.jobs) for task in sweep.tasks)
         devices = ", ".join(sorted({run.device for run in runs if run.status == "ok"}))
-        say(
-            f"{count(left, 'fit')} to run, on {devices}"
-            + f"; {count(reused, 'finished fold is', 'finished folds are')} reused (fresh=true refits them)"
-            * bool(reused)
-            + "."
-        )
+        plan = f"{count(left, 'fit')} to run, on {devices}"
+        if reused:
+            plan += f"; {count(reused, 'finished fold is', 'finished folds are')} reused (fresh=true refits them)"
+        say(f"{plan}.")
         with progress(left) as advance:
             sweep.run(executor, lambda key, result: advance(), lambda: config["page"] and import_module(PAGE))
         about = {
@@ -66,10 +64,9 @@ def run_sweep(arguments: Namespace) -> int:
             "datasets": described,
         }
         record = gather(runs, sweep.results, about)
-        if len(runs) > 1:
-            write_config(out, {"runs": [run.config for run in runs]})
         write_record(record, out)
-        write_analysis(analysis := Analysis(record), out, config["page"])
+        analysis = Analysis(record)
+        write_analysis(analysis, out, config["page"])
     show_results(analysis, record)
     saved = _show_saved(record, out)
     say(f"Results are in {out}" + (f"; open {out / 'report.html'}" if config["page"] else ""), "bold", copyable=True)

@@ -1,4 +1,4 @@
-"""What the terminal shows. Users' text is printed as it is, never as markup."""
+"""What the terminal shows. Users' text is printed as it is, never as markup or as escape sequences."""
 
 import math
 import time
@@ -13,6 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from skewlab.cli.printable import printable
 from skewlab.data.progress import listening
 from skewlab.report.table import Entry
 
@@ -32,7 +33,7 @@ def console(stderr: bool = False) -> Console:
 def say(text: str, style: str = "", stderr: bool = False, copyable: bool = False) -> None:
     """Print a line. A terminal gets it broken between words, unless it holds a command or a path to copy."""
     screen = console(stderr)
-    screen.print(Text(text, style), soft_wrap=copyable or not screen.is_terminal)
+    screen.print(Text(printable(text), style), soft_wrap=copyable or not screen.is_terminal)
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]], left: int, caption: str = "") -> None:
@@ -40,8 +41,8 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]], left: int, 
     rows, screen = list(rows), console()
     for spreads in (True, False):  # a narrow terminal gets the means alone
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
-        for place, name in enumerate(header):
-            table.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
+        for index, name in enumerate(header):
+            table.add_column(Text(printable(name)), justify="left" if index < left else "right", overflow="fold")
         for row in rows:
             table.add_row(*(_text(cell, spreads) for cell in row))
         if screen.measure(table, options=screen.options.update(width=10_000)).maximum <= screen.width:
@@ -54,8 +55,9 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[Any]], left: int, 
 
 def _text(cell: Any, spread: bool) -> Text:
     if not isinstance(cell, Entry):
-        return Text(str(cell))
-    return Text(str(cell if spread else replace(cell, spread=math.nan)), "bold green" if cell.bold else "")
+        return Text(printable(str(cell)))
+    shown = cell if spread else replace(cell, spread=math.nan)
+    return Text(printable(str(shown)), "bold green" if cell.bold else "")
 
 
 @contextmanager
@@ -73,22 +75,17 @@ def progress(total: int) -> Iterator[Any]:
     with Progress(*columns, console=screen, transient=True, disable=quiet, speed_estimate_period=3600) as bars:
         fits, steps, logged = bars.add_task("fits", total=total), bars.add_task("", visible=False), start
 
-        def hear(what: str, done: int, of: int) -> None:
+        def show_step(what: str, done: int, of: int) -> None:
             bars.update(steps, description=what, completed=min(done, of - 0.001), total=of, visible=True)
 
         def advance() -> None:
             nonlocal logged
             bars.advance(fits)
-            if (
-                quiet
-                and (now := time.monotonic()) - logged > LOG_EVERY
-                and (done := int(bars.tasks[0].completed)) < total
-            ):
+            now, done = time.monotonic(), int(bars.tasks[0].completed)
+            if quiet and now - logged > LOG_EVERY and done < total:
                 logged = now
-                say(
-                    f"{done:,} of {total:,} fits, about {(now - start) * (total - done) / done:,.0f} s left",
-                    stderr=True,
-                )
+                seconds_left = (now - start) * (total - done) / done
+                say(f"{done:,} of {total:,} fits, about {seconds_left:,.0f} s left", stderr=True)
 
-        with listening(hear):
+        with listening(show_step):
             yield advance

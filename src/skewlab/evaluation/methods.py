@@ -1,8 +1,9 @@
 """Tell methods and tasks apart, and give each a short name."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from skewlab.evaluation.identity import RunIdentity
 
 NO_THRESHOLDS = "thresholds=false"
 
@@ -26,13 +27,13 @@ class Method(NamedTuple):
 
 
 def identify(run: Mapping[Any, Any]) -> tuple[Task, Method]:
-    """The task and the method of a run, given its values of `RUN_COLUMNS`."""
-    settings = sorted(filter(None, re.split(r"\s+(?=[\w.+~]+=)", run["variant"] or "")))
-    of_task = tuple(setting for setting in settings if setting.startswith(("dataset.", "split.")))
-    of_method = tuple(setting for setting in settings if setting not in of_task)
+    """The task and the method of a run, given its identity or a row of its results."""
+    identity = run if isinstance(run, RunIdentity) else RunIdentity.from_row(run)
+    of_task = [setting for setting in identity.settings if setting.key.startswith(("dataset.", "split."))]
+    of_method = [setting for setting in identity.settings if setting not in of_task]
     return (
-        Task(run["dataset"], run["split"], of_task),
-        Method(run["representation"], run["resampler"], run["model"], of_method),
+        Task(identity.dataset, identity.split, tuple(map(str, of_task))),
+        Method(identity.representation, identity.resampler, identity.model, tuple(map(str, of_method))),
     )
 
 
@@ -40,25 +41,27 @@ def task_name(task: Task, tasks: Iterable[Task]) -> str:
     """The data set's name, with what sets this task apart from others on the same data set."""
     siblings = [other for other in tasks if other.dataset == task.dataset]
     split = [task.split] if any(other.split != task.split for other in siblings) else []
-    return _named(task.dataset, split + _own(task.settings, siblings))
+    return _named(task.dataset, split + _distinctive(task.settings, siblings))
 
 
 def method_name(method: Method, methods: Sequence[Method]) -> str:
     """A name such as `knn+smote`, with what sets it apart from the other methods."""
-    marks = {mark for side in ("model", "resampler") for mark in _marks(method, methods, side)}
-    ordered = sorted(marks, key=lambda mark: (mark != method.label, mark))
+    words = {word for side in ("model", "resampler") for word in _qualifiers(method, methods, side)}
+    ordered = sorted(words, key=lambda word: (word != method.label, word))
     return _named(f"{_model(method, methods)}+{method.resampler}", ordered)
 
 
 def sides(method: Method, methods: Sequence[Method]) -> dict[str, str]:
     """A method's name in two halves, under the keys `resampler` and `model`."""
     names = {"resampler": method.resampler, "model": _model(method, methods)}
-    return {side: _named(name, _marks(method, methods, side)) for side, name in names.items()}
+    return {side: _named(name, _qualifiers(method, methods, side)) for side, name in names.items()}
 
 
-def _marks(method: Method, methods: Sequence[Method], side: str) -> list[str]:
+def _qualifiers(method: Method, methods: Sequence[Method], side: str) -> list[str]:
     """What sets a method's resampler, or the rest of it, apart."""
-    own = [one for one in _own(method.settings, methods) if one.startswith("resampler.") == (side == "resampler")]
+    own = [
+        one for one in _distinctive(method.settings, methods) if one.startswith("resampler.") == (side == "resampler")
+    ]
     if NO_THRESHOLDS in own:  # it changes no score that both have
         others = tuple(setting for setting in method.settings if setting != NO_THRESHOLDS)
         if all(other[:4] != (*method[:3], others) for other in methods):
@@ -66,7 +69,7 @@ def _marks(method: Method, methods: Sequence[Method], side: str) -> list[str]:
     if not (own and method.label):
         return own
     namesakes = [other for other in methods if getattr(other, side) == getattr(method, side)]
-    varying = _own(own, [other for other in namesakes if other.label == method.label])
+    varying = _distinctive(own, [other for other in namesakes if other.label == method.label])
     unlabelled = {setting for other in namesakes if not other.label for setting in other.settings}
     return [method.label, *(setting for setting in own if setting in varying or setting in unlabelled)]
 
@@ -76,7 +79,8 @@ def _model(method: Method, methods: Sequence[Method]) -> str:
     return f"{method.model} on {method.representation}" if varies else method.model
 
 
-def _own(settings: Sequence[str], everyone: Sequence[Task | Method]) -> list[str]:
+def _distinctive(settings: Sequence[str], everyone: Sequence[Task | Method]) -> list[str]:
+    """The settings that not everyone has."""
     return [setting for setting in settings if not all(setting in other.settings for other in everyone)]
 
 

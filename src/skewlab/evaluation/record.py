@@ -1,6 +1,8 @@
 """What a run or a sweep leaves in its folder, and the one place that writes and reads it."""
 
 import json
+import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,10 +13,15 @@ import pandas as pd
 import yaml
 
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.files.writing import from_text, write_csv, write_text
+from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
+from skewlab.files.ownership import file_digest, record_as_own
+from skewlab.files.writing import Files, from_text, write_files
 
 FORMAT_VERSION = 1
-RUN_COLUMNS = ["dataset", "representation", "resampler", "model", "split", "variant", "seed"]
+RESULTS = "results"  # the kind of output, in a folder's ledger
+RUN_FILES = ["config.yaml", "details.json", "predictions.csv"]
+OLD_REPORT_LIST = ".report-files"  # where release 0.2.0 listed the report's files
+WRITING_SECONDS = 60  # how long writing or copying a folder of results may take
 SCORES = [
     *["f1", "gmean", "auc", "pr_auc", "precision", "recall", "specificity", "balanced_accuracy", "accuracy", "mcc"],
     *["brier", "f1_tuned", "gmean_tuned"],
@@ -30,7 +37,7 @@ class RunRecord:
     Attributes
     ----------
     identity
-        The run's values of `RUN_COLUMNS`.
+        What tells the run from others.
     config
         The resolved config.
     predictions
@@ -42,7 +49,7 @@ class RunRecord:
         Where the run's own files lie, from the record's folder: `.` for a single run.
     """
 
-    identity: dict[str, Any]
+    identity: RunIdentity
     config: dict[str, Any]
     predictions: pd.DataFrame
     details: dict[str, Any] = field(default_factory=dict)
@@ -70,11 +77,11 @@ class Record:
     about: dict[str, Any]
 
 
-def check_report_keys(metric: Any, reference: str | None, identities: Sequence[dict[str, Any]]) -> None:
+def check_report_keys(metric: Any, reference: str | None, identities: Sequence[RunIdentity]) -> None:
     """Refuse a metric that is no score, or a reference that no run has."""
     if metric not in SCORES:
         raise Refusal(f'There is no metric "{metric}". {did_you_mean(str(metric), SCORES)}')
-    methods = dict.fromkeys(identity[side] for side in ("resampler", "model") for identity in identities)
+    methods = dict.fromkeys(name for identity in identities for name in (identity.resampler, identity.model))
     if reference is not None and reference not in methods:
         raise Refusal(
             f'No run has the reference "{reference}" as resampler or model. {did_you_mean(reference, methods)}'
@@ -83,21 +90,45 @@ def check_report_keys(metric: Any, reference: str | None, identities: Sequence[d
 
 def write_record(record: Record, out: Path) -> None:
     """Write `results.csv`, each run's files, and `run.json`, which goes last and marks the folder as finished."""
+    files: Files = {}
+    if all(run.folder != "." for run in record.runs):
+        files["config.yaml"] = _as_yaml({"runs": [run.config for run in record.runs]})
     for run in record.runs:
-        folder = out / run.folder
-        folder.mkdir(parents=True, exist_ok=True)
-        write_config(folder, run.config)
-        write_text(folder / "details.json", json.dumps(run.details, ensure_ascii=False))
-        write_csv(folder / "predictions.csv", run.predictions)
-    write_csv(out / "results.csv", record.results)
-    listed = [{**run.identity, "folder": run.folder, "checksum": _checksum(record, run)} for run in record.runs]
-    about = {"format_version": FORMAT_VERSION, **record.about, "runs": listed}
-    write_text(out / "run.json", json.dumps(about, indent=1, ensure_ascii=False) + "\n")
+        files[f"{run.folder}/config.yaml"] = _as_yaml(run.config)
+        files[f"{run.folder}/details.json"] = json.dumps(run.details, ensure_ascii=False)
+        files[f"{run.folder}/predictions.csv"] = run.predictions
+    files["results.csv"] = record.results
+    rows = {name: len(table) for name, table in files.items() if isinstance(table, pd.DataFrame)}
+    about = {"format_version": FORMAT_VERSION, **record.about, "runs": list_runs(record), "row_counts": rows}
+    files["run.json"] = json.dumps(about, indent=1, ensure_ascii=False) + "\n"
+    write_files(out, files, RESULTS)
 
 
-def write_config(folder: Path, config: dict[str, Any]) -> None:
-    """Write `config.yaml`."""
-    write_text(folder / "config.yaml", yaml.dump(config, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True))
+def list_runs(record: Record) -> list[dict[str, Any]]:
+    """The runs as `run.json` lists them."""
+    return [list_entry(run.identity, run.folder, _checksum(record, run)) for run in record.runs]
+
+
+def list_entry(identity: RunIdentity, folder: str, checksum: str | None) -> dict[str, Any]:
+    """One run as `run.json` lists it, with the checksum of its data."""
+    return {**identity, "folder": folder, "checksum": checksum}
+
+
+def adopt_old_results(out: Path) -> None:
+    """Enter the files of a folder that release 0.2.0 wrote in its ledger.
+
+    That release listed its files but kept no checksums, so a file counts as unchanged if it is as old as the list.
+    """
+    listing = out / OLD_REPORT_LIST
+    if not listing.is_file() or not (out / "run.json").is_file():
+        return
+    names = ["run.json", "results.csv", "config.yaml", *listing.read_text(encoding="utf-8").splitlines()]
+    names += [f"{entry['folder']}/{name}" for entry in read_about(out)["runs"] for name in RUN_FILES]
+    written_by = listing.stat().st_mtime + WRITING_SECONDS
+    for path in [out / name for name in names]:
+        if path.is_file() and path.resolve().is_relative_to(out.resolve()) and path.stat().st_mtime <= written_by:
+            record_as_own(path, RESULTS, file_digest(path))
+    listing.unlink()
 
 
 def read_about(out: Path) -> dict[str, Any]:
@@ -106,7 +137,8 @@ def read_about(out: Path) -> dict[str, Any]:
         raise Refusal(f"{out} holds no finished run: it has no run.json. If one was stopped, run its command again.")
     with _undamaged(out):
         about: dict[str, Any] = json.loads((out / "run.json").read_text(encoding="utf-8"))
-        newer = (version := about.pop("format_version")) > FORMAT_VERSION
+        version = about.pop("format_version")
+        newer = version > FORMAT_VERSION
     if newer:
         raise Refusal(f"{out} has results of format {version}, newer than this skewlab reads. Upgrade skewlab.")
     return about
@@ -118,7 +150,34 @@ def read_record(out: Path) -> Record:
     with _undamaged(out):
         runs = [_read_run(out, listed) for listed in about.pop("runs")]
         results = _read_table(out / "results.csv", [*RUN_COLUMNS[:-1], "status", "note"])[RESULT_COLUMNS]
+        _check_whole(results, runs, about.pop("row_counts", None))
     return Record(results.astype({"repeat": "Int64", "fold": "Int64"}), runs, about)
+
+
+def _check_whole(results: pd.DataFrame, runs: Sequence[RunRecord], row_counts: dict[str, int] | None) -> None:
+    """Raise `ValueError` if a table has lost rows, as a file does that was cut off at the end of a line."""
+    if row_counts is None:
+        row_counts = _row_counts_from_details(results, runs)
+    tables = {"results.csv": results, **{f"{run.folder}/predictions.csv": run.predictions for run in runs}}
+    for name, table in tables.items():
+        if len(table) != row_counts[name]:
+            raise ValueError(f"{Path(name)} has {len(table):,} rows instead of {row_counts[name]:,}")
+
+
+def _row_counts_from_details(results: pd.DataFrame, runs: Sequence[RunRecord]) -> dict[str, int]:
+    """Release 0.2.0 stored no counts, but each run's details list its finished folds and say whether any raised."""
+    not_ok = Counter(map(RunIdentity.from_row, results[results["status"] != "ok"].to_dict("records")))
+    counts = {"results.csv": 0}
+    for run in runs:
+        folds = run.details["folds"]
+        fewest_not_ok = int(not folds or "traceback" in run.details)
+        counts["results.csv"] += len(folds) + max(not_ok[run.identity], fewest_not_ok)
+        counts[f"{run.folder}/predictions.csv"] = sum(fold["test_rows"] for fold in folds)
+    return counts
+
+
+def _as_yaml(config: dict[str, Any]) -> str:
+    return yaml.dump(config, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True)
 
 
 @contextmanager
@@ -131,7 +190,7 @@ def _undamaged(out: Path) -> Iterator[None]:
 
 def _checksum(record: Record, run: RunRecord) -> str | None:
     """Of the data that a run has results for; None if it has no results."""
-    name = run.details.get("dataset", run.identity["dataset"])
+    name = run.details.get("dataset", run.identity.dataset)
     return record.about["datasets"][name]["checksum"] if len(run.predictions) else None
 
 
@@ -139,7 +198,7 @@ def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
     folder = out / listed["folder"]
     labels = ["label", "predicted", "predicted_f1", "predicted_gmean", "predicted_rule"]
     return RunRecord(
-        identity={column: listed[column] for column in RUN_COLUMNS},
+        identity=RunIdentity.from_row(listed),
         config=yaml.load((folder / "config.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader),
         predictions=_read_table(folder / "predictions.csv", labels),
         details=json.loads((folder / "details.json").read_text(encoding="utf-8")),
@@ -149,5 +208,9 @@ def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
 
 def _read_table(path: Path, text: Sequence[str]) -> pd.DataFrame:
     """A table in which the `text` columns stay as they are spelled, `NA` and `007` included."""
+    with path.open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        if file.read() != b"\n":
+            raise ValueError(f"{path.name} ends in the middle of a row")
     table = pd.read_csv(path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""])
     return from_text(table.fillna({column: "" for column in text if column in table}))

@@ -3,9 +3,8 @@
 import copy
 import hashlib
 import json
-import shutil
-import tempfile
 import warnings
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,19 +16,23 @@ from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
 from skewlab.data.versions import library_versions
+from skewlab.files.ownership import check_replaceable, file_digest, record_as_own, recorded_files, remove_own
+from skewlab.files.writing import write_files
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.drift import Profile
 from skewlab.pipeline.migrations import from_version_1
-from skewlab.pipeline.packing import Packer, Unpacker
+from skewlab.pipeline.packing import ARRAYS, ESTIMATORS, Packer, Unpacker
 
 FORMAT_VERSION = 2
 MANIFEST = "model.json"
+MODEL = "model"  # the kind of output, in a folder's ledger
 CHECK_ROWS = 16
 TOLERANCE = 1e-4  # float32 arithmetic differs this much between processors
 
 
 def save(pipeline: SkewClassifier, dataset: Dataset, folder: Path) -> None:
     """Store a pipeline that was fitted on a data set. An earlier model in `folder` gives way only to a whole one."""
+    check_model_folder(folder)
     stored, rows = copy.copy(pipeline), pipeline.coder_.encode(dataset.features)
     stored.schema_, stored.profile_ = dataset.schema, Profile.fit(rows)
     if not type(stored.resampler).__module__.startswith("skewlab."):
@@ -46,14 +49,28 @@ def save(pipeline: SkewClassifier, dataset: Dataset, folder: Path) -> None:
         "pipeline": packed,
     }
     files[MANIFEST] = json.dumps({**manifest, "sha256": _digest(manifest)}, ensure_ascii=False).encode()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".model-") as scratch:
-        (new := Path(scratch, "new")).mkdir()
-        for name, content in files.items():
-            (new / name).write_bytes(content)
-        if folder.exists():
-            shutil.move(folder, Path(scratch, "old"))
-        new.rename(folder)
+    write_files(folder, files, MODEL)
+    remove_own([path for path in recorded_files(folder, MODEL) if path.name not in files], MODEL)
+
+
+def check_model_folder(folder: Path) -> None:
+    """Refuse a folder that is someone else's, or in which saving would replace a file that is not skewlab's own."""
+    if folder / MANIFEST not in recorded_files(folder, MODEL):
+        _adopt_unrecorded_model(folder)
+    earlier = recorded_files(folder, MODEL)
+    others = sorted(folder.glob("[!.]*"))
+    if others and not earlier:
+        raise Refusal(f"{folder} holds files of yours, such as {others[0].name}. Move them, or save somewhere else.")
+    check_replaceable([*earlier, *(folder / name for name in (MANIFEST, ARRAYS, ESTIMATORS))], MODEL)
+
+
+def _adopt_unrecorded_model(folder: Path) -> None:
+    """A model that came without its ledger, as those of release 0.2.0 do, is vouched for by its own checksums."""
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # then it is not skewlab's
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest.pop("sha256") == _digest(manifest):
+            for name, digest in {**manifest["files"], MANIFEST: file_digest(folder / MANIFEST)}.items():
+                record_as_own(folder / Path(name).name, MODEL, digest)
 
 
 def load(path: str | PathLike[str]) -> SkewClassifier:
@@ -70,7 +87,8 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
         )
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if (version := manifest["format_version"]) > FORMAT_VERSION:
+        version = manifest["format_version"]
+        if version > FORMAT_VERSION:
             raise Refusal(f"{folder} is a model of format {version}, newer than this skewlab reads. Upgrade skewlab.")
         pipeline, same = _open(folder, manifest)
     except Refusal:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.grid import data_name
+from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.methods import identify
 from skewlab.evaluation.record import RUN_COLUMNS, SCORES, Record, RunRecord
 
@@ -27,19 +28,19 @@ def merge(records: Sequence[Record]) -> Record:
         If one run has different results in two records, or one seed gave different folds.
     """
     datasets: dict[str, Any] = {}
-    results: dict[tuple[Any, ...], pd.DataFrame] = {}
-    runs: dict[tuple[Any, ...], RunRecord] = {}
+    results: dict[RunIdentity, pd.DataFrame] = {}
+    runs: dict[RunIdentity, RunRecord] = {}
     for record in records:
         names = {name: _enter(name, about, datasets) for name, about in record.about["datasets"].items()}
         table = record.results.replace({"dataset": names}).fillna({"variant": ""})
-        for key, rows in table.groupby(RUN_COLUMNS, sort=False):
-            if not _same_results(results.setdefault(key, rows), rows):
-                raise Refusal(f"The folders hold different results for {_describe(key)}. {_APART}")
+        for _, rows in table.groupby(RUN_COLUMNS, sort=False):
+            identity = RunIdentity.from_row(rows.iloc[0])
+            if not _same_results(results.setdefault(identity, rows), rows):
+                raise Refusal(f"The folders hold different results for {identity.describe()}. {_APART}")
         for run in record.runs:
-            identity = {**run.identity, "dataset": names.get(run.identity["dataset"], run.identity["dataset"])}
+            identity = replace(run.identity, dataset=names.get(run.identity.dataset, run.identity.dataset))
             details = {**run.details, "dataset": names.get(data_name(run), data_name(run))}
-            key = tuple(identity[column] for column in RUN_COLUMNS)
-            runs.setdefault(key, replace(run, identity=identity, details=details))
+            runs.setdefault(identity, replace(run, identity=identity, details=details))
     first = records[0]
     if len(results) == len(first.results.drop_duplicates(RUN_COLUMNS)):
         return first
@@ -58,8 +59,8 @@ def merge(records: Sequence[Record]) -> Record:
         },
         "datasets": datasets,
     }
-    placed = [replace(run, folder=_folder(place, run)) for place, run in enumerate(runs.values())]
-    return Record(pd.concat(results.values(), ignore_index=True), placed, about)
+    moved = [replace(run, folder=_folder(number, run.identity)) for number, run in enumerate(runs.values())]
+    return Record(pd.concat(results.values(), ignore_index=True), moved, about)
 
 
 def _enter(name: str, about: dict[str, Any], datasets: dict[str, Any]) -> str:
@@ -84,32 +85,24 @@ def _same_results(first: pd.DataFrame, second: pd.DataFrame) -> bool:
     return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=1e-9, equal_nan=True)
 
 
-def _check_folds(runs: dict[tuple[Any, ...], RunRecord]) -> None:
+def _check_folds(runs: dict[RunIdentity, RunRecord]) -> None:
     """Paired tests take one task, seed, repeat and fold to mean the same rows; another version may split otherwise."""
-    seen: dict[tuple[Any, ...], tuple[int, tuple[Any, ...]]] = {}
-    for key, run in runs.items():
+    seen: dict[tuple[Any, ...], tuple[int, RunIdentity]] = {}
+    for identity, run in runs.items():
         if run.predictions.empty:
             continue
         task, rows = identify(run.identity)[0], run.predictions["row"].to_numpy(dtype=np.int64)
-        for fold, places in run.predictions.groupby(["repeat", "fold"]).indices.items():
-            digest = hash((data_name(run), np.sort(rows[places]).tobytes()))
-            known, other = seen.setdefault((task, run.identity["seed"], fold), (digest, key))
+        for fold, indices in run.predictions.groupby(["repeat", "fold"]).indices.items():
+            digest = hash((data_name(run), np.sort(rows[indices]).tobytes()))
+            known, other = seen.setdefault((task, identity.seed, fold), (digest, identity))
             if known != digest:
-                raise Refusal(f"{_describe(other)} and {_describe(key)} were tested on different folds. {_APART}")
-
-
-def _describe(key: tuple[Any, ...]) -> str:
-    return " ".join(
-        value if name == "variant" else f"{name}={value}"
-        for name, value in zip(RUN_COLUMNS, key, strict=True)
-        if value != ""
-    )
+                raise Refusal(f"{other.describe()} and {identity.describe()} were tested on different folds. {_APART}")
 
 
 def _all_values(values: list[Any]) -> str:
     return ", ".join(dict.fromkeys(str(value) for value in values if value))
 
 
-def _folder(place: int, run: RunRecord) -> str:
-    words = "-".join(run.identity[column] for column in ("dataset", "resampler", "model"))
-    return f"runs/{place:03d}-" + re.sub(r"[^\w-]+", "_", words, flags=re.ASCII)[:80]
+def _folder(number: int, identity: RunIdentity) -> str:
+    words = f"{identity.dataset}-{identity.resampler}-{identity.model}"
+    return f"runs/{number:03d}-" + re.sub(r"[^\w-]+", "_", words, flags=re.ASCII)[:80]

@@ -1,22 +1,26 @@
 """Write a record's tables, figures and page into its folder."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
 
-from skewlab.files.writing import whole_file, write_csv, write_text
+from skewlab.evaluation.record import RESULTS, SCORES
+from skewlab.files.ownership import check_replaceable, recorded_files, remove_own
+from skewlab.files.writing import Files, write_files
 from skewlab.report import formats
 from skewlab.report.analysis import Analysis
 from skewlab.report.significance import friedman_table, significance_frame, threshold_tables
 from skewlab.report.summary import interval_table, runs_table, summary_frame
 from skewlab.report.table import Table
 
-# Lists what the last report wrote, so that the next can remove what is stale and leave the user's files alone.
-MANIFEST = ".report-files"
-_OURS = re.compile(r"significance\.csv|report\.html|(tables|figures)/[\w-]+\.(csv|md|tex|pdf)")
+TOP_FILES = ["summary.csv", "summary.md", "summary.tex", "significance.csv", "report.html"]
+TABLES = ["intervals", "thresholds", "friedman", "datasets", "times", *SCORES, *(f"tests_{score}" for score in SCORES)]
 
-Files = dict[str, str | bytes | pd.DataFrame]
+
+def check_report_files(out: Path) -> None:
+    """Refuse, before any work, a folder in which the report would replace a file that is not skewlab's own."""
+    tables = [out / "tables" / f"{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex")]
+    check_replaceable([*_report_files(out), *tables], RESULTS)
 
 
 def write_analysis(analysis: Analysis, out: Path, page: bool = True) -> None:
@@ -26,16 +30,14 @@ def write_analysis(analysis: Analysis, out: Path, page: bool = True) -> None:
         from skewlab.report.page import page_files
 
         files.update(page_files(analysis))
-    out.mkdir(parents=True, exist_ok=True)
-    _remove_stale(out, files)
-    write_text(out / MANIFEST, "".join(f"{name}\n" for name in files))
-    for name, content in files.items():
-        (out / name).parent.mkdir(exist_ok=True)
-        if isinstance(content, pd.DataFrame):
-            write_csv(out / name, content)
-        else:
-            with whole_file(out / name) as scratch:
-                scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    write_files(out, files, RESULTS)
+    remove_own(set(_report_files(out)) - {out / name for name in files}, RESULTS)
+
+
+def _report_files(out: Path) -> list[Path]:
+    """Where an earlier report may have left files."""
+    in_folders = [*recorded_files(out / "tables", RESULTS), *recorded_files(out / "figures", RESULTS)]
+    return [*(out / name for name in TOP_FILES), *in_folders]
 
 
 def _table_files(analysis: Analysis) -> Files:
@@ -61,10 +63,3 @@ def _in_all_formats(name: str, tables: list[Table]) -> Files:
     if not tables:
         return {}
     return {f"tables/{name}.csv": pd.concat(map(formats.frame, tables)), **_printed(f"tables/{name}", tables)}
-
-
-def _remove_stale(out: Path, files: Files) -> None:
-    before = (out / MANIFEST).read_text(encoding="utf-8").splitlines() if (out / MANIFEST).is_file() else []
-    for name in before:
-        if name not in files and _OURS.fullmatch(name):
-            (out / name).unlink(missing_ok=True)

@@ -1,78 +1,114 @@
-"""The folder that a sweep writes to: one writer at a time, and no earlier result lost."""
+"""The folder that a sweep writes to: one writer at a time, and no earlier result or model lost."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from skewlab.data.errors import Refusal
-from skewlab.evaluation.record import RUN_COLUMNS, read_about
+from skewlab.evaluation.identity import RunIdentity
+from skewlab.evaluation.record import RESULTS, RUN_FILES, adopt_old_results, list_entry, read_about
+from skewlab.files.ownership import check_replaceable, is_own, remove_if_empty, remove_own
+from skewlab.files.writing import write_files
+from skewlab.pipeline.saving import MANIFEST, check_model_folder
+from skewlab.report.writing import check_report_files
 from skewlab.runs.plan import Run
 from skewlab.runs.store import digest
 
-STARTED = ".unfinished"
-RUN_FILES = ["predictions.csv", "details.json"]
-OUR_NAMES = [*RUN_FILES, "config.yaml", "results.csv", "significance.csv", "report.html", "run.json", "model", "runs"]
-OUR_NAMES += ["summary.csv", "summary.md", "summary.tex", "tables", "figures"]
+LOCK = ".lock"
+UNFINISHED = ".unfinished"  # lists the runs that were started, since a model is saved before run.json is written
+
+Entry = Mapping[str, Any]
+"""A run as `run.json` lists it: its identity, its `folder`, and the `checksum` of its data."""
 
 
 def name_folders(runs: Sequence[Run]) -> None:
     """Give each run of a sweep a folder of its own, whose name depends on that run alone."""
-    for run in runs if len(runs) > 1 else ():
-        words = "-".join(run.identity[name] for name in ("dataset", "resampler", "model"))
-        run.folder = "runs/" + re.sub(r"[^\w-]+", "_", words)[:60] + "-" + digest(run.identity)[:8]
+    if len(runs) == 1:
+        return
+    for run in runs:
+        words = f"{run.identity.dataset}-{run.identity.resampler}-{run.identity.model}"
+        run.folder = "runs/" + re.sub(r"[^\w-]+", "_", words)[:60] + "-" + digest(dict(run.identity))[:8]
+
+
+def planned_entries(runs: Sequence[Run]) -> list[Entry]:
+    """The entries of runs that are about to start."""
+    return [list_entry(run.identity, run.folder, run.problem.dataset.checksum if run.problem else None) for run in runs]
 
 
 @contextmanager
-def claimed(out: Path, runs: Sequence[Run]) -> Iterator[None]:
-    """Hold a folder while results of these runs are written to it.
-
-    Earlier results give way only to the same runs on the same data, or to a wider sweep that includes them.
-    """
+def locked(out: Path) -> Iterator[None]:
+    """Hold a folder of results against other writers."""
     if out.exists() and not out.is_dir():
         raise Refusal(f"{out} is a file. Set out to a folder.")
+    check_replaceable([out / LOCK], RESULTS)  # taking the lock empties that file
     out.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(out / ".lock").acquire(blocking=False)
+        lock = FileLock(out / LOCK).acquire(blocking=False)
     except Timeout:
         raise Refusal(f"Another run is writing to {out}. Wait for it, or set out to another folder.") from None
     with lock:
-        earlier = _earlier_folders(out, runs)
-        (out / STARTED).touch()
+        adopt_old_results(out)
         yield
-        for folder in earlier - {run["folder"] for run in read_about(out)["runs"]}:
-            for name in RUN_FILES if folder == "." else [*RUN_FILES, "config.yaml"]:
-                (out / folder / name).unlink(missing_ok=True)
-            with suppress(OSError):
-                (out / folder).rmdir()
-        (out / STARTED).unlink()
 
 
-def _earlier_folders(out: Path, runs: Sequence[Run]) -> set[str]:
-    if not (out / "run.json").exists():
-        if not (out / STARTED).exists() and (taken := [name for name in OUR_NAMES if (out / name).exists()]):
-            raise Refusal(f"{out} already holds {taken[0]}, which a run would overwrite. Set out to another folder.")
-        return set()
-    about = read_about(out)
-    coming = [_extent(run.identity, run.problem.dataset.checksum) for run in runs if run.problem]
-    for run in about["runs"]:
-        what, repeats = _extent(run, run["checksum"])
-        if run["checksum"] and not any(other == what and more >= repeats for other, more in coming):
-            settings = " ".join(f"{name}={run[name]}" for name in RUN_COLUMNS if name != "variant")
+@contextmanager
+def claimed(out: Path, coming: Sequence[Entry], saves_models: bool = False) -> Iterator[None]:
+    """Hold a folder while the results of these runs are written to it, or refuse if that would lose anything.
+
+    Earlier results give way only to the same runs on the same data, or to a wider sweep that includes them.
+    """
+    folders = [out / entry["folder"] for entry in coming]
+    with locked(out):
+        check_replaceable([out / name for name in ("config.yaml", "results.csv", "run.json", UNFINISHED)], RESULTS)
+        check_replaceable([folder / name for folder in folders for name in RUN_FILES], RESULTS)
+        check_report_files(out)
+        earlier = _earlier_runs(out)
+        _check_included(out, earlier, coming)
+        if saves_models:
+            for folder in folders:
+                check_model_folder(folder / "model")
+        write_files(out, {UNFINISHED: json.dumps([*earlier, *coming])}, RESULTS)
+        yield
+        for folder in {out, *out.glob("runs/*/")} - set(folders):
+            stale = [folder / name for name in RUN_FILES]
+            remove_own([path for path in stale if path != out / "config.yaml"], RESULTS)
+            remove_if_empty(folder)
+        remove_own([out / UNFINISHED], RESULTS)
+
+
+def _earlier_runs(out: Path) -> list[Entry]:
+    """The runs that have results or a saved model in the folder, whether or not their command finished."""
+    finished = read_about(out)["runs"] if is_own(out / "run.json", RESULTS) else []
+    started = json.loads((out / UNFINISHED).read_bytes()) if is_own(out / UNFINISHED, RESULTS) else []
+    with_results = [entry for entry in finished if entry["checksum"]]
+    with_model = [entry for entry in [*finished, *started] if (out / entry["folder"] / "model" / MANIFEST).exists()]
+    if (out / "model" / MANIFEST).exists() and not with_results and not with_model:
+        raise Refusal(f"{out / 'model'} holds a model that is not from these runs. Set out to another folder.")
+    return list({json.dumps(entry): entry for entry in [*with_results, *with_model]}.values())
+
+
+def _check_included(out: Path, earlier: Sequence[Entry], coming: Sequence[Entry]) -> None:
+    planned: dict[RunIdentity, list[tuple[str, int]]] = {}
+    for entry in coming:
+        identity, repeats = _apart_from_repeats(entry)
+        planned.setdefault(identity, []).append((entry["checksum"], repeats))
+    for entry in earlier:
+        identity, repeats = _apart_from_repeats(entry)
+        if not any(entry["checksum"] in (None, data) and more >= repeats for data, more in planned.get(identity, [])):
             raise Refusal(
-                f"{out} holds results of other settings or other data, which would be lost: {settings} "
-                f"{run['variant']}. Set out to another folder, or remove that one."
+                f"{out} holds results or a model of other settings or other data, which would be lost: "
+                f"{RunIdentity.from_row(entry).describe()}. Set out to another folder, or remove that one."
             )
-    return {run["folder"] for run in about["runs"]}
 
 
-def _extent(identity: Mapping[str, Any], checksum: str) -> tuple[list[Any], int]:
-    """What a run is, and its repeats, of which more include the folds of fewer."""
-    found = re.search(r" ?split\.repeats=(\d+)", identity["variant"])
-    variant = identity["variant"].replace(found[0], "").strip() if found else identity["variant"]
-    return [checksum, variant, *(identity[name] for name in RUN_COLUMNS if name != "variant")], int(
-        found[1]
-    ) if found else 1
+def _apart_from_repeats(entry: Entry) -> tuple[RunIdentity, int]:
+    """A run's identity without `split.repeats`, and that number. More repeats include the folds of fewer."""
+    identity = RunIdentity.from_row(entry)
+    others = tuple(setting for setting in identity.settings if setting.key != "split.repeats")
+    return replace(identity, settings=others), int(dict(identity.settings).get("split.repeats", 1))

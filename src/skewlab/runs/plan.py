@@ -3,7 +3,7 @@
 import importlib.metadata
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter
 from skewlab.data.splits import Folds, Split
-from skewlab.evaluation.record import RUN_COLUMNS
+from skewlab.evaluation.identity import RunIdentity
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
 from skewlab.runs.sources import check_no_clash, source_digest
@@ -30,7 +30,7 @@ class Problem:
 
     @cached_property
     def coded(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's place among the classes, and the classes."""
+        """Each row's index into the classes, and the classes."""
         return pd.factorize(self.dataset.labels, sort=True)
 
     @property
@@ -51,8 +51,8 @@ class Run:
 
     Attributes
     ----------
-    config, variant
-        The resolved config, and how it differs from the defaults.
+    config, identity
+        The resolved config, and what tells it from other runs.
     problem
         None if its data could not be read or split.
     status, note
@@ -62,17 +62,12 @@ class Run:
     """
 
     config: dict[str, Any]
-    variant: str
+    identity: RunIdentity
     problem: Problem | None = None
     status: str = "ok"
     note: str = ""
     device: str = "cpu"
     folder: str = "."
-    identity: dict[str, Any] = field(init=False)
-
-    def __post_init__(self) -> None:
-        names = {group: self.config[group]["name"] for group in RUN_COLUMNS[:-2]}
-        self.identity = {**names, "variant": self.variant, "seed": self.config["seed"]}
 
     @cached_property
     def method_key(self) -> str:
@@ -88,9 +83,7 @@ class Run:
         return digest(code_digest(), parts, sources, settings, tuning, self.device.partition(":")[0])
 
     def __str__(self) -> str:
-        return " ".join(
-            filter(None, [*(self.identity[name] for name in ("dataset", "resampler", "model")), self.variant])
-        )
+        return str(self.identity)
 
 
 def prepare(runs: Sequence[Run]) -> None:
@@ -100,7 +93,7 @@ def prepare(runs: Sequence[Run]) -> None:
     for run in runs:
         config, split = run.config, build(run.config["split"])
         try:
-            named, reading = {**config["dataset"], "name": run.identity["dataset"]}, split.reading()
+            named, reading = {**config["dataset"], "name": run.identity.dataset}, split.reading()
             dataset = datasets.get([named, reading], partial(load_dataset, named, **reading))
             key = [id(dataset), config["split"], config["seed"]]
             run.problem = problems.get(key, partial(_problem, dataset, split, config["seed"]))
@@ -124,8 +117,8 @@ def _problem(dataset: Dataset, split: Split, seed: int) -> Problem:
 def _check(config: Mapping[str, Any], problem: Problem) -> str:
     """Refuse a run that cannot work, and give its device."""
     labels, classes = problem.coded
-    most = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
-    counts = np.bincount(labels[most], minlength=len(classes))
+    largest_training = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
+    counts = np.bincount(labels[largest_training], minlength=len(classes))
     model = build_pipeline(config, None).checked_parts(counts, problem.dataset.features.shape[1]).model
     if config["save"] and is_third_party(config["model"]):
         raise Refusal("A saved model holds no code, so it cannot be a class of your own. Leave save=true out.")
@@ -139,11 +132,13 @@ class _Memo:
         self._known: dict[str, Any] = {}
 
     def get(self, key: Any, make: Callable[[], Any]) -> Any:
-        if (text := json.dumps(key)) not in self._known:
+        text = json.dumps(key)
+        if text not in self._known:
             try:
                 self._known[text] = make()
             except Refusal as refusal:
                 self._known[text] = refusal
-        if isinstance(known := self._known[text], Refusal):
+        known = self._known[text]
+        if isinstance(known, Refusal):
             raise known
         return known

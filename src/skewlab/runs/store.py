@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -75,7 +75,7 @@ class Store:
                 metadata, arrays = file.metadata(), {name: file.get_tensor(name) for name in sorted(file.keys())}
             whole = metadata["sha256"] == digest(metadata["result"], *arrays.values())
             return FoldResult(arrays=arrays, **json.loads(metadata["result"])) if whole else None
-        except (OSError, SafetensorError, KeyError, TypeError):
+        except (OSError, SafetensorError, KeyError, TypeError, ValueError):
             return None
 
     def put(self, key: str, result: FoldResult) -> None:
@@ -87,11 +87,20 @@ class Store:
         with whole_file(self._path(key)) as scratch:
             scratch.write_bytes(safetensors.numpy.save(arrays, metadata))
 
+    def discard(self, key: str) -> bool:
+        """Remove a stored result, and say whether there was one. Its checksum shows that the file is skewlab's."""
+        if self.get(key) is None:
+            return False
+        self._path(key).unlink(missing_ok=True)
+        return True
+
     def clear(self) -> int:
-        """Remove every stored fold, and say how many there were."""
-        count = len(list(self.folder.glob("*/[!.]*.safetensors")))
-        if self.folder.exists():
-            shutil.rmtree(self.folder)
+        """Remove every stored fold, and say how many there were. Any other file stays."""
+        paths = [path for path in self.folder.glob("*/*.safetensors") if path == self._path(path.stem)]
+        count = sum(self.discard(path.stem) for path in paths)
+        for folder in {path.parent for path in paths}:
+            with suppress(OSError):  # it holds something else
+                folder.rmdir()
         return count
 
     def _path(self, key: str) -> Path:
