@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,7 +28,7 @@ def test_each_resampler_works_with_each_model(resampler, counts):
         model = quick("model", name)
         model.set_params(**{key: 1 for key in ("epochs", "members", "n_estimators") if key in model.get_params()})
         pipeline = SkewClassifier(model=model, resampler=resampler, thresholds=False, random_state=0)
-        scores = pipeline.fit(X, y, shared=shared).predict_proba(X)
+        scores = pipeline.complete(replace(pipeline.begin(X, y), shared=shared)).predict_proba(X)
         assert scores.shape == (len(X), len(counts)), name
         np.testing.assert_allclose(scores.sum(1), 1, err_msg=name)
 
@@ -102,7 +104,9 @@ def test_sharing_resampled_rows_changes_no_result():
     shared = {}
     for pipeline in pipelines:
         alone = clone(pipeline).fit(X, y).predict_proba(X)
-        np.testing.assert_array_equal(pipeline.fit(X, y, shared=shared).predict_proba(X), alone)
+        np.testing.assert_array_equal(
+            pipeline.complete(replace(pipeline.begin(X, y), shared=shared)).predict_proba(X), alone
+        )
     assert pipelines[0].resampled_ is pipelines[2].resampled_
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import yaml
@@ -9,7 +11,7 @@ from tables import blobs
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import check_parameters
 from skewlab.models import KNN
-from skewlab.pipeline import Blend, SkewClassifier, Tuning
+from skewlab.pipeline import SkewClassifier, Tuning
 from skewlab.resamplers import SMOTE
 from skewlab.runs.paths import config_folder
 
@@ -34,7 +36,10 @@ def test_a_tuned_resampler_resamples_again_for_each_trial():
     X, y = blobs((300, 30))
     tuning = Tuning(trials=4, space={"resampler.sampling_strategy": [0.2, 1.0]}, metric="recall")
     pipeline = SkewClassifier(model=KNN(), resampler=SMOTE(sampling_strategy=0.2), tuning=tuning, random_state=0)
-    assert np.bincount(pipeline.fit(X, y, shared={}).resampled_.labels).tolist() == [300, 300]
+    assert np.bincount(pipeline.complete(replace(pipeline.begin(X, y), shared={})).resampled_.labels).tolist() == [
+        300,
+        300,
+    ]
 
 
 def test_a_mistyped_name_is_refused():
@@ -52,27 +57,3 @@ def test_each_search_space_holds_only_valid_values(group, name):
     for parameter, values in space.items():
         for value in values if isinstance(values, list) else [values["low"], values["high"]]:
             check_parameters(method_class(group, name)(**{parameter: value}))
-
-
-def test_a_blend_leans_on_the_member_that_is_right_as_far_as_the_rows_show_it():
-    rng = np.random.default_rng(0)
-
-    def weights(rows):
-        true = rng.beta(0.5, 1.5, rows)
-        members = np.stack([rng.random(rows), true, rng.random(rows)], axis=-1)
-        blend = Blend()
-        blend.weigh(np.stack([1 - members, members], axis=1), (rng.random(rows) < true).astype(int))
-        return blend.weights_
-
-    assert weights(3000)[1] > 0.9
-    assert weights(8) == pytest.approx([1 / 3] * 3, abs=0.12)
-
-
-def test_a_blend_is_the_weighted_mean_of_its_members_with_or_without_thresholds():
-    X, y = blobs((120, 40))
-    blend = Blend(members=1, epochs=2, n_estimators=10)
-    first, second = (SkewClassifier(model=blend, thresholds=flag, random_state=0).fit(X, y) for flag in (True, False))
-    rows = first._read(X)
-    expected = sum(w * model.scores(rows) for w, model in zip(first.model_.weights_, first.model_.models_, strict=True))
-    np.testing.assert_allclose(first.predict_scores(X), expected)
-    np.testing.assert_array_equal(second.predict_scores(X), first.predict_scores(X))

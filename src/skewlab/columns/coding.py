@@ -1,5 +1,6 @@
 """Between the user's DataFrame and `Rows`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,28 +23,27 @@ class Coder:
     names
         The columns' names, as text.
     categories
-        For the place of each categorical column, its categories as text, in order of their codes.
-    dates
-        For the place of each column of dates, its first and last day. New rows are always later, so a date beyond
-        them counts as the nearest, and no model carries a trend on for ever.
+        For the position of each categorical column, its categories as text, in order of their codes.
+    dates, texts
+        The positions of the columns of dates, and of free text.
     """
 
     names: list[str]
     categories: dict[int, list[str]]
-    dates: dict[int, list[float]]
+    dates: list[int]
+    texts: list[int]
 
     @classmethod
-    def fit(cls, frame: pd.DataFrame) -> "Coder":
-        """Learn the columns. Whatever is neither a number nor a date is a category."""
+    def fit(cls, frame: pd.DataFrame, texts: Sequence[int] = ()) -> "Coder":
+        """Learn the columns. Whatever is neither a number, a date nor one of the `texts` is a category."""
         kinds = [dtype.kind for dtype in frame.dtypes]
         categories = {
-            place: sorted(set(_distinct(frame.iloc[:, place])[1]))
-            for place, kind in enumerate(kinds)
-            if kind not in "iufM"
+            position: sorted(set(_distinct(frame.iloc[:, position])[1]))
+            for position, kind in enumerate(kinds)
+            if kind not in "iufM" and position not in texts
         }
-        days = {place: _days(frame.iloc[:, place]) for place, kind in enumerate(kinds) if kind == "M"}
-        dates = {place: [float(own.min()), float(own.max())] for place, own in days.items()}
-        return cls([str(name) for name in frame.columns], categories, dates)
+        dates = [position for position, kind in enumerate(kinds) if kind == "M"]
+        return cls([str(name) for name in frame.columns], categories, dates, list(texts))
 
     @property
     def levels(self) -> np.ndarray:
@@ -53,42 +53,49 @@ class Coder:
         return levels
 
     def encode(self, frame: pd.DataFrame) -> Rows:
-        """Code a table whose columns are in the training order. Infinities and unseen categories become gaps."""
+        """Code a table whose columns are in the training order. Infinities and unseen categories become NaN."""
         levels = self.levels
-        numbers = [place for place in range(len(levels)) if place not in self.categories and place not in self.dates]
+        others = {*self.categories, *self.dates, *self.texts}
+        numbers = [position for position in range(len(levels)) if position not in others]
         if len(numbers) == len(levels):
             values = _numbers(frame)
         else:
             values = np.empty(frame.shape)
             values[:, numbers] = _numbers(frame.iloc[:, numbers])
-        for place, span in self.dates.items():
-            values[:, place] = _days(frame.iloc[:, place]).clip(*span)
-        for place, known in self.categories.items():
-            codes, found = _distinct(frame.iloc[:, place])
+        for position in self.dates:
+            values[:, position] = _days(frame.iloc[:, position])
+        texts = {}
+        for position in self.texts:
+            codes, found = _distinct(frame.iloc[:, position])
+            values[:, position], texts[position] = np.where(codes < 0, np.nan, codes), np.array(found, dtype=object)
+        for position, known in self.categories.items():
+            codes, found = _distinct(frame.iloc[:, position])
             code_of = {category: code for code, category in enumerate(known)}
-            values[:, place] = np.array([*(code_of.get(category, np.nan) for category in found), np.nan])[codes]
+            values[:, position] = np.array([*(code_of.get(category, np.nan) for category in found), np.nan])[codes]
         values[np.isinf(values)] = np.nan
-        return Rows(values.clip(-LARGEST, LARGEST, out=values), levels)
+        return Rows(values.clip(-LARGEST, LARGEST, out=values), levels, tuple(self.dates), texts)
 
     def decode(self, rows: Rows, like: pd.DataFrame) -> pd.DataFrame:
         """New rows with the names, types and categories of `like`, the table that was fitted."""
         if len(types := set(like.dtypes)) == 1 and (only := types.pop()).kind == "f":
             return pd.DataFrame(rows.values, columns=like.columns).astype(only)
         columns = {}
-        for place, dtype in enumerate(like.dtypes):
-            values = rows.values[:, place]
-            if place in self.categories:
-                real = like.iloc[:, place]
+        for position, dtype in enumerate(like.dtypes):
+            values = rows.values[:, position]
+            if position in self.categories:
+                real = like.iloc[:, position]
                 codes, found = _distinct(real)
                 held, first = np.unique(codes, return_index=True)
                 example = {found[code]: row for code, row in zip(held, first, strict=True) if code >= 0}
-                examples = np.array([*(example[category] for category in self.categories[place]), first[0]])
-                columns[place] = real.iloc[examples[np.nan_to_num(values, nan=-1).astype(int)]].reset_index(drop=True)
-            elif place in self.dates:
+                examples = np.array([*(example[category] for category in self.categories[position]), first[0]])
+                columns[position] = real.iloc[examples[np.nan_to_num(values, nan=-1).astype(int)]].reset_index(
+                    drop=True
+                )
+            elif position in self.dates:
                 moments = pd.Series(pd.to_datetime(np.round(values * 86_400), unit="s", utc=True))
-                columns[place] = moments.dt.tz_convert(like.iloc[:, place].dt.tz).astype(dtype)
+                columns[position] = moments.dt.tz_convert(like.iloc[:, position].dt.tz).astype(dtype)
             else:
-                columns[place] = pd.Series(values.round() if dtype.kind in "iu" else values).astype(dtype)
+                columns[position] = pd.Series(values.round() if dtype.kind in "iu" else values).astype(dtype)
         return pd.DataFrame(columns).set_axis(like.columns, axis="columns")
 
 
@@ -97,7 +104,7 @@ def _days(column: pd.Series) -> pd.Series:
 
 
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each cell's place among the column's distinct values (-1 for a gap), and those values as text."""
+    """Each cell's position among the column's distinct values (-1 if it is missing), and those values as text."""
     codes, found = pd.factorize(column.astype("str") if column.dtype == object else column)
     return codes, [str(value) for value in found.tolist()]
 

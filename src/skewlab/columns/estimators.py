@@ -28,12 +28,16 @@ class TableEstimator(BaseEstimator):
 
     def _learn_columns(self, X: Any) -> Rows:
         frame = as_frame(X)
-        self.coder_ = Coder.fit(frame)
+        self.coder_ = Coder.fit(frame, self._text_columns(frame))
         self.n_features_in_ = frame.shape[1]
         self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in frame.columns):
             self.feature_names_in_ = np.array(self.coder_.names, dtype=object)
         return self.coder_.encode(frame)
+
+    def _text_columns(self, frame: pd.DataFrame) -> list[int]:
+        """The positions of the columns of free text, for an estimator that has features for them."""
+        return []
 
     def _read(self, X: Any) -> Rows:
         """New rows. Named columns may come in any order, among others."""

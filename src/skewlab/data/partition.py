@@ -14,6 +14,7 @@ Pair = tuple[np.ndarray, np.ndarray]
 VALIDATION_SHARE = 1 / 8
 ENOUGH_TO_STOP = 50  # validation rows of each class but the largest, on average
 INNER_FOLDS = 3
+CROSS_FOLDS = 5
 ONE_BY_ONE = 2000  # the largest groups are placed singly; the rest are small enough to be dealt in bulk
 
 
@@ -113,6 +114,30 @@ def inner_pairs(labels: np.ndarray, ties: Ties, seed: int) -> list[Pair]:
         return _teachable(forward_pairs(ties, np.linspace(0.4, 1, INNER_FOLDS + 1).tolist()), labels)
     part = deal(labels, ties.groups, [1] * INNER_FOLDS, np.random.default_rng(seed))
     return _teachable([pair_of(part == fold) for fold in range(INNER_FOLDS)], labels)
+
+
+def cross_folds(labels: np.ndarray, ties: Ties, seed: int) -> np.ndarray:
+    """A fold for each training row, for target encodings and bagging. With times, each fold is one stretch of time.
+
+    A class that lies in one fold gets the fold -1, which is never held out, so that every model trains on it.
+    """
+    if ties.times is None:
+        folds = deal(labels, ties.groups, [1] * CROSS_FOLDS, np.random.default_rng(seed))
+    else:
+        times = ties.times if ties.groups is None else pd.Series(ties.times).groupby(ties.groups).transform("min")
+        folds = np.searchsorted(np.sort(times), times) * CROSS_FOLDS // len(labels)
+    in_one_fold = pd.Series(folds).groupby(labels).transform("nunique").to_numpy() == 1
+    folds[in_one_fold] = -1
+    folds[~in_one_fold] = np.unique(folds[~in_one_fold], return_inverse=True)[1]
+    return folds
+
+
+def sample_of_each_class(labels: np.ndarray, size: int) -> np.ndarray:
+    """The indices of about `size` rows with the classes in proportion, and at least 100 of each that has so many."""
+    order = np.random.default_rng(0).permutation(len(labels))
+    wanted = np.maximum(np.bincount(labels) * size / len(labels), 100)
+    rank_in_class = pd.Series(order).groupby(labels[order]).cumcount().to_numpy()
+    return np.sort(order[rank_in_class < wanted[labels[order]]])
 
 
 def _teachable(pairs: list[Pair], labels: np.ndarray) -> list[Pair]:

@@ -1,7 +1,7 @@
 """The values that pass between a resampler, a representation and a model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -14,20 +14,26 @@ class Rows:
     Attributes
     ----------
     values
-        Rows by features. A category stands as its code, a date as days, and a gap as NaN.
+        Rows by features. A category stands as its code, a date as days, and a missing value as NaN.
     levels
         For each feature, how many categories it has; 0 for a number.
+    dates
+        The positions of the columns of dates.
+    texts
+        For the position of each column of free text, its distinct texts. A value there is a position among them.
     """
 
     values: np.ndarray
     levels: np.ndarray
+    dates: tuple[int, ...] = ()
+    texts: dict[int, np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, which: Any) -> "Rows":
         numbered = isinstance(which, np.ndarray) and which.dtype.kind == "i"  # `take` is twice as fast as indexing
-        return Rows(self.values.take(which, axis=0) if numbered else self.values[which], self.levels)
+        return replace(self, values=self.values.take(which, axis=0) if numbered else self.values[which])
 
 
 class RowSampler(Protocol):
@@ -37,10 +43,10 @@ class RowSampler(Protocol):
     weights: np.ndarray
 
     def draw(self) -> np.ndarray:
-        """The numbers of the rows for the next epoch."""
+        """The indices of the rows for the next epoch."""
 
     def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
-        """Learn that of the rows numbered `judged`, those marked `wrong` were misclassified."""
+        """Learn that of the rows at the indices `judged`, those marked `wrong` were misclassified."""
 
 
 class FittedRepresentation(Protocol):
@@ -48,6 +54,27 @@ class FittedRepresentation(Protocol):
 
     def encode(self, rows: Rows) -> np.ndarray:
         """The rows as plain numbers."""
+
+
+@dataclass(frozen=True)
+class Bags:
+    """The real training rows in folds, for a model that trains on all but one fold at a time.
+
+    Attributes
+    ----------
+    rows, labels, weights
+        The user's columns, before any encoding or resampling; each row's class; and its weight, or None.
+    folds
+        Gives each row's fold, or -1 if it is never held out.
+    without
+        Gives the training set of the other folds, resampled by themselves, with this one as its validation rows.
+    """
+
+    rows: Rows
+    labels: np.ndarray
+    weights: np.ndarray | None
+    folds: Callable[[], np.ndarray]
+    without: Callable[[int], "TrainingSet"]
 
 
 @dataclass(frozen=True)
@@ -60,6 +87,8 @@ class TrainingSet:
         The rows after resampling, and their classes as codes from 0.
     classes
         How many classes there are.
+    class_names
+        The user's label for each code.
     representation
         Fitted on the real training rows.
     source
@@ -70,6 +99,12 @@ class TrainingSet:
         Draws the rows of each epoch; None gives each row once.
     costs
         What an error on each class costs; None when all cost the same.
+    weights
+        What each of `rows` counts for; None when all count the same.
+    features
+        The fitted `Features` that made these rows of the user's columns.
+    bags
+        The same rows in folds.
     read
         Turns a table with the columns of the training table, such as a model's parameter may hold, into rows.
     """
@@ -77,10 +112,14 @@ class TrainingSet:
     rows: Rows
     labels: np.ndarray
     classes: int
+    class_names: np.ndarray
     representation: FittedRepresentation
     source: Rows
     valid_rows: Rows | None = None
     valid_labels: np.ndarray | None = None
     sampler: RowSampler | None = None
     costs: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    features: Any = None
+    bags: Bags | None = None
     read: Callable[[Any], Rows] | None = None

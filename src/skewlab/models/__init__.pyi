@@ -3,12 +3,14 @@ from .autoencoder import Autoencoder as Autoencoder
 from .balanced_forest import BalancedForest as BalancedForest
 from .base import Model as Model
 from .cascade import Cascade as Cascade
+from .catboost import CatBoost as CatBoost
 from .cnn1d import CNN1D as CNN1D
 from .cnn2d import CNN2D as CNN2D
 from .compact_net import CompactNet as CompactNet
 from .easy_ensemble import EasyEnsemble as EasyEnsemble
 from .image_network import ImageNetwork as ImageNetwork
 from .knn import KNN as KNN
+from .lightgbm import LightGBM as LightGBM
 from .logistic import Logistic as Logistic
 from .mlp import MLP as MLP
 from .naive_bayes import NaiveBayes as NaiveBayes

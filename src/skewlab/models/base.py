@@ -1,28 +1,69 @@
 """The base of all models, and their scikit-learn interface."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_array
 
 from skewlab.columns.estimators import TableEstimator, fresh, seed_of
 from skewlab.data.copies import copies_among
-from skewlab.data.errors import check_limit
+from skewlab.data.errors import Refusal, check_limit
 from skewlab.data.parameters import check_parameters, parameters
-from skewlab.data.partition import Ties, validation_pair
+from skewlab.data.partition import Ties, groups_with_copies
 from skewlab.data.rows import Rows, TrainingSet
+from skewlab.models.fitting import Fitting, Parts
 from skewlab.representations.base import Representation
 from skewlab.representations.raw import Raw
+from skewlab.resamplers.balancer import Balancer
 
 CHUNK = 2**22  # values that are encoded at a time when predicting
 
 
+class TableClassifier(ClassifierMixin, TableEstimator):
+    """What a model by itself and the whole pipeline do with the arguments of `fit`."""
+
+    def _text_columns(self, frame: pd.DataFrame) -> list[int]:
+        return [position for position, dtype in enumerate(frame.dtypes) if dtype == "str"]
+
+    def _learn_table(
+        self, X: Any, y: Any, sample_weight: Any, groups: Any = None, times: Any = None, duplicates: str = "auto"
+    ) -> tuple[Rows, np.ndarray, np.ndarray | None, Callable[[], Ties]]:
+        """The rows, their classes as codes, their weights, and what gives their ties. A row of weight 0 is left out."""
+        rows = self._learn_columns(X)
+        labels, weights = self._learn_classes(y, rows), None
+        for name, values in {"sample_weight": sample_weight, "groups": groups, "times": times}.items():
+            if values is not None and np.asarray(values).shape != labels.shape:
+                raise Refusal(f"{name} must have one value for each of the {len(rows):,} rows.")
+        counted: Any = slice(None)
+        if sample_weight is not None:
+            weights = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+            if weights.min() < 0 or not np.bincount(labels, weights).all():
+                raise Refusal(
+                    "sample_weight must not be negative, and each class needs a row whose weight is not zero."
+                )
+            counted = weights > 0
+            rows, labels, weights = rows[counted], labels[counted], weights[counted]
+
+        def ties() -> Ties:
+            own_groups = None if groups is None else np.asarray(groups)[counted]
+            order = None if times is None else pd.factorize(np.asarray(times)[counted], sort=True)[0]
+            return Ties(groups_with_copies(partial(copies_among, rows.values), duplicates, own_groups), order)
+
+        return rows, labels, weights, cache(ties)
+
+
 @parameters
-class Model(ClassifierMixin, TableEstimator):
+class Model(TableClassifier):
     """A classifier that the pipeline drives through `train` and `scores`, and that also works by itself.
 
     Attributes
     ----------
+    features_ : Features or None
+        Makes the features that it was trained on of the user's columns.
     notes_ : list of str
         What the model decided for the user.
     details_ : dict
@@ -32,15 +73,15 @@ class Model(ClassifierMixin, TableEstimator):
     """
 
     takes: ClassVar[str] = "vectors"
-    weighs_evidence: ClassVar[bool] = False
+    cross_validates: ClassVar[bool] = False  # whether `train` leaves out-of-fold scores in `held_out_`
     most_rows: ClassVar[int] = 20_000_000
 
     random_state: Any = None
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train on an array or a DataFrame as it is, with the model's default representation."""
         check_parameters(self)
-        return self._fit_alone(X, y, self.default_representation())
+        return self._fit_alone(X, y, self.default_representation(), sample_weight)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The model's own score for each class, not calibrated."""
@@ -69,30 +110,38 @@ class Model(ClassifierMixin, TableEstimator):
 
     def train(self, training: TrainingSet) -> Self:
         """Learn from a training set."""
-        self.representation_ = training.representation
+        self.features_, self.representation_ = training.features, training.representation
         self.class_count_ = training.classes
         self.notes_: list[str] = []
         self.details_: dict[str, Any] = {}
         self.weight_history_: list[list[float]] = []
         self._seed = seed_of(self.random_state)
+        if training.weights is not None and not self._takes_weights():
+            raise Refusal(f"{type(self).__name__} cannot weigh rows. Leave out sample_weight, or use another model.")
         self._train(training)
         return self
 
     def scores(self, rows: Rows) -> np.ndarray:
-        """Rows by classes; each row adds up to 1."""
+        """Rows of the user's columns by classes; each row adds up to 1."""
         step = max(1, CHUNK // len(rows.levels))
-        scores = np.vstack([self._scores(self._inputs(rows[at : at + step])) for at in range(0, len(rows), step)])
+        scores = np.vstack([self._score_columns(rows[at : at + step]) for at in range(0, len(rows), step)])
         if not np.isfinite(scores).all():
             raise FloatingPointError(f"{type(self).__name__} gave scores that are not numbers")
         return scores
 
-    def evidence(self, rows: Rows) -> np.ndarray:
-        """What `weigh` needs to know of held-out rows: their scores, unless the model is a blend of several."""
-        return self.scores(rows)
+    def encode(self, rows: Rows) -> Rows:
+        """The features of the user's columns."""
+        return self.features_.transform(rows) if self.features_ else rows
 
-    def weigh(self, evidence: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """Learn what is left to learn from held-out rows, if the model `weighs_evidence`, and give their scores."""
-        return evidence
+    def score_features(self, encoded: Rows) -> np.ndarray:
+        """`scores`, for what `encode` gave."""
+        return self._scores(self._inputs(encoded))
+
+    def _score_columns(self, rows: Rows) -> np.ndarray:
+        return self.score_features(self.encode(rows))
+
+    def _takes_weights(self) -> bool:
+        return False
 
     def _train(self, training: TrainingSet) -> None:
         raise NotImplementedError
@@ -103,18 +152,13 @@ class Model(ClassifierMixin, TableEstimator):
     def _inputs(self, rows: Rows) -> np.ndarray:
         return self.representation_.encode(rows)
 
-    def _fit_alone(self, X: Any, y: Any, representation: Representation) -> Self:
-        rows = self._learn_columns(X)
-        labels, seed = self._learn_classes(y, rows), seed_of(self.random_state)
+    def _fit_alone(self, X: Any, y: Any, representation: Representation, sample_weight: Any = None) -> Self:
+        """The pipeline's own chain, without a resampler."""
+        rows, labels, weights, ties = self._learn_table(X, y, sample_weight)
         self.check_size(np.bincount(labels), len(rows.levels))
-        valid_rows = valid_labels = None
-        if self.holds_out(np.bincount(labels)):
-            train, valid = validation_pair(labels, Ties(copies_among(rows.values).together), seed)
-            if len(valid):
-                rows, labels, valid_rows, valid_labels = rows[train], labels[train], rows[valid], labels[valid]
-        encoder = fresh(representation, random_state=seed).learn(rows)
-        classes = len(self.classes_)
-        return self.train(TrainingSet(rows, labels, classes, encoder, rows, valid_rows, valid_labels, read=self._read))
+        seed = seed_of(self.random_state)
+        parts = Parts(fresh(representation, random_state=seed), Balancer(), self, seed)
+        return self.train(Fitting(rows, labels, weights, self.classes_, parts, ties, self._read).prepare().training)
 
 
 def mean_weights(weights: np.ndarray, labels: np.ndarray) -> list[float]:

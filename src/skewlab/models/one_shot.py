@@ -14,9 +14,10 @@ class OneShot(Model):
 
     def _train(self, training: TrainingSet) -> None:
         inputs, labels, sampler = self._inputs(training.rows), training.labels, training.sampler
-        weighs = training.costs is not None and self._takes_weights()
-        weights = training.costs[labels] if training.costs is not None and weighs else None
-        self.costs_ = None if weighs else training.costs
+        weights, self.costs_ = training.weights, training.costs
+        if training.costs is not None and self._takes_weights():
+            weights = training.costs[labels] * (1 if weights is None else weights)
+            self.costs_ = None
         if sampler is None:
             self._fit(inputs, labels, weights, training)
             return
@@ -33,9 +34,6 @@ class OneShot(Model):
     def _scores(self, inputs: np.ndarray) -> np.ndarray:
         scores = self._predict(inputs)
         return scores if self.costs_ is None else scores * self.costs_ / (scores @ self.costs_)[:, None]
-
-    def _takes_weights(self) -> bool:
-        return False
 
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         raise NotImplementedError

@@ -1,31 +1,28 @@
 """The pipeline: everything that is fitted, as one scikit-learn estimator."""
 
+import time
 from dataclasses import replace
-from functools import cache, partial
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import ClassifierMixin
 
-from skewlab.columns.estimators import TableEstimator, fresh, seed_of
-from skewlab.data.copies import copies_among
+from skewlab.columns.estimators import fresh, seed_of
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import Count, check_parameters, parameters
-from skewlab.data.partition import Ties, groups_with_copies
 from skewlab.data.rows import Rows
 from skewlab.evaluation.scores import fold_scores
-from skewlab.models.base import Model
+from skewlab.models.base import Model, TableClassifier
+from skewlab.models.fitting import Fitting, Parts, SharedWork
 from skewlab.models.stock import ThirdPartyModel
 from skewlab.pipeline.calibration import Calibration
-from skewlab.pipeline.fitting import Fitting, Parts
 from skewlab.pipeline.thresholds import Decision, choose_thresholds, decide
 from skewlab.resamplers.adapter import as_balancer
 
 
 @parameters
-class SkewClassifier(ClassifierMixin, TableEstimator):
-    """Clean, resample, represent, train, calibrate and choose thresholds, all on the rows that `fit` is given.
+class SkewClassifier(TableClassifier):
+    """Encode, resample, represent, train, calibrate and choose thresholds, all on the rows that `fit` is given.
 
     Parameters
     ----------
@@ -42,6 +39,8 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
     thresholds : bool
         False skips calibration, thresholds and the extra fits that they need: `predict_proba` and `predict` are then
         the model's own.
+    derive_features : bool
+        Whether dates and codes get features of their own. False leaves a date one number, as papers do.
     tuning : Tuning or None
         A search for the parts' parameters, on held-out training rows.
     duplicates : {"auto", "together", "ignore"}
@@ -61,6 +60,8 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         Of two classes, the probability from which `predict` flags a row.
     tuned_ : dict
         The settings that tuning chose over those given.
+    seconds_ : dict
+        The time of `resampling`, and that of the rest of the `fitting`.
     notes_ : list of str
         What was decided for the user.
 
@@ -80,13 +81,14 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
     positive: Any = None
     decision: Any = None
     thresholds: bool = True
+    derive_features: bool = True
     tuning: Any = None
     duplicates: Literal["auto", "together", "ignore"] = "auto"
     device: str | None = None
     n_jobs: Count | None = None
     random_state: Any = None
 
-    def fit(self, X: Any, y: Any, groups: Any = None, times: Any = None, shared: dict[Any, Any] | None = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, times: Any = None, sample_weight: Any = None) -> Self:
         """Fit on an array or a DataFrame.
 
         Parameters
@@ -95,30 +97,35 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
             The training rows and their labels.
         groups, times : array-like or None
             Each row's group or time, which the validation rows then respect.
-        shared : dict or None
-            A dict, empty at first, through which pipelines that differ only in the model and representation share the
-            rows that they resample from the same `X` and `y`.
+        sample_weight : array-like or None
+            What each row counts for, in the model, the calibration and the thresholds.
         """
+        return self.complete(self.begin(X, y, groups, times, sample_weight))
+
+    def begin(self, X: Any, y: Any, groups: Any = None, times: Any = None, sample_weight: Any = None) -> Fitting:
+        """The first half of `fit`, which reads and checks its arguments."""
         self.__dict__.pop("schema_", None)
-        rows = self._learn_columns(X)
-        labels = self._learn_classes(y, rows)
+        rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
         counts = np.bincount(labels)
         self.positive_ = self._positive_code(counts)
-        parts, ties = self.checked_parts(counts, len(rows.levels)), cache(partial(self._ties, rows, groups, times))
-        fitting = Fitting(rows, labels, self.classes_, parts, ties, shared, self._read)
+        parts = self.checked_parts(counts, len(rows.levels))
+        return Fitting(rows, labels, weights, self.classes_, parts, ties, self._read, self.derive_features)
+
+    def complete(self, fitting: Fitting) -> Self:
+        """The second half of `fit`. A sweep gives its `fitting` the work that other models of the fold have done."""
+        start = time.perf_counter()
         self.tuned_: dict[str, Any] = {}
         if self.tuning:
-            same_rows = not any(name.startswith("resampler.") for name in self.tuning.space)
-            fitting = replace(fitting, shared=({} if shared is None else shared) if same_rows else None)
-            parts, self.tuned_ = self.tuning.search(parts, lambda tried: self._judge(replace(fitting, parts=tried)))
-            fitting = replace(fitting, parts=parts)
-        self.model_, self.resampled_, valid = fitting.train()
+            fitting = self._tune(fitting)
+        training, self.resampled_, valid = fitting.prepare()
+        self.model_ = fresh(fitting.parts.model).train(training)
         self.notes_ = [*self.resampled_.notes, *self.model_.notes_]
         self.calibration_: Calibration | None = None
         self.cuts_: dict[str, np.ndarray] = {}
-        if self.thresholds or self.model_.weighs_evidence:
-            held, evidence = (valid, [self.model_.evidence(rows[valid])]) if len(valid) else fitting.held_out()
-            self._learn_from_held_out(rows, labels, held, evidence)
+        if self.thresholds:
+            self._calibrate(fitting, *self._held_out_scores(fitting, valid))
+        seconds = time.perf_counter() - start + fitting.clock.saved
+        self.seconds_ = {"resampling": fitting.clock.resampling, "fitting": seconds - fitting.clock.resampling}
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -141,7 +148,7 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
         return self.model_.scores(rows)
 
     def decide(self, probabilities: np.ndarray, rule: str | None = None) -> np.ndarray:
-        """Places in `classes_` for what `predict_proba` gave, under the decision rule or under `f1` or `gmean`."""
+        """Positions in `classes_` for what `predict_proba` gave, under the decision rule or under `f1` or `gmean`."""
         if not self.cuts_:
             return probabilities.argmax(1)
         return decide(probabilities, self.cuts_[rule or self._decision.rule], self.positive_)
@@ -199,37 +206,56 @@ class SkewClassifier(ClassifierMixin, TableEstimator):
             raise Refusal("A positive class needs two classes. Pass `y == positive` as the labels.")
         return int(names.index(self.positive))
 
-    def _ties(self, rows: Rows, groups: Any, times: Any) -> Ties:
-        joined = groups_with_copies(
-            partial(copies_among, rows.values), self.duplicates, None if groups is None else np.asarray(groups)
-        )
-        return Ties(joined, None if times is None else pd.factorize(np.asarray(times), sort=True)[0])
-
-    def _learn_from_held_out(
-        self, rows: Rows, labels: np.ndarray, held: np.ndarray, evidence: list[np.ndarray]
-    ) -> None:
-        counts = np.bincount(labels)
-        unheld = np.flatnonzero(np.bincount(labels[held], minlength=len(counts))[labels] == 0)
-        if len(unheld):
+    def _held_out_scores(self, fitting: Fitting, valid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The indices of rows, and their scores from a model that did not train on them. Every class has some."""
+        if self.model_.cross_validates:
+            held, scores = self.model_.held_out_  # type: ignore[attr-defined]
+        elif len(valid):
+            held, scores = valid, self.model_.scores(fitting.rows[valid])
+        else:
+            held, scores = fitting.held_out()
+        others = np.flatnonzero(~np.isin(fitting.labels, fitting.labels[held]))
+        if len(others):
             self.notes_.append("A class is too small to hold any of it out, so it is calibrated on its training rows.")
-            held, evidence = np.r_[held, unheld], [*evidence, self.model_.evidence(rows[unheld])]
-        scores = self.model_.weigh(np.concatenate(evidence), labels[held])
-        if not self.thresholds:
-            return
-        self.calibration_ = Calibration.fit(scores, labels[held])
+            held, scores = np.r_[held, others], np.vstack([scores, self.model_.scores(fitting.rows[others])])
+        return held, scores
+
+    def _calibrate(self, fitting: Fitting, held: np.ndarray, scores: np.ndarray) -> None:
+        labels = fitting.labels[held]
+        if fitting.weights is not None:
+            drawn = _draw_by_weight(fitting.weights[held], labels)
+            labels, scores = labels[drawn], scores[drawn]
+        self.calibration_ = Calibration.fit(scores, labels)
         probabilities = self.calibration_(scores)
-        self.cuts_, notes = choose_thresholds(self._decision, probabilities, labels[held], self.positive_)
+        self.cuts_, notes = choose_thresholds(self._decision, probabilities, labels, self.positive_)
         self.notes_ += notes
-        self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(counts)) / len(held)
+        self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(self.classes_)) / len(labels)
+
+    def _tune(self, fitting: Fitting) -> Fitting:
+        """The fitting with the best parts found. Trials share their rows unless the resampler is tuned too."""
+        shared: SharedWork | None = {} if fitting.shared is None else fitting.shared
+        if any(name.startswith("resampler.") for name in self.tuning.space):
+            shared = None
+        fitting = replace(fitting, shared=shared)
+        parts, self.tuned_ = self.tuning.search(fitting.parts, lambda tried: self._judge(replace(fitting, parts=tried)))
+        return replace(fitting, parts=parts)
 
     def _judge(self, fitting: Fitting) -> dict[str, float]:
         """The scores of a fitting's parts on held-out training rows."""
-        held, evidence = fitting.held_out()
+        held, scores = fitting.held_out()
         if not len(held):
             raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
         labels = fitting.labels[held]
-        scores = fresh(fitting.parts.model).weigh(np.concatenate(evidence), labels)
         probabilities = Calibration.fit(scores, labels)(scores)
-        cuts, _ = choose_thresholds(Decision(), probabilities, labels, self.positive_)
-        tuned = {rule: decide(probabilities, cut, self.positive_) for rule, cut in cuts.items()}
+        thresholds, _ = choose_thresholds(Decision(), probabilities, labels, self.positive_)
+        tuned = {rule: decide(probabilities, own, self.positive_) for rule, own in thresholds.items()}
         return fold_scores(labels, scores, self.positive_, probabilities, tuned)
+
+
+def _draw_by_weight(weights: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The indices of about as many rows, each repeated in proportion to its weight, with one at least of each class."""
+    order = np.argsort(labels, kind="stable")
+    reached = np.round(weights[order].cumsum() / weights.mean()).astype(int)
+    drawn = order.repeat(np.diff(reached, prepend=0))
+    classes, first = np.unique(labels, return_index=True)
+    return np.r_[drawn, first[~np.isin(classes, labels[drawn])]]

@@ -80,7 +80,7 @@ class DriftWatch:
             moved = np.abs(new / rows - old / old.sum()).sum() / 2
             chance = np.sqrt((old > 0).sum() * (1 / rows + 1 / old.sum())) / 2
             outside = (new[0] + new[-2]) / rows * (place not in self.coder.categories)
-            if place not in self.coder.dates and (moved > FAR + chance or outside > 0.05):
+            if place not in (*self.coder.dates, *self.coder.texts) and (moved > FAR + chance or outside > 0.05):
                 found.append(
                     f'Column "{self.coder.names[place]}" is far from what training saw. Check its units and meaning.'
                 )

@@ -1,12 +1,12 @@
 """What a fitted pipeline leans on, and pictures of what it saw. Nothing here changes the pipeline."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from skewlab.columns.vectors import Vectoriser
-from skewlab.data.rows import Rows
 from skewlab.numerics.auc import ranking_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.representations.images import Images
@@ -18,18 +18,18 @@ DRAWN_ROWS = 200  # of each class and kind, in the projection
 
 
 def importance(pipeline: SkewClassifier, X: pd.DataFrame, labels: np.ndarray, seed: int) -> dict[str, float]:
-    """How far AUC on held-out rows falls when each column is shuffled. `labels` are places in `classes_`.
+    """How far AUC on held-out rows falls when each column is shuffled. `labels` are positions in `classes_`.
 
     Of a very wide table, only the columns whose means differ most between the classes in training are tried.
     """
     rng, everyone = np.random.default_rng(seed), pipeline.coder_.encode(X)
-    columns = _candidates(pipeline.resampled_.rows, pipeline.resampled_.labels)
+    columns = _candidates(pipeline)
     chosen = _some_of_each(labels, max(FEWEST_ROWS, SCORED_ROWS // len(columns)) // len(pipeline.classes_) + 1, rng)
     rows = everyone[chosen]
     shuffled = np.tile(rows.values, (len(columns) + 1, 1, 1))
     for place, column in enumerate(columns):
         shuffled[place, :, column] = rng.choice(everyone.values[:, column], len(rows), replace=False)
-    scores = pipeline.model_.scores(Rows(np.concatenate(list(shuffled)), rows.levels))
+    scores = pipeline.model_.scores(replace(rows, values=np.concatenate(list(shuffled))))
     aucs = [ranking_scores(labels[chosen], part, pipeline.positive_)["auc"] for part in np.split(scores, len(shuffled))]
     if np.isnan(aucs[-1]):
         return {}
@@ -59,11 +59,15 @@ def _some_of_each(kinds: np.ndarray, most: int, rng: np.random.Generator) -> np.
     return np.concatenate([rng.permutation(np.flatnonzero(kinds == kind))[:most] for kind in np.unique(kinds)])
 
 
-def _candidates(rows: Rows, labels: np.ndarray) -> np.ndarray:
-    if len(rows.levels) <= MOST_COLUMNS:
-        return np.arange(len(rows.levels))
+def _candidates(pipeline: SkewClassifier) -> np.ndarray:
+    """The positions of the columns to shuffle."""
+    if pipeline.n_features_in_ <= MOST_COLUMNS:
+        return np.arange(pipeline.n_features_in_)
+    rows, labels = pipeline.resampled_.rows, pipeline.resampled_.labels
     step = max(1, len(rows) // 20_000)
     table = pd.DataFrame(rows.values[::step])
-    gaps = (table.groupby(labels[::step]).mean().std() / table.std()).fillna(0)
-    gaps += table.isna().groupby(labels[::step]).mean().std().fillna(0)
-    return np.sort(np.argsort(-gaps.to_numpy(), kind="stable")[: MOST_COLUMNS // 2])
+    separation = (table.groupby(labels[::step]).mean().std() / table.std()).fillna(0)
+    separation += table.isna().groupby(labels[::step]).mean().std().fillna(0)
+    sources = pipeline.model_.features_.sources()
+    ranked = [column for feature in np.argsort(-separation.to_numpy(), kind="stable") for column in sources[feature]]
+    return np.sort(list(dict.fromkeys(ranked))[: MOST_COLUMNS // 2])

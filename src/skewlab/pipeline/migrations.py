@@ -24,8 +24,19 @@ def from_version_1(packed: Any) -> Any:
         return packed
     migrated = {key: from_version_1(value) for key, value in packed.items()}
     if migrated.keys() == {"class", "state"}:
+        _update_state(migrated["class"], migrated["state"])
         migrated["class"] = _class_path(migrated["class"])
     return migrated
+
+
+def _update_state(name: str, state: dict[str, Any]) -> None:
+    if "representation_" in state:  # a model
+        state["features_"] = None
+    if name == "SkewClassifier":  # its coder, not its model's features, kept each date within the span of training
+        coder = state["coder_"]["state"]
+        features = {"kept": list(range(len(coder["names"]))), "spans": coder["dates"], "encoders": [], "widths": []}
+        state["model_"]["state"]["features_"] = {"class": "skewlab.columns.features.Features", "state": features}
+        coder["dates"], coder["texts"] = [column for column, _ in coder["dates"]["dict"]], []
 
 
 def _class_path(name: str) -> str:

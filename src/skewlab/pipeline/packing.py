@@ -6,6 +6,8 @@ skewlab's own objects only the name of the class is stored, with its parameters 
 
 import dataclasses
 import importlib
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ from skewlab.data.errors import Refusal
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"
 PACKAGES = ("columns", "models", "pipeline", "representations", "resamplers")
-TRAINING_ONLY = {"resampled_"}  # the user's rows, which scoring does not need
+TRAINING_ONLY = {"resampled_", "held_out_"}  # the user's rows, which scoring does not need
 # What skops may build beyond the scikit-learn estimators and NumPy values that it trusts by itself.
 TRUSTED = [
     "imblearn.ensemble._forest.BalancedRandomForestClassifier",
@@ -57,6 +59,15 @@ class Packer:
         if library == "xgboost":
             self._boosters[name := f"booster-{len(self._boosters)}.ubj"] = bytes(value.save_raw("ubj"))
             return {"booster": name}
+        if library == "lightgbm":
+            self._boosters[name := f"booster-{len(self._boosters)}.txt"] = value.model_to_string().encode()
+            return {"lightgbm": name}
+        if library == "catboost":
+            with tempfile.TemporaryDirectory() as folder:  # CatBoost writes its own format only to a file
+                path = Path(folder, f"booster-{len(self._boosters)}.cbm")
+                value.save_model(str(path))
+                self._boosters[path.name] = path.read_bytes()
+            return {"catboost": path.name}
         if library in ("sklearn", "imblearn"):
             self._estimators.append(value)
             return {"estimator": len(self._estimators) - 1}
@@ -104,6 +115,14 @@ class Unpacker:
                 import xgboost
 
                 return xgboost.Booster(model_file=bytearray(self._files[name]))
+            case {"lightgbm": name}:
+                import lightgbm
+
+                return lightgbm.Booster(model_str=self._files[name].decode())
+            case {"catboost": name}:
+                import catboost
+
+                return catboost.CatBoost().load_model(blob=self._files[name])
             case {"estimator": place}:
                 return self._estimators[place]
             case {"class": name, "state": state}:

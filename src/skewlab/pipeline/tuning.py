@@ -12,7 +12,7 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import BadParameter, Count, check_parameters, parameters
 from skewlab.data.progress import report_progress
 from skewlab.evaluation.record import LOWER_IS_BETTER
-from skewlab.pipeline.fitting import Parts
+from skewlab.models.fitting import Parts
 
 
 @parameters

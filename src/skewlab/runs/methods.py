@@ -79,6 +79,7 @@ def build_pipeline(config: Mapping[str, Any], positive: str | None) -> SkewClass
         positive=positive,
         decision=Decision(**config["decision"]),
         thresholds=config["thresholds"],
+        derive_features=bool(config["dataset"].get("path")),  # the catalogue stays comparable with published figures
         tuning=Tuning(space=space, metric=config["metric"], **config["tune"]) if config["tune"]["trials"] else None,
         duplicates="ignore",
         device=config["device"],

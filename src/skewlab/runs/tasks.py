@@ -109,7 +109,8 @@ def _run_job(task: FoldTask, job: Job, threads: int, device: str | None, shared:
         pipeline.device = device
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("always", UserWarning)
-        pipeline.fit(dataset.features.iloc[train], dataset.labels[train], ties.groups, ties.times, shared)
+        fitting = pipeline.begin(dataset.features.iloc[train], dataset.labels[train], ties.groups, ties.times)
+        pipeline.complete(replace(fitting, shared=shared))
         notes = [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
         result = FoldResult(
             "ok", details=_details(pipeline) | {"train_rows": len(train), "threads": threads, "explained": job.explain}

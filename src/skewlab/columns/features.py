@@ -1,0 +1,73 @@
+"""From the user's columns to the features that a resampler and a model see."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from skewlab.columns.code_features import Code, find_codes
+from skewlab.columns.date_features import date_encoders
+from skewlab.columns.encoder import Encoder, Supervision
+from skewlab.columns.text_features import TextScore
+from skewlab.data.rows import Rows
+
+
+@dataclass
+class Features:
+    """The columns that a model can use as they are, followed by what the encoders make of dates, codes and text.
+
+    Attributes
+    ----------
+    kept
+        The positions of the columns that stay: all but free text and categories with very many values.
+    spans
+        For each column of dates, its first and last day in training. New rows are always later, so a moment beyond
+        them counts as the nearest, and no model carries a trend on for ever.
+    encoders, widths
+        The fitted encoders, and how many features each makes.
+    """
+
+    kept: list[int]
+    spans: dict[int, list[float]]
+    encoders: list[Encoder] = field(default_factory=list)
+    widths: list[int] = field(default_factory=list)
+
+    @classmethod
+    def fit_transform(cls, rows: Rows, supervision: Supervision, derive: bool = True) -> tuple["Features", Rows]:
+        """Learn from real training rows, and give their features, in none of which a row sees its own label.
+
+        Without `derive` only free text is encoded: a date is one number, and a code a number or a category.
+        """
+        dates = list(rows.dates)
+        fitted: list[tuple[Encoder, np.ndarray]] = []
+        codes = []
+        if derive:
+            codes = find_codes(rows, supervision.labels, dates)
+            fitted += [(encoder, encoder.transform(rows)) for encoder in date_encoders(rows, dates)]
+            fitted += [Code.fit_transform(rows, columns, supervision) for columns in codes]
+        fitted += [TextScore.fit_transform(rows, column, supervision) for column in rows.texts]
+        replaced = {*rows.texts, *(code[0] for code in codes if len(code) == 1 and rows.levels[code[0]])}
+        features = cls(
+            kept=[column for column in range(len(rows.levels)) if column not in replaced],
+            spans={at: [np.fmin.reduce(rows.values[:, at]), np.fmax.reduce(rows.values[:, at])] for at in dates},
+            encoders=[encoder for encoder, _ in fitted],
+            widths=[block.shape[1] for _, block in fitted],
+        )
+        return features, features._assemble(rows, [block for _, block in fitted])
+
+    def transform(self, rows: Rows) -> Rows:
+        """The features of new rows."""
+        return self._assemble(rows, [encoder.transform(rows) for encoder in self.encoders])
+
+    def sources(self) -> list[list[int]]:
+        """For each feature, the positions of the user's columns that it is made of."""
+        derived = zip(self.encoders, self.widths, strict=True)
+        return [[at] for at in self.kept] + [encoder.columns for encoder, width in derived for _ in range(width)]
+
+    def _assemble(self, rows: Rows, blocks: list[np.ndarray]) -> Rows:
+        if not blocks and not self.spans:
+            return rows
+        values = np.hstack([rows.values[:, self.kept], *blocks])
+        for position, column in enumerate(self.kept):
+            if column in self.spans:
+                values[:, position] = values[:, position].clip(*self.spans[column])
+        return Rows(values, np.pad(rows.levels[self.kept], (0, sum(self.widths))))

@@ -1,0 +1,69 @@
+"""What the gradient-boosted trees of XGBoost, LightGBM and CatBoost have in common."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from skewlab.data.parameters import Count, Positive, parameters
+from skewlab.data.partition import can_spare_validation
+from skewlab.data.rows import Rows, TrainingSet
+from skewlab.models.one_shot import OneShot
+
+MAX_ROUNDS = 1500
+FIXED_ROUNDS = 200  # without validation rows
+
+
+class Examples(NamedTuple):
+    """Rows by features, with their labels and weights."""
+
+    inputs: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray | None
+
+
+@parameters
+class Booster(OneShot):
+    """Gradient-boosted trees, which take categories and missing values as they are.
+
+    Parameters
+    ----------
+    n_estimators : int or None
+        How many rounds. None stops early where the validation rows are enough to judge by, and otherwise grows 200
+        trees on all the rows.
+    patience : int
+        How many rounds without a lower validation loss end the training.
+    learning_rate : float or None
+        None is 0.05, rising to 0.2 from 50,000 to 800,000 rows, where small steps only cost time.
+    n_jobs : int or None
+        Threads for training; None takes all.
+    """
+
+    n_estimators: Count | None = None
+    patience: Count = 50
+    learning_rate: Positive | None = None
+    n_jobs: Count | None = None
+
+    def holds_out(self, counts: np.ndarray) -> bool:
+        return self.n_estimators is None and can_spare_validation(counts)
+
+    def _boost(self, train: Examples, valid: Examples | None, levels: np.ndarray, rounds: int, rate: float) -> int:
+        """Set `booster_`, stopping early if there are validation rows, and give the rounds that it keeps."""
+        raise NotImplementedError
+
+    def _inputs(self, rows: Rows) -> np.ndarray:
+        return rows.values
+
+    def _takes_weights(self) -> bool:
+        return True
+
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        valid, rounds = None, self.n_estimators or FIXED_ROUNDS
+        if training.valid_rows is not None and training.valid_labels is not None:
+            # The validation rows are weighted to the training rows' class shares, or resampling alone would stop it.
+            valid_counts = np.bincount(training.valid_labels, minlength=training.classes)
+            shares = np.bincount(labels, weights) / valid_counts.clip(1)
+            valid = Examples(training.valid_rows.values, training.valid_labels, shares[training.valid_labels])
+            rounds = self.n_estimators or MAX_ROUNDS
+        rate = self.learning_rate or float(np.clip(0.05 * np.sqrt(len(training.source) / 50_000), 0.05, 0.2))
+        train = Examples(inputs, labels, weights)
+        self.details_["rounds"] = self._boost(train, valid, training.rows.levels, rounds, rate)

@@ -1,0 +1,178 @@
+"""The one chain from training rows to a trained model: set validation rows aside, encode, resample, represent, train."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from skewlab.columns.encoder import Supervision
+from skewlab.columns.estimators import fresh
+from skewlab.columns.features import Features
+from skewlab.data.errors import Refusal
+from skewlab.data.partition import Pair, Ties, cross_folds, inner_pairs, validation_pair
+from skewlab.data.rows import Bags, Rows, TrainingSet
+from skewlab.representations.base import Representation
+from skewlab.resamplers.balancer import Balancer, Resampled
+
+if TYPE_CHECKING:
+    from skewlab.models.base import Model
+
+Made = TypeVar("Made")
+SharedWork = dict[Any, tuple[Any, float]]
+"""What fits of the same rows and resampler have made so far, each with the seconds that it took."""
+
+ENOUGH_TO_JUDGE = 100  # validation rows of the rarest class that make inner folds needless
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The unfitted parts of a pipeline, each with its seed."""
+
+    representation: Representation
+    resampler: Balancer
+    model: "Model"
+    seed: int
+
+
+class Prepared(NamedTuple):
+    """What a model trains on, what the resampler made, and the indices of the rows that are held out to stop early."""
+
+    training: TrainingSet
+    resampled: Resampled
+    valid: np.ndarray
+
+
+@dataclass
+class Clock:
+    """The seconds of a fit that went into resampling, and those that it saved by using another fit's work."""
+
+    resampling: float = 0.0
+    saved: float = 0.0
+    counted: set[Any] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """One call of `fit`, which may train the same parts on several subsets of its rows.
+
+    Attributes
+    ----------
+    rows, labels, weights
+        The user's columns, each row's position in `classes`, and its weight or None.
+    ties
+        Gives the groups and times that every inner split respects.
+    read
+        Turns a table with the columns of the training table into rows.
+    derive
+        Whether dates and codes get features of their own.
+    shared
+        Keeps what does not depend on the model, for other fits of the same rows and resampler.
+    """
+
+    rows: Rows
+    labels: np.ndarray
+    weights: np.ndarray | None
+    classes: np.ndarray
+    parts: Parts
+    ties: Callable[[], Ties]
+    read: Callable[[Any], Rows]
+    derive: bool = True
+    shared: SharedWork | None = None
+    clock: Clock = field(default_factory=Clock)
+
+    def prepare(self, subset: np.ndarray | None = None) -> Prepared:
+        """The training set of the rows with these indices, or of all."""
+        train = np.arange(len(self.rows)) if subset is None else subset
+        valid = train[:0]
+        if self.parts.model.holds_out(np.bincount(self.labels[train])):
+            kept, held = validation_pair(self.labels[train], self.ties()[train], self.parts.seed)
+            train, valid = train[kept], train[held]
+        rows = self.rows if len(train) == len(self.rows) else self.rows[train]
+        folds = cache(lambda: cross_folds(self.labels[train], self.ties()[train], self.parts.seed))
+        supervision = Supervision(self.labels[train], self._weights(train), folds)
+        key = train.tobytes()
+        features, encoded = self._once(("encode", key), partial(Features.fit_transform, rows, supervision, self.derive))
+        valid_rows = features.transform(self.rows[valid]) if len(valid) else None
+        training, resampled = self._resample(("resample", key), encoded, train, valid_rows, valid)
+
+        def bag(fold: int) -> TrainingSet:
+            held = folds() == fold
+            held_rows = encoded[held] if held.any() else None
+            return self._resample(("resample", key, fold), encoded[~held], train[~held], held_rows, train[held])[0]
+
+        training = replace(
+            training,
+            features=features,
+            read=lambda table: features.transform(self.read(table)),
+            bags=Bags(rows, supervision.labels, supervision.weights, folds, bag),
+        )
+        return Prepared(training, resampled, valid)
+
+    def held_out(self) -> tuple[np.ndarray, np.ndarray]:
+        """The indices of rows that further models are not trained on, and the scores that those models give them."""
+        indices, scores = [np.zeros(0, int)], [np.zeros((0, len(self.classes)))]
+        for train, held in self._once(("pairs",), self._pairs):
+            model = fresh(self.parts.model).train(self.prepare(train).training)
+            indices.append(held)
+            scores.append(model.scores(self.rows[held]))
+        return np.concatenate(indices), np.concatenate(scores)
+
+    def _resample(
+        self, key: tuple[Any, ...], rows: Rows, train: np.ndarray, valid_rows: Rows | None, valid: np.ndarray
+    ) -> tuple[TrainingSet, Resampled]:
+        """The training set of encoded `rows`, which are those at the indices `train`."""
+        resampler, labels, weights = self.parts.resampler, self.labels[train], self._weights(train)
+        resampled = self._once(key, lambda: self._resampler_for(train).resample(rows, labels, self.classes))
+        if weights is not None and (resampled.origin < 0).any():
+            raise Refusal(
+                f"{type(resampler).__name__} makes new rows, for which there is no sample_weight. Leave out the "
+                "weights, or use a resampler that only repeats, drops or weighs rows."
+            )
+        training = TrainingSet(
+            rows=resampled.rows,
+            labels=resampled.labels,
+            classes=len(self.classes),
+            class_names=self.classes,
+            representation=fresh(self.parts.representation).learn(rows),
+            source=rows,
+            valid_rows=valid_rows,
+            valid_labels=None if valid_rows is None else self.labels[valid],
+            sampler=resampler.row_sampler(resampled.labels),
+            costs=resampler.costs(np.bincount(labels)),
+            weights=None if weights is None else weights[resampled.origin],
+        )
+        return training, resampled
+
+    def _resampler_for(self, train: np.ndarray) -> Balancer:
+        resampler = fresh(self.parts.resampler)
+        if hasattr(resampler, "for_share"):
+            return resampler.for_share(len(train) / len(self.rows))
+        return resampler
+
+    def _weights(self, indices: np.ndarray) -> np.ndarray | None:
+        return None if self.weights is None else self.weights[indices]
+
+    def _pairs(self) -> list[Pair]:
+        train, valid = validation_pair(self.labels, self.ties(), self.parts.seed)
+        if np.bincount(self.labels[valid], minlength=len(self.classes)).min() >= ENOUGH_TO_JUDGE:
+            return [(train, valid)]
+        return inner_pairs(self.labels, self.ties(), self.parts.seed)
+
+    def _once(self, key: tuple[Any, ...], make: Callable[[], Made]) -> Made:
+        """What `make` gives, unless another fit has made it. Either way the clock is charged for it."""
+        shared = {} if self.shared is None else self.shared
+        if key not in shared:
+            start = time.perf_counter()
+            shared[key] = make(), time.perf_counter() - start
+        elif hash(key) in self.clock.counted:
+            return shared[key][0]
+        else:
+            self.clock.saved += shared[key][1]
+        made, seconds = shared[key]
+        self.clock.counted.add(hash(key))
+        if key[0] == "resample":
+            self.clock.resampling += seconds
+        return made
