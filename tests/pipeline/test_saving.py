@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import skops.io
-from methods import every, names, quick
+from methods import every, quick
 from sklearn.preprocessing import FunctionTransformer
 from tables import customers
 
@@ -51,7 +51,14 @@ def test_saved_and_loaded_it_gives_the_same_scores_without_pickle(dataset, tmp_p
     model.set_params(**{"epochs": 2} if "epochs" in model.get_params() else {})
     pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote_cs"), random_state=0)
     saving.save(pipeline.fit(dataset.features, dataset.labels), dataset, tmp_path / "model")
-    assert {file.suffix for file in (tmp_path / "model").glob("[!.]*")} <= {".json", ".safetensors", ".ubj", ".skops"}
+    assert {file.suffix for file in (tmp_path / "model").glob("[!.]*")} <= {
+        ".json",
+        ".safetensors",
+        ".ubj",
+        ".skops",
+        ".txt",
+        ".cbm",
+    }
     for name in ("load", "loads", "Unpickler"):
         monkeypatch.delattr(pickle, name)
     loaded, as_read = skewlab.load(tmp_path / "model"), pd.read_csv(tmp_path / "churn.csv")
@@ -83,7 +90,12 @@ def version_1(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", names("model"))
+def stored_models(version):
+    files = zipfile.ZipFile(STORED / f"version-{version}.zip").namelist()
+    return sorted(name.partition("/")[0] for name in files if name.endswith("/model.json"))
+
+
+@pytest.mark.parametrize("name", stored_models(1))
 def test_a_version_1_model_still_opens_and_scores_as_it_did(version_1, name):
     expected = pd.read_csv(version_1 / f"{name}.csv")
     found = skewlab.load(version_1 / name).predict_proba(pd.read_csv(version_1 / "new.csv"))[:, 1]

@@ -113,7 +113,7 @@ def find_codes(rows: Rows, labels: np.ndarray, dates: list[int]) -> list[list[in
     if not codes:
         return []
     paired = sorted(indices, key=lambda column: -evidence[column])[:MAX_PAIRED_COLUMNS]
-    pairs = {pair: _pair_evidence(*map(indices.__getitem__, pair), targets) for pair in combinations(sorted(paired), 2)}
+    pairs = {(a, b): _pair_evidence(indices[a], indices[b], targets) for a, b in combinations(sorted(paired), 2)}
     best = sorted(pairs, key=lambda pair: -pairs[pair])[:MAX_PAIRS]
     return codes + [list(pair) for pair in best if pairs[pair] > MIN_EVIDENCE]
 

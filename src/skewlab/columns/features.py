@@ -69,5 +69,6 @@ class Features:
         values = np.hstack([rows.values[:, self.kept], *blocks])
         for position, column in enumerate(self.kept):
             if column in self.spans:
-                values[:, position] = values[:, position].clip(*self.spans[column])
+                first, last = self.spans[column]
+                values[:, position] = values[:, position].clip(first, last)
         return Rows(values, np.pad(rows.levels[self.kept], (0, sum(self.widths))))

@@ -80,7 +80,7 @@ class OneHot:
 
 @dataclass
 class SparseFeatures:
-    """Splines of the numbers and dates, one-hot categories and codes, and the n-grams of free text. None uses labels."""
+    """Splines of the numbers and dates, one-hot categories and codes, and the n-grams of free text."""
 
     splines: list[Spline]
     one_hots: list[OneHot]

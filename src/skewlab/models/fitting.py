@@ -1,4 +1,4 @@
-"""The one chain from training rows to a trained model: set validation rows aside, encode, resample, represent, train."""
+"""The one chain from training rows to a trained model: hold rows out, encode, resample, represent, train."""
 
 import time
 from collections.abc import Callable

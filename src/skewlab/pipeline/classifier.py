@@ -209,7 +209,7 @@ class SkewClassifier(TableClassifier):
     def _held_out_scores(self, fitting: Fitting, valid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The indices of rows, and their scores from a model that did not train on them. Every class has some."""
         if self.model_.cross_validates:
-            held, scores = self.model_.held_out_  # type: ignore[attr-defined]
+            held, scores = self.model_.held_out_
         elif len(valid):
             held, scores = valid, self.model_.scores(fitting.rows[valid])
         else:
