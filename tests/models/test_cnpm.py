@@ -43,3 +43,19 @@ def test_either_image_network_takes_either_kind_of_image(network, images):
     (X, y), (new_X, new_y) = messy_table(), messy_table(seed=1)
     pipeline = SkewClassifier(model=quick("model", network), representation=images, thresholds=False, random_state=0)
     assert roc_auc_score(new_y, pipeline.fit(X, y).predict_proba(new_X)[:, 1]) > 0.9
+
+
+def test_log_images_are_centred_for_the_network_and_shown_as_the_paper_has_them():
+    X = 200 + np.random.default_rng(0).normal(size=(60, 2)) * [1, 9]
+    images = TSNEImage(cells="log", random_state=0).fit(X)
+    logs = np.log1p(X + X.min(0))
+    centred = logs - logs.mean(0)
+    np.testing.assert_allclose(images.encode(images._read(X)), centred / centred.std(), atol=1e-5)
+    np.testing.assert_allclose(images.transform(X).max((1, 2, 3)), logs.max(1) / logs.max(), atol=1e-6)
+
+
+def test_a_network_learns_images_that_vary_little_around_a_large_mean():
+    rng = np.random.default_rng(0)
+    y, images = np.arange(200) % 2, np.zeros((200, 1, 8, 8))
+    images[:, 0, 2, 3] = 0.9 + 0.01 * (y + rng.normal(0, 0.1, 200))
+    assert CNN2D(epochs=8, widths=[4], random_state=0).fit(images, y).score(images, y) > 0.95

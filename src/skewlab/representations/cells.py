@@ -1,13 +1,13 @@
-"""What a feature puts in its cell of an image: one scaled value, or a place in a code that a network embeds."""
+"""What a feature puts in its cell of an image: one scaled value, or a position in a code that a network embeds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from skewlab.columns.vectors import FARTHEST, MOST_LEVELS, category_slots, medians, slot_of
 from skewlab.data.rows import Rows
 
-GAP = -1.0
+MISSING = -1.0
 UNKNOWN = -2.0
 REPEATS = 20  # rows with one value that earn it a code of its own
 SAMPLE = 50_000  # rows that are enough for quantiles and means
@@ -19,18 +19,22 @@ def _slots(rows: Rows) -> dict[int, np.ndarray]:
 
 @dataclass
 class ScaledCells:
-    """One value a feature, as the papers have it. A category counts as its number, and a gap as the median.
+    """One value a feature, as the papers have it. A category counts as its number, and a missing value as the median.
 
     Attributes
     ----------
     log
         False: (x - shift) / scale. True: log(1 + max(x + shift, 0)) / scale, at most 1, with one scale for all.
+    centre, spread
+        A network's input is (value - centre) / spread; see `centred_on`.
     """
 
     log: bool
     fill: np.ndarray
     shift: np.ndarray
     scale: np.ndarray
+    centre: np.ndarray | float = 0.0
+    spread: float = 1.0
 
     @classmethod
     def fit(cls, rows: Rows, log: bool) -> "ScaledCells":
@@ -42,35 +46,48 @@ class ScaledCells:
             scale = np.full(len(shift), np.log1p(values.max(0) + shift).max())
         else:
             shift, scale = values.mean(0), np.where(np.ptp(values, axis=0) > 0, values.std(0), 0)
-        return cls(log, fill, shift, np.where(scale > 0, scale, 1))
+        cells = cls(log, fill, shift, np.where(scale > 0, scale, 1))
+        return cells.centred_on(rows) if log else cells
+
+    def centred_on(self, rows: Rows) -> "ScaledCells":
+        """The same cells, less each feature's mean in these rows and over one deviation for all features.
+
+        Log-scaled features can vary by 0.04 around a mean of 0.9. Batch norm does not remove that mean, since it pools
+        over the pixels, most of which are blank.
+        """
+        values = self._scaled(rows)
+        return replace(self, centre=values.mean(0), spread=float(values.var(0).mean() ** 0.5) or 1.0)
 
     def encode(self, rows: Rows) -> np.ndarray:
         """Rows by features."""
+        return ((self._scaled(rows) - self.centre) / self.spread).clip(-FARTHEST, FARTHEST).astype(np.float32)
+
+    def shades(self, rows: Rows) -> np.ndarray:
+        """One value a cell, as an image shows it."""
+        return self._scaled(rows).clip(-FARTHEST, FARTHEST).astype(np.float32)
+
+    def _scaled(self, rows: Rows) -> np.ndarray:
         values = np.where(np.isnan(rows.values), self.fill, rows.values)
         if self.log:
-            return (np.log1p((values + self.shift).clip(0)) / self.scale).clip(max=1).astype(np.float32)
-        return ((values - self.shift) / self.scale).clip(-FARTHEST, FARTHEST).astype(np.float32)
-
-    def shades(self, codes: np.ndarray) -> np.ndarray:
-        """One value a cell."""
-        return codes
+            return (np.log1p((values + self.shift).clip(0)) / self.scale).clip(max=1)
+        return (values - self.shift) / self.scale
 
 
 @dataclass
 class BinnedCells:
-    """A feature's place among its quantile bins or its categories, which a network expands and embeds.
+    """A feature's position among its quantile bins or its categories, which a network expands and embeds.
 
-    A number at place 2.5 has filled two bins and half of the third (Gorishniy, Rubachev and Babenko, NeurIPS 2022).
-    A gap stands at `GAP`, and a category that training lacked at `UNKNOWN`.
+    A number at position 2.5 has filled two bins and half of the third (Gorishniy, Rubachev and Babenko, NeurIPS 2022).
+    A missing value stands at `MISSING`, and a category that training lacked at `UNKNOWN`.
 
     Attributes
     ----------
     edges, slots
-        For the place of each number its bins' edges, and of each category its `category_slots`.
+        By feature index: the bin edges of a numeric feature, and the `category_slots` of a categorical one.
     repeated
-        For the place of each number, the values between its edges that are common enough to count as categories too.
+        By feature index: the values of a numeric feature that are common enough to count as categories too.
     fill
-        What stands in for a gap in a number that had none in training; NaN for one that had.
+        What repositions a missing value in a number that had none in training; NaN for one that had.
     """
 
     edges: dict[int, np.ndarray]
@@ -82,48 +99,48 @@ class BinnedCells:
     def fit(cls, rows: Rows, bins: int) -> "BinnedCells":
         """Learn the bins of real training rows."""
         sample = rows.values[:: max(1, len(rows) // SAMPLE)]
-        edges = {int(place): _edges(sample[:, place], bins) for place in np.flatnonzero(rows.levels == 0)}
-        repeated = {place: _repeated(sample[:, place], own) for place, own in edges.items()}
+        edges = {int(feature): _edges(sample[:, feature], bins) for feature in np.flatnonzero(rows.levels == 0)}
+        repeated = {feature: _repeated(sample[:, feature], own) for feature, own in edges.items()}
         return cls(edges, _slots(rows), repeated, np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values)))
 
     @property
     def lengths(self) -> np.ndarray:
         """How many bins or categories each feature has."""
-        lengths = {place: len(edges) - 1 for place, edges in self.edges.items()}
-        lengths |= {place: slots.max() + 1 for place, slots in self.slots.items()}
-        return np.array([lengths[place] for place in range(len(lengths))])
+        lengths = {feature: len(edges) - 1 for feature, edges in self.edges.items()}
+        lengths |= {feature: slots.max() + 1 for feature, slots in self.slots.items()}
+        return np.array([lengths[feature] for feature in range(len(lengths))])
 
     def parts(self) -> tuple[np.ndarray, np.ndarray]:
         """Features by parts of the long code: where each part lies, and whether it is a bin that starts there.
 
-        Any other part is 1 at exactly its place and 0 elsewhere. Places are infinite where a feature needs fewer.
+        Any other part is 1 at exactly its position and 0 elsewhere. Positions are infinite where a feature needs fewer.
         """
-        lengths, places = self.lengths, []
+        lengths, positions = self.lengths, []
         for feature, length in enumerate(lengths):
-            own = _place(self.repeated[feature], self.edges[feature]) if feature in self.edges else np.zeros(0)
-            places.append(np.r_[GAP, np.arange(length), own])
-        width = np.arange(max(map(len, places)))
+            own = _position(self.repeated[feature], self.edges[feature]) if feature in self.edges else np.zeros(0)
+            positions.append(np.r_[MISSING, np.arange(length), own])
+        width = np.arange(max(map(len, positions)))
         numeric = np.isin(np.arange(len(lengths)), list(self.edges))
-        padded = [np.pad(own, (0, len(width) - len(own)), constant_values=np.inf) for own in places]
+        padded = [np.pad(own, (0, len(width) - len(own)), constant_values=np.inf) for own in positions]
         return np.array(padded, np.float32), numeric[:, None] & (width > 0) & (width <= lengths[:, None])
 
     def encode(self, rows: Rows) -> np.ndarray:
         """Rows by features."""
         codes = np.empty(rows.values.shape, np.float32)
-        for place, edges in self.edges.items():
-            values = np.where(np.isnan(rows.values[:, place]), self.fill[place], rows.values[:, place])
-            codes[:, place] = np.where(np.isnan(values), GAP, _place(values, edges))
-        for place, slots in self.slots.items():
-            slot = slot_of(rows.values[:, place], slots)
-            codes[:, place] = np.where(slot < 0, UNKNOWN, slot)
+        for feature, edges in self.edges.items():
+            values = np.where(np.isnan(rows.values[:, feature]), self.fill[feature], rows.values[:, feature])
+            codes[:, feature] = np.where(np.isnan(values), MISSING, _position(values, edges))
+        for feature, slots in self.slots.items():
+            slot = slot_of(rows.values[:, feature], slots)
+            codes[:, feature] = np.where(slot < 0, UNKNOWN, slot)
         return codes
 
-    def shades(self, codes: np.ndarray) -> np.ndarray:
-        """One value a cell, above 0 and at most 1; 0 for a gap."""
-        return ((codes + 1).clip(0) / (self.lengths + 1)).astype(np.float32)
+    def shades(self, rows: Rows) -> np.ndarray:
+        """One value a cell, above 0 and at most 1; 0 for a missing value."""
+        return ((self.encode(rows) + 1).clip(0) / (self.lengths + 1)).astype(np.float32)
 
 
-def _place(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+def _position(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return np.interp(values, edges, np.arange(len(edges)))
 
 

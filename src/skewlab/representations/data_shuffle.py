@@ -25,7 +25,7 @@ class DataShuffle(Images):
         How many channels the image has (C).
     cells : {"auto", "embedded", "zscore", "log"}
         `zscore` and `log` put one scaled value in a cell, as the paper does. With `embedded` a network learns a short
-        vector for the cell, and `transform` shows the value's place among the bins. `auto` is `embedded` from
+        vector for the cell, and `transform` shows the value's position among the bins. `auto` is `embedded` from
         2,000 training rows, and `zscore` below.
     bins : int
         How many quantile bins an embedded number has.

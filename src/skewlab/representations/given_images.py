@@ -13,12 +13,12 @@ from skewlab.representations.images import Images
 
 @parameters
 class GivenImages(Images):
-    """Rows that are flattened images of this `shape`, left as they are: what a network makes of a 4-D array."""
+    """Rows that are flattened images of this `shape`, only centred: how a network takes a 4-D array."""
 
     shape: Sequence[Count] = (1, 1, 1)
 
     def learn(self, rows: Rows) -> Self:
         zeros = np.zeros(len(rows.levels))
-        self.cells_ = ScaledCells(log=False, fill=zeros, shift=zeros, scale=zeros + 1)
-        self.pixels_ = np.arange(len(zeros)).reshape(self.shape)
+        self.cells_ = ScaledCells(log=False, fill=zeros, shift=zeros, scale=zeros + 1).centred_on(rows)
+        self.pixels_ = np.arange(len(rows.levels)).reshape(self.shape)
         return self

@@ -44,7 +44,7 @@ class Images(Representation):
         return self.cells_.encode(rows)
 
     def show(self, rows: Rows) -> np.ndarray:
-        return np.pad(self.cells_.shades(self.encode(rows)), ((0, 0), (0, 1)))[:, self.pixels_]
+        return np.pad(self.cells_.shades(rows), ((0, 0), (0, 1)))[:, self.pixels_]
 
     def _place(self, rows: Rows) -> np.ndarray:
         raise NotImplementedError

@@ -34,7 +34,7 @@ class TSNEImage(Images):
         The side of the image; None takes about two pixels a feature. The paper's is 120.
     cells : {"auto", "embedded", "zscore", "log"}
         `zscore` and `log` put one scaled value in a pixel, as the paper does. With `embedded` a network learns a short
-        vector for the pixel, and `transform` shows the value's place among the bins. `auto` is `embedded` from
+        vector for the pixel, and `transform` shows the value's position among the bins. `auto` is `embedded` from
         2,000 training rows, and `zscore` below.
     bins : int
         How many quantile bins an embedded number has.
@@ -95,7 +95,7 @@ class TSNEImage(Images):
         features = len(rows.levels)
         if features < 3:  # every layout of so few is the same
             return np.eye(features, 2)
-        shades = self.cells_.shades(self.encode(rows[:: math.ceil(rows.values.size / MOST_VALUES)]))
+        shades = self.cells_.shades(rows[:: math.ceil(rows.values.size / MOST_VALUES)])
         if isinstance(self.cells_, BinnedCells):  # all are positive, so any two features would seem alike
             shades -= shades.mean(0)
         tsne = TSNE(
