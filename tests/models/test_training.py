@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -9,14 +11,16 @@ from sklearn.metrics import roc_auc_score
 from tables import blobs
 from torch import nn
 
-from skewlab.data.errors import Refusal
 from skewlab.data.progress import listening
-from skewlab.models import MLP, CompactNet, Network, RandomForest, StructClassNet, XGBoost
-from skewlab.models.devices import resolve_device
+from skewlab.models import MLP, CompactNet, Network, RandomForest, StructClassNet, XGBoost, optimiser
+from skewlab.models.losses import BatchLoss
+from skewlab.models.optimiser import AdamW
 from skewlab.models.small_convolution import SmallConvolution
-from skewlab.models.training import EveryRow, Recipe, predict, run_epoch, train
+from skewlab.models.training import EveryRow, Recipe, predict, run_epoch, train, training_step
 from skewlab.pipeline import SkewClassifier
 from skewlab.representations import DataShuffle
+
+CROSS_ENTROPY = BatchLoss("cross_entropy", torch.ones(2))
 
 
 def test_the_papers_network_has_its_parameter_count():
@@ -30,7 +34,7 @@ def test_stopping_is_early_and_restores_the_best_weights():
     rows, valid = ((torch.tensor(X[part]).float(), torch.tensor(y[part])) for part in (slice(60), slice(60, None)))
     torch.manual_seed(0)
     network = nn.Sequential(nn.Linear(30, 200), nn.BatchNorm1d(200), nn.ReLU(), nn.Linear(200, 2))
-    history = train(network, rows, valid, EveryRow(60, 0), None, Recipe(200, 16, 0.01, 0, False, patience=5))
+    history = train(network, rows, valid, EveryRow(60, 0), CROSS_ENTROPY, Recipe(200, 16, 0.01, 0, False, patience=5))
     assert len(history.valid_auc) == history.best_epoch + 5 < 200
     settled = history.valid_auc[7:]  # four steps an epoch
     assert roc_auc_score(y[60:], predict(network, valid[0])[:, 1]) == pytest.approx(max(settled))
@@ -51,7 +55,7 @@ def test_no_batch_is_a_lone_row(rows, batch_size):
     sizes, network = [], nn.Sequential(nn.BatchNorm1d(3), nn.Linear(3, 2))
     network.register_forward_hook(lambda _, inputs, __: sizes.append(len(inputs[0])))
     examples = torch.randn(rows, 3), torch.arange(rows) % 2
-    train(network, examples, None, EveryRow(rows, 0), None, Recipe(1, batch_size, 0.01, 0, True, 1))
+    train(network, examples, None, EveryRow(rows, 0), CROSS_ENTROPY, Recipe(1, batch_size, 0.01, 0, True, 1))
     assert min(sizes) >= 2
     assert sum(sizes) == rows
 
@@ -70,15 +74,15 @@ def test_training_reports_its_epochs_and_leaves_the_global_generator_alone():
 
 
 @pytest.mark.parametrize("model", every("model", lambda model: isinstance(model, Network)))
-def test_an_epoch_stays_on_its_device_and_never_waits_for_it(model):
+def test_an_epoch_stays_on_its_device_and_never_waits_for_it(model, monkeypatch):
     """A meta tensor has no values, so reading one back, or mixing in a CPU tensor, raises."""
     model = clone(model).set_params(epochs=1).fit(*messy_table())
     network = model.network_.to("meta")
     rows = torch.empty(50, model.width_, device="meta"), torch.empty(50, dtype=torch.long, device="meta")
-    optimiser, recipe = torch.optim.SGD(network.parameters()), Recipe(1, 16, 0.01, 0, True, 1)
-    loss, wrong = run_epoch(
-        network, rows, torch.arange(50, device="meta"), torch.ones(2, device="meta"), optimiser, recipe, 0
-    )
+    recipe, costs = Recipe(1, 16, 0.01, 0, True, 1), torch.ones(model.class_count_, device="meta")
+    monkeypatch.setattr(optimiser, "adamw", lambda *arguments, **settings: None)  # which has no meta kernel
+    step = training_step(network.train(), rows, BatchLoss("ldam", costs, costs), recipe)
+    loss, wrong = run_epoch(step, torch.arange(50, device="meta"), recipe, 0)
     assert loss.is_meta and wrong.is_meta
     assert wrong.shape == (50,)
 
@@ -113,19 +117,18 @@ def test_the_members_of_compact_net_share_no_weight():
     assert torch.stack(used).sum(0).max() == 1
 
 
-def test_devices_that_are_not_there_are_refused():
-    for name, message in [("gpu", "no device"), ("cuda:99", "is not there")]:
-        with pytest.raises(Refusal, match=message):
-            resolve_device(name)
-
-
-def test_xgboost_follows_the_device_where_it_can(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    for asked, used in [("cuda:1", "cuda:1"), ("mps", "cpu"), ("cpu", "cpu")]:
-        model = SkewClassifier(model=XGBoost(), device=asked).checked_parts(np.array([9, 9]), 1).model
-        model.class_count_, model._seed = 2, 0
-        assert model._settings(18)["device"] == used
+def test_our_optimiser_moves_the_weights_as_pytorchs_does():
+    torch.manual_seed(0)
+    ours, inputs = nn.Linear(3, 2), torch.randn(8, 3)
+    theirs = copy.deepcopy(ours)
+    ours_optimiser, reference = AdamW(ours.parameters(), 0.3), torch.optim.AdamW(theirs.parameters(), weight_decay=0.3)
+    for rate in (0.1, 0.02, 0.3):
+        ours_optimiser.descend(ours(inputs).square().mean(), rate)
+        reference.param_groups[0]["lr"] = rate
+        reference.zero_grad()
+        theirs(inputs).square().mean().backward()
+        reference.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 
 def test_xgboost_stops_early_only_with_enough_rows():

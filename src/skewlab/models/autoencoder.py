@@ -16,14 +16,14 @@ from skewlab.numerics.kernels import at_most, discrepancy, kernel_gamma
 
 ENOUGH_TO_HOLD_OUT = 500  # rows of the rarest class; with fewer, stopping early does more harm than good
 COMPARED = 1000  # rows of each domain, from which the discrepancy is estimated
-PRETRAINED = 50_000  # rows of each domain that are enough to learn to rebuild it
+PRETRAINED = 50_000  # rows of each domain that are enough to learn to reconstruct it
 
 TableLike = Annotated[object, "an array or a DataFrame, from Python", lambda value: np.ndim(value) == 2]
 
 
 @parameters
 class Autoencoder(Network):
-    """Sigmoid layers that learn to rebuild the source rows, then the target rows, and last to classify.
+    """Sigmoid layers that learn to reconstruct the source rows, then the target rows, and last to classify.
 
     The source is the training rows before resampling, and the target those after it. If the two differ, the layers
     get new units before they see the target.
@@ -50,7 +50,7 @@ class Autoencoder(Network):
     widths_ : list of int
         The units of each layer in the end.
     details_ : dict
-        `discrepancy`, `widened`, `widths`, and each layer's error of rebuilding in `source_errors` and `target_errors`.
+        `discrepancy`, `widened`, `widths`, and the layers' reconstruction errors: `source_errors` and `target_errors`.
 
     References
     ----------
@@ -95,7 +95,8 @@ class Autoencoder(Network):
         )
         source_errors = pretrain(self._encoder(), source, self.pretrain_epochs)
         distance = self._discrepancy(source, target)
-        if widened := distance > self.threshold:
+        widened = distance > self.threshold
+        if widened:
             self._widen()
         target_errors = pretrain(self._encoder(), target, self.pretrain_epochs)
         self.details_ |= {"discrepancy": distance, "widened": bool(widened), "widths": self.widths_}

@@ -12,7 +12,7 @@ from skewlab.data.partition import can_spare_validation
 from skewlab.models.image_network import Painter, channels_last
 from skewlab.models.struct_class_net import StructClassNet, trunk
 
-PLENTY = 20_000  # rows, above which those held out are not missed
+ROWS_TO_HOLD_OUT = 20_000  # above this many rows, the validation rows are not missed in training
 
 
 @parameters
@@ -46,7 +46,7 @@ class CompactNet(StructClassNet):
     dropout: Share = 0.2
 
     def holds_out(self, counts: np.ndarray) -> bool:
-        return bool(counts.sum() > PLENTY) and can_spare_validation(counts)
+        return bool(counts.sum() > ROWS_TO_HOLD_OUT) and can_spare_validation(counts)
 
     def _steps(self) -> int:
         return 240

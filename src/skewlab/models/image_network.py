@@ -9,7 +9,7 @@ from torch.nn import functional
 from skewlab.data.parameters import Count, NonNegative, Share, check_parameters, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.network import Network
-from skewlab.representations.cells import GAP, BinnedCells
+from skewlab.representations.cells import MISSING, BinnedCells
 from skewlab.representations.given_images import GivenImages
 from skewlab.representations.images import Images
 
@@ -17,9 +17,9 @@ BATCH_PIXELS = 2**20  # which keeps the widest network's activations to a few GB
 
 
 class Embedding(nn.Module):
-    """From each feature's place among its bins or categories to a learned vector: (rows, features, depth)."""
+    """From each feature's position among its bins or categories to a learned vector: (rows, features, depth)."""
 
-    places: Tensor
+    positions: Tensor
     stepped: Tensor
     bins: Tensor
     centre: Tensor
@@ -27,20 +27,21 @@ class Embedding(nn.Module):
     def __init__(self, cells: BinnedCells, depth: int, jitter: float) -> None:
         super().__init__()
         self.jitter = jitter
-        places, stepped = map(torch.tensor, cells.parts())
-        self.register_buffer("places", places, persistent=False)
+        positions, stepped = map(torch.tensor, cells.parts())
+        self.register_buffer("positions", positions, persistent=False)
         self.register_buffer("stepped", stepped, persistent=False)
         self.register_buffer("bins", stepped.sum(1).float(), persistent=False)
-        self.register_buffer("centre", torch.zeros_like(places))
-        is_repeated_value = torch.arange(places.shape[1]) > torch.tensor(cells.lengths)[:, None]
-        self.weight = nn.Parameter(0.1 * torch.randn(*places.shape, depth) * ~is_repeated_value[..., None])
+        self.register_buffer("centre", torch.zeros_like(positions))
+        is_repeated_value = torch.arange(positions.shape[1]) > torch.tensor(cells.lengths)[:, None]
+        self.weight = nn.Parameter(0.1 * torch.randn(*positions.shape, depth) * ~is_repeated_value[..., None])
 
     def expand(self, codes: Tensor) -> Tensor:
-        """A piecewise-linear code for a number, and a one-hot code for a category, a repeated value or a gap."""
+        """A piecewise-linear code for a number, and a one-hot code for a category, or a repeated or missing value."""
         moved = codes
         if self.training and self.jitter:  # in proportion to the bins, or a 0/1 column would drown
-            moved = codes + self.jitter * self.bins * torch.randn_like(codes) * (codes != GAP)
-        return torch.where(self.stepped, (moved[..., None] - self.places).clamp(0, 1), codes[..., None] == self.places)
+            moved = codes + self.jitter * self.bins * torch.randn_like(codes) * (codes != MISSING)
+        filled = (moved[..., None] - self.positions).clamp(0, 1)
+        return torch.where(self.stepped, filled, codes[..., None] == self.positions)
 
     def centre_on(self, codes: Tensor) -> None:
         """Make the mean code of these rows zero."""
@@ -56,7 +57,7 @@ class Embedding(nn.Module):
 class Painter(nn.Module):
     """From the features' codes to a batch of images, whose (channels, height, width) is `shape`.
 
-    Each further member has channels of its own, with its own embedding and with the features in other places.
+    Each further member has channels of its own, with its own embedding and with the features on other pixels.
     """
 
     pixels: Tensor
@@ -72,8 +73,8 @@ class Painter(nn.Module):
         orders = torch.stack(
             [torch.arange(self.features), *(torch.randperm(self.features) for _ in range(members - 1))]
         )
-        places = functional.pad(orders, (0, 1), value=self.features) * members + torch.arange(members)[:, None]
-        self.register_buffer("pixels", places[:, torch.tensor(images.pixels_)].permute(2, 3, 0, 1).flatten())
+        positions = functional.pad(orders, (0, 1), value=self.features) * members + torch.arange(members)[:, None]
+        self.register_buffer("pixels", positions[:, torch.tensor(images.pixels_)].permute(2, 3, 0, 1).flatten())
 
     def cells(self, codes: Tensor) -> Tensor:
         """Rows by (feature, member) by depth."""
@@ -83,14 +84,20 @@ class Painter(nn.Module):
     def paint(self, cells: Tensor) -> Tensor:
         """The images of what `cells` gave."""
         padded = functional.pad(cells, (0, 0, 0, self.members))
-        return padded[:, self.pixels].reshape(len(cells), *self.shape[1:], -1).permute(0, 3, 1, 2)
+        images = padded[:, self.pixels].reshape(len(cells), *self.shape[1:], -1).permute(0, 3, 1, 2)
+        return images.contiguous(memory_format=memory_format(images.device))
 
     def forward(self, codes: Tensor) -> Tensor:
         return self.paint(self.cells(codes))
 
 
+def memory_format(device: torch.device) -> torch.memory_format:
+    """Channels-last is the faster, but on MPS it gives `BatchNorm2d` a wrong gradient (PyTorch issue 175189)."""
+    return torch.contiguous_format if device.type == "mps" else torch.channels_last
+
+
 def channels_last(network: nn.Module) -> nn.Module:
-    """The network with its convolutions' weights in the order that `Painter` gives images in, which is the faster."""
+    """The network with its convolutions' weights in the memory format that `Painter` gives on the CPU."""
     return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
@@ -144,6 +151,7 @@ class ImageNetwork(Network):
         return channels_last(nn.Sequential(painter, self._body(*painter.shape)))
 
     def _prepare(self, training: TrainingSet, inputs: Tensor) -> None:
+        self.network_.to(memory_format=memory_format(inputs.device))  # type: ignore[call-overload]
         for layer in self.network_.modules():
             if isinstance(layer, Embedding):
                 layer.centre_on(self._tensor(training.source, inputs.device))

@@ -1,8 +1,6 @@
 """The base of the models that are a network."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import ClassVar, Literal
 
@@ -14,6 +12,8 @@ from skewlab.data.parameters import Count, NonNegative, Positive, Several, param
 from skewlab.data.rows import Rows, RowSampler, TrainingSet
 from skewlab.models.base import Model, mean_weights
 from skewlab.models.devices import resolve_device
+from skewlab.models.losses import BatchLoss, LossName, OwnLoss
+from skewlab.models.torch_settings import seeded
 from skewlab.models.training import EveryRow, Recipe, predict, train
 
 
@@ -29,6 +29,8 @@ class Network(Model):
         Rows a step; None takes 256, or fewer on small data.
     learning_rate, weight_decay : float
         Of AdamW.
+    loss : {"cross_entropy", "focal", "ldam", "logit_adjusted", "class_balanced"} or callable
+        What training minimises. `skewlab.models.losses` has their classes, and says how a loss is called.
     schedule : {"one_cycle", "constant"}
         How the learning rate changes.
     patience : int
@@ -58,6 +60,7 @@ class Network(Model):
     batch_size: Several | None = None
     learning_rate: Positive = 4e-3
     weight_decay: NonNegative = 0.05
+    loss: LossName | OwnLoss = "cross_entropy"
     schedule: Literal["one_cycle", "constant"] = "one_cycle"
     patience: Count = 10
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
@@ -66,7 +69,10 @@ class Network(Model):
     def holds_out(self, counts: np.ndarray) -> bool:
         return True
 
-    def training_device(self) -> str:
+    def can_use_gpu(self, cells: int) -> bool:
+        return True
+
+    def training_device(self, cells: int = 0) -> str:
         return resolve_device(self.device)
 
     def restore_network(self, weights: dict[str, np.ndarray]) -> None:
@@ -98,13 +104,15 @@ class Network(Model):
         costs = None if training.costs is None else torch.as_tensor(training.costs, dtype=torch.float32, device=device)
         sampler: RowSampler = EveryRow(len(labels), self._seed)
         if training.sampler:
-            sampler = _Watched(training.sampler, training.labels, self.weight_history_)
+            sampler = _LoggedSampler(training.sampler, training.labels, self.weight_history_)
+        counts = _drawn_counts(sampler.weights, training.labels, training.classes)
+        loss = BatchLoss(self.loss, torch.as_tensor(counts, dtype=torch.float32, device=device), costs)
         self.width_ = inputs.shape[1]
         with seeded(self._seed, device):
             self.network_ = self._build().to(device)
             self._prepare(training, inputs)
             self.details_["parameters"] = sum(weights.numel() for weights in self.network_.parameters())
-            history = train(self.network_, (inputs, labels), valid, sampler, costs, self._recipe(len(labels), device))
+            history = train(self.network_, (inputs, labels), valid, sampler, loss, self._recipe(len(labels), device))
         self.history_ = asdict(history)
 
     def _scores(self, inputs: np.ndarray) -> np.ndarray:
@@ -126,7 +134,7 @@ class Network(Model):
 
 
 @dataclass
-class _Watched:
+class _LoggedSampler:
     """A row sampler that logs each class's mean weight at every draw."""
 
     sampler: RowSampler
@@ -144,16 +152,9 @@ class _Watched:
         self.sampler.update(judged, wrong)
 
 
-@contextmanager
-def seeded(seed: int, device: torch.device) -> Iterator[None]:
-    """Make PyTorch repeatable inside the block, and leave its random state as it was."""
-    others = [] if device.type == "cpu" else [device]
-    with (
-        torch.random.fork_rng(others, device_type=device.type if others else "cuda"),
-        torch.backends.cudnn.flags(enabled=True, deterministic=True),
-    ):
-        torch.manual_seed(seed)
-        yield
+def _drawn_counts(weights: np.ndarray, labels: np.ndarray, classes: int) -> np.ndarray:
+    """The expected rows of each class in the first epoch, so that a loss does not correct what a sampler has."""
+    return np.bincount(labels, weights / weights.mean(), classes).clip(1)
 
 
 def _has_bfloat16(device: torch.device) -> bool:

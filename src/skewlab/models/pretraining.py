@@ -6,16 +6,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from skewlab.models.optimiser import AdamW
+
 STEPS = 100  # for each layer, unless the epochs are given
 BATCH = 128
 LEARNING_RATE = 1e-2
 
 
 def pretrain(layers: list[nn.Linear], rows: Tensor, epochs: int | None) -> list[float]:
-    """Teach each layer in turn to rebuild the codes of the one before it. Give each one's last mean squared error."""
+    """Teach each layer in turn to reconstruct its input. Return each layer's last mean squared error."""
     errors = []
     for layer in layers:
-        errors.append(_learn_to_rebuild(layer, rows, epochs))
+        errors.append(_learn_to_reconstruct(layer, rows, epochs))
         with torch.no_grad():
             rows = layer(rows).sigmoid()
     return errors
@@ -29,10 +31,10 @@ def copy_into_wider(narrow: list[nn.Linear], wide: list[nn.Linear]) -> None:
             new.bias[: old.out_features] = old.bias
 
 
-def _learn_to_rebuild(layer: nn.Linear, rows: Tensor, epochs: int | None) -> float:
+def _learn_to_reconstruct(layer: nn.Linear, rows: Tensor, epochs: int | None) -> float:
     decoder = nn.Linear(layer.out_features, layer.in_features).to(rows.device)
     autoencoder = nn.Sequential(layer, nn.Sigmoid(), decoder)
-    optimiser = torch.optim.Adam(autoencoder.parameters(), LEARNING_RATE, fused=True)
+    optimiser = AdamW(autoencoder.parameters())
     parts = math.ceil(len(rows) / BATCH)
     steps = STEPS if epochs is None else epochs * parts
     for step in range(steps):
@@ -40,7 +42,5 @@ def _learn_to_rebuild(layer: nn.Linear, rows: Tensor, epochs: int | None) -> flo
             batches = torch.randperm(len(rows), device=rows.device).tensor_split(parts)
         batch = rows[batches[step % parts]]
         loss = functional.mse_loss(autoencoder(batch), batch)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
+        optimiser.descend(loss, LEARNING_RATE)
     return loss.item()

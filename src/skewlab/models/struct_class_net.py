@@ -61,8 +61,8 @@ class StructClassNet(ImageNetwork):
 def trunk(channels: int, widths: Sequence[int], dropout: float, members: int = 1) -> list[nn.Module]:
     """The layers from an image to one vector; for several members, side by side with no link between them."""
     layers: list[nn.Module] = []
-    for place, width in enumerate(widths):
-        convolution = SmallConvolution(channels, members * width, 2 if place in STRIDED else 1, members)
+    for index, width in enumerate(widths):
+        convolution = SmallConvolution(channels, members * width, 2 if index in STRIDED else 1, members)
         channels = members * width
         layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
     return [*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(dropout)]

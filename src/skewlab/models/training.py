@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import RowSampler
+from skewlab.models.cuda_graphs import ReplayedStep, Step
+from skewlab.models.losses import BatchLoss
+from skewlab.models.optimiser import AdamW
+from skewlab.models.torch_settings import full_float32
 from skewlab.numerics.auc import ranking_scores
 
 Examples = tuple[Tensor, Tensor]
@@ -42,7 +45,7 @@ class Recipe:
         return max(1, min(math.ceil(rows / self.batch_size), rows // 2))
 
     def may_be_best(self, epochs_done: int, rows: int) -> bool:
-        """False while the network may rank the rows well and still give all of them one class."""
+        """Whether an epoch's weights may be kept. Early ones can have a good AUC and still predict only one class."""
         if self.one_cycle:
             return 2 * epochs_done > self.epochs
         return epochs_done == self.epochs or epochs_done * self.batches(rows) >= SETTLING_STEPS
@@ -50,7 +53,7 @@ class Recipe:
 
 @dataclass
 class History:
-    """A figure for each epoch, the row weights that it was drawn with, and the epoch whose weights were kept."""
+    """The losses and validation AUC of each epoch, and the epoch whose weights were kept."""
 
     train_loss: list[float] = field(default_factory=list)
     valid_loss: list[float] = field(default_factory=list)
@@ -80,20 +83,20 @@ def train(
     rows: Examples,
     valid: Examples | None,
     sampler: RowSampler,
-    costs: Tensor | None,
+    loss: BatchLoss,
     recipe: Recipe,
 ) -> History:
     """Train on rows that lie on the network's device, and leave it with the weights of its best epoch.
 
     A network gives logits of shape (rows, classes), or (rows, members, classes) if it is an ensemble.
     """
-    device = rows[0].device
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=recipe.weight_decay, fused=True)
+    device, step = rows[0].device, training_step(network, rows, loss, recipe)
     history, best, kept = History(), -math.inf, None
     for epoch in range(recipe.epochs):
         drawn = sampler.draw()
-        loss, wrong = run_epoch(network, rows, torch.as_tensor(drawn, device=device), costs, optimiser, recipe, epoch)
-        history.train_loss.append(loss.item())
+        network.train()
+        mean_loss, wrong = run_epoch(step, torch.as_tensor(drawn, device=device), recipe, epoch)
+        history.train_loss.append(mean_loss.item())
         if not math.isfinite(history.train_loss[-1]):
             raise FloatingPointError(f"the loss became NaN in epoch {epoch + 1}; try a lower model.learning_rate")
         sampler.update(drawn, wrong.cpu().numpy())
@@ -101,11 +104,11 @@ def train(
         if valid is None:
             history.best_epoch = epoch + 1
             continue
-        merit = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
+        score = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
         if not recipe.may_be_best(epoch + 1, len(drawn)):
             continue
-        if merit >= best:
-            best, history.best_epoch = merit, epoch + 1
+        if score >= best:
+            best, history.best_epoch = score, epoch + 1
             kept = {name: value.clone() for name, value in network.state_dict().items()}
         elif epoch + 1 - history.best_epoch >= recipe.patience:
             break
@@ -115,31 +118,31 @@ def train(
     return history
 
 
-def run_epoch(
-    network: nn.Module,
-    rows: Examples,
-    drawn: Tensor,
-    costs: Tensor | None,
-    optimiser: torch.optim.Optimizer,
-    recipe: Recipe,
-    epoch: int,
-) -> tuple[Tensor, Tensor]:
-    """The mean loss, and whether each drawn row was misclassified. Nothing in here waits for the device."""
+def training_step(network: nn.Module, rows: Examples, loss: BatchLoss, recipe: Recipe) -> Step:
+    """What learns from one batch, and gives its loss and whether each of its rows was misclassified."""
     inputs, labels = rows
-    batches = drawn.tensor_split(recipe.batches(len(drawn)))
-    network.train()
-    losses, wrong = [], []
-    for step, batch in enumerate(batches):
-        optimiser.param_groups[0]["lr"] = recipe.rate((epoch + step / len(batches)) / recipe.epochs)
+    optimiser = AdamW(network.parameters(), recipe.weight_decay)
+
+    def step(batch: Tensor, learning_rate: float | Tensor) -> tuple[Tensor, Tensor]:
         truth = labels[batch]
         with torch.autocast(inputs.device.type, torch.bfloat16) if recipe.half_precision else nullcontext():
             logits = _by_member(network(inputs[batch]))
-        loss = functional.cross_entropy(logits.flatten(0, 1), truth.repeat_interleave(logits.shape[1]), costs)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        losses.append(loss.detach())
-        wrong.append(logits.detach().mean(1).argmax(1) != truth)
+        mean_loss = loss(logits.flatten(0, 1), truth.repeat_interleave(logits.shape[1]))
+        optimiser.descend(mean_loss, learning_rate)
+        return mean_loss.detach(), logits.detach().mean(1).argmax(1) != truth
+
+    # A graph would freeze any decision that the user's own layer or loss makes in Python.
+    packages = {type(layer).__module__.partition(".")[0] for layer in network.modules()}
+    if inputs.is_cuda and loss.is_built_in and packages <= {"torch", "skewlab"}:
+        return ReplayedStep(step, inputs.device)
+    return step
+
+
+def run_epoch(step: Step, drawn: Tensor, recipe: Recipe, epoch: int) -> tuple[Tensor, Tensor]:
+    """The mean loss, and whether each drawn row was misclassified. Nothing in here waits for the device."""
+    batches = drawn.tensor_split(recipe.batches(len(drawn)))
+    rates = [recipe.rate((epoch + done / len(batches)) / recipe.epochs) for done in range(len(batches))]
+    losses, wrong = zip(*map(step, batches, rates), strict=True)
     return torch.stack(losses).mean(), torch.cat(wrong)
 
 
@@ -150,7 +153,8 @@ def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
     # A large image of a few features takes far more memory than its row.
     size = max([inputs.shape[1], *(len(part) for name, part in network.named_buffers() if name.endswith("pixels"))])
     batches = inputs.split(max(16, min(1024, 2**16 // size)))
-    logits = torch.cat([_by_member(network(batch)) for batch in batches])
+    with full_float32(inputs.device):
+        logits = torch.cat([_by_member(network(batch)) for batch in batches])
     return logits.cpu().double().softmax(2).mean(1).numpy()
 
 
@@ -159,7 +163,7 @@ def _by_member(logits: Tensor) -> Tensor:
 
 
 def _validate(probabilities: np.ndarray, labels: np.ndarray, history: History) -> float:
-    """Record the validation loss, with classes counting equally, and AUC. Give the figure that stopping goes by."""
+    """Record the validation loss, with classes counting equally, and AUC. Return the score for early stopping."""
     counts = np.bincount(labels)
     losses = -np.log(probabilities[np.arange(len(labels)), labels].clip(1e-12))
     loss = float(np.average(losses, weights=1 / counts[labels]))
