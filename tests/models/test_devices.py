@@ -1,9 +1,12 @@
+import shutil
+
 import pytest
 import torch
+import xgboost
 from tables import blobs
 
 from skewlab.data.errors import Refusal
-from skewlab.models import StructClassNet, devices, image_network
+from skewlab.models import StructClassNet, XGBoost, devices, image_network
 from skewlab.models.devices import resolve_device, working_gpus
 
 
@@ -69,3 +72,26 @@ def test_training_works_after_the_user_has_set_fp32_precision():
         assert convolutions.fp32_precision == "ieee"
     finally:
         convolutions.fp32_precision = before
+
+
+@pytest.mark.parametrize(
+    ("asked", "cells", "built", "works", "used"),
+    [
+        ("auto", 10**4, True, True, "cpu"),
+        ("auto", 10**8, True, True, "cuda"),
+        ("auto", 10**8, False, True, "cpu"),
+        ("auto", 10**8, True, False, "cpu"),
+        ("cuda:1", 10, True, True, "cuda:1"),
+        ("cpu", 10**8, True, True, "cpu"),
+        ("mps", 10**8, True, True, "cpu"),
+    ],
+)
+def test_xgboost_takes_a_gpu_for_a_large_table_if_its_build_can(monkeypatch, asked, cells, built, works, used):
+    monkeypatch.setattr(xgboost, "build_info", lambda: {"USE_CUDA": built})
+    monkeypatch.setattr("skewlab.models.xgboost._trains_on", lambda gpu: works)
+    assert XGBoost(device=asked).training_device(cells) == used
+
+
+@pytest.mark.skipif(shutil.which("nvidia-smi") is not None, reason="this machine has a GPU")
+def test_xgboost_is_not_said_to_train_on_a_gpu_that_is_not_there():
+    assert XGBoost(device="cuda").training_device(10**8) == "cpu"

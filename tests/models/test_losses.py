@@ -1,14 +1,20 @@
+import sys
+
 import numpy as np
+import pandas as pd
 import pytest
 import torch
+import yaml
 from tables import blobs
 from torch import nn
 
+from skewlab import load
 from skewlab.data.errors import Refusal
 from skewlab.models import MLP
 from skewlab.models.losses import LOSSES, BatchLoss, Focal
 from skewlab.pipeline import SkewClassifier
 from skewlab.resamplers import UWS
+from skewlab.runs.sources import source_digest
 
 LOGITS = np.array([[2.0, -1.0, 0.5], [0.0, 0.3, -0.2], [-1.0, 1.0, 3.0], [1.0, 1.0, 0.0]])
 LABELS, COUNTS = np.array([0, 1, 2, 2]), np.array([1296.0, 81.0, 16.0])
@@ -31,9 +37,9 @@ BY_HAND = {
 @pytest.mark.parametrize("name", LOSSES)
 @pytest.mark.parametrize("costs", [None, np.array([1.0, 2.0, 5.0])])
 def test_a_loss_has_its_papers_value(name, costs):
-    loss = BatchLoss(name, torch.tensor(COUNTS), None if costs is None else torch.tensor(costs))
+    loss = BatchLoss(name, torch.tensor(COUNTS), None if costs is None else torch.tensor(costs[LABELS]))
     expected = np.average(BY_HAND[name], weights=None if costs is None else costs[LABELS])
-    assert loss(torch.tensor(LOGITS), torch.tensor(LABELS)).item() == pytest.approx(expected)
+    assert loss(torch.tensor(LOGITS), torch.tensor(LABELS), torch.arange(4)).item() == pytest.approx(expected)
 
 
 def test_focal_loss_has_a_gradient_on_a_row_that_is_certain():
@@ -76,3 +82,37 @@ def test_a_loss_of_pytorchs_trains_as_the_built_in_one():
 def test_a_wrong_loss_is_refused(loss, message):
     with pytest.raises(Refusal, match=message):
         MLP(loss=loss, epochs=1).fit(*blobs((60, 30)))
+
+
+def test_a_heavy_row_counts_for_more():
+    X, y = np.zeros((200, 1)), np.arange(200) % 2
+    model = MLP(schedule="constant", epochs=30, patience=30, random_state=0).fit(X, y, sample_weight=1 + 2 * y)
+    assert model.predict_proba(X)[0, 1] == pytest.approx(0.75, abs=0.06)
+
+
+OWN = """
+from torch.nn import functional
+
+def scaled(logits, labels, counts):
+    return functional.cross_entropy(logits, labels, reduction="none") / counts[labels] ** {power}
+"""
+
+
+def test_a_loss_from_the_users_folder_is_in_the_key_and_not_in_the_saved_model(skewlab, churn, tmp_path):
+    run = "run dataset=file dataset.path=churn.csv dataset.target=Churn split=holdout page=false thresholds=false"
+    run += " model=mlp model.epochs=1 model.loss=mine.scaled --config-dir own"
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/mine.py").write_text(OWN.format(power=1))
+    skewlab(f"{run} save=true out=out")
+    assert "model.loss=mine.scaled " in pd.read_csv("out/results.csv")["variant"][0]
+    assert "1 finished fold is reused" in skewlab("run --config out/config.yaml save=false out=again")
+    assert "model.loss=mine.scaled " in pd.read_csv("again/results.csv")["variant"][0]
+    keys = []
+    for power in (1, 0.5):
+        (tmp_path / "own/mine.py").write_text(OWN.format(power=power))
+        keys.append(source_digest(yaml.safe_load((tmp_path / "out/config.yaml").read_text())["model"]))
+    assert keys[0] != keys[1]
+    (tmp_path / "own/mine.py").unlink()
+    del sys.modules["mine"]
+    assert load("out/model").predict_proba(churn).shape == (400, 2)
+    assert "cannot import mine.scaled" in skewlab(run, status=2)

@@ -79,9 +79,9 @@ def test_an_epoch_stays_on_its_device_and_never_waits_for_it(model, monkeypatch)
     model = clone(model).set_params(epochs=1).fit(*messy_table())
     network = model.network_.to("meta")
     rows = torch.empty(50, model.width_, device="meta"), torch.empty(50, dtype=torch.long, device="meta")
-    recipe, costs = Recipe(1, 16, 0.01, 0, True, 1), torch.ones(model.class_count_, device="meta")
+    recipe, counts = Recipe(1, 16, 0.01, 0, True, 1), torch.ones(model.class_count_, device="meta")
     monkeypatch.setattr(optimiser, "adamw", lambda *arguments, **settings: None)  # which has no meta kernel
-    step = training_step(network.train(), rows, BatchLoss("ldam", costs, costs), recipe)
+    step = training_step(network.train(), rows, BatchLoss("ldam", counts, torch.ones(50, device="meta")), recipe)
     loss, wrong = run_epoch(step, torch.arange(50, device="meta"), recipe, 0)
     assert loss.is_meta and wrong.is_meta
     assert wrong.shape == (50,)

@@ -23,8 +23,8 @@ from skewlab.evaluation.identity import RunIdentity, Setting
 from skewlab.evaluation.record import check_report_keys
 from skewlab.files.formats import dataset_files, file_stem
 from skewlab.files.options import USER_KEYS
-from skewlab.models.devices import resolve_device
-from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, target_class
+from skewlab.models.devices import check_device_name
+from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, locate_own_loss, target_class
 from skewlab.runs.plan import Run
 
 OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
@@ -109,6 +109,7 @@ def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool)
     for holder, name in (place for key, place in places.items() if not key.startswith("dataset.")):
         if isinstance(holder[name], str) and "${" in holder[name]:
             holder[name] = _resolved(config, holder[name])
+    locate_own_loss(config["model"], config_dir)
     names = {group: config[group]["name"] for group in GROUPS if group != "executor"}
     if type(config["seed"]) is not int or not 0 <= config["seed"] < 2**31:
         raise Refusal(f"seed is {config['seed']!r}. Set it to a whole number from 0 to {2**31 - 1}.")
@@ -138,6 +139,8 @@ def _resolved(config: dict[str, Any], text: str) -> Any:
 
 
 def _spelled(value: Any) -> str:
+    if isinstance(value, dict) and value.keys() == {"_target_", "file"}:  # the user's own loss, from a stored config
+        return str(value["_target_"])
     if isinstance(value, dict):
         return "{" + ",".join(f"{key}:{_spelled(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -156,8 +159,7 @@ def _check_keys(runs: list[Run]) -> None:
                 raise Refusal(f"{key} is {config[key]!r}. Set {key}=true or {key}=false.")
     config = runs[0].config
     check_report_keys(config["metric"], config["reference"], [run.identity for run in runs])
-    if config["device"] != "auto":
-        resolve_device(config["device"])
+    check_device_name(config["device"])
 
 
 def _name_files(runs: list[Run]) -> None:

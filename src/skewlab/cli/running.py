@@ -39,15 +39,15 @@ def run_sweep(arguments: Namespace) -> int:
         return 0
     config = runs[0].config
     executor = build_executor(config)
-    prepare(runs)
+    prepare(runs, executor)
     name_folders(runs)
     out = Path(config["out"]).expanduser() if config["out"] else new_folder()
     with claimed(out, planned_entries(runs), config["save"]):
         described = _describe(runs)
         sweep = Sweep(runs, out, Store())
         reused, left = len(sweep.results), sum(len(task.jobs) for task in sweep.tasks)
-        devices = ", ".join(sorted({run.device for run in runs if run.status == "ok"}))
-        plan = f"{count(left, 'fit')} to run, on {devices}"
+        devices = sorted({run.device for run in runs if run.status == "ok"})
+        plan = f"{count(left, 'fit')} to run, on {', '.join(map(executor.describe, devices))}"
         if reused:
             plan += f"; {count(reused, 'finished fold is', 'finished folds are')} reused (fresh=true refits them)"
         say(f"{plan}.")
@@ -57,7 +57,7 @@ def run_sweep(arguments: Namespace) -> int:
             "command": shlex.join(["skewlab", *arguments.words]),
             **{key: config[key] for key in ("metric", "reference")},
             "versions": library_versions(),
-            "device": devices,
+            "device": ", ".join(devices),
             "seconds": round(time.perf_counter() - start, 2),
             "fitted": left,
             "reused": reused,

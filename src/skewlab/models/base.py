@@ -100,8 +100,12 @@ class Model(TableClassifier):
         """Whether the model stops early, given the class counts of the training rows."""
         return False
 
-    def training_device(self) -> str:
-        """Where the model will train."""
+    def can_use_gpu(self, cells: int) -> bool:
+        """Whether the model would train on a GPU, if there were one, given its training rows times their features."""
+        return False
+
+    def training_device(self, cells: int) -> str:
+        """Where the model will train on this machine."""
         return "cpu"
 
     def check_size(self, counts: np.ndarray, features: int) -> None:

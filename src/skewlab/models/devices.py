@@ -1,7 +1,6 @@
 """Choose the device. PyTorch is imported only when the answer needs it."""
 
 import re
-import shutil
 import warnings
 from functools import cache
 
@@ -68,10 +67,3 @@ def _trial_fault(name: str) -> str:
     except RuntimeError as error:
         return f"does not work with PyTorch {torch.__version__} ({str(error).strip().splitlines()[0]})"
     return ""
-
-
-def resolve_cuda(name: str | None) -> str:
-    """As `resolve_device`, for a library that knows only CUDA; without its driver, PyTorch is not even imported."""
-    if name in (None, "auto") and not shutil.which("nvidia-smi"):
-        return "cpu"
-    return device if (device := resolve_device(name)).startswith("cuda") else "cpu"

@@ -122,11 +122,11 @@ class ImageNetwork(Network):
     jitter: NonNegative | None = None
     cell_dropout: Share = 0.0
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         if getattr(X, "ndim", 2) != 4:
-            return super().fit(X, y)
+            return super().fit(X, y, sample_weight)
         check_parameters(self)
-        return self._fit_alone(X.reshape(len(X), -1), y, GivenImages(shape=X.shape[1:]))
+        return self._fit_alone(X.reshape(len(X), -1), y, GivenImages(shape=X.shape[1:]), sample_weight)
 
     def _read(self, X: Any) -> Rows:
         return super()._read(X.reshape(len(X), -1) if getattr(X, "ndim", 2) == 4 else X)

@@ -88,10 +88,11 @@ LOSSES: dict[str, Callable[..., Tensor]] = {
 
 
 class BatchLoss:
-    """The mean of a loss over a batch, with each row weighted by its class's cost if there are `costs`."""
+    """The mean of a loss over a batch, weighted if there are `weights`, one for each training row."""
 
-    def __init__(self, loss: Any, counts: Tensor, costs: Tensor | None = None) -> None:
-        self.loss, self.costs = LOSSES[loss] if isinstance(loss, str) else loss, costs
+    def __init__(self, loss: Any, counts: Tensor, weights: Tensor | None = None) -> None:
+        self.loss = LOSSES[loss] if isinstance(loss, str) else loss
+        self.weights = weights
         if self.is_built_in:
             check_parameters(self.loss, "model.loss")
         takes = inspect.signature(getattr(self.loss, "forward", self.loss)).parameters
@@ -102,12 +103,13 @@ class BatchLoss:
         """Whether the loss is one of this module's."""
         return type(self.loss).__module__ == __name__
 
-    def __call__(self, logits: Tensor, labels: Tensor) -> Tensor:
+    def __call__(self, logits: Tensor, labels: Tensor, rows: Tensor) -> Tensor:
         losses = self.loss(logits, labels, **self._counts)
         if not isinstance(losses, Tensor) or losses.shape not in (labels.shape, ()):
             raise Refusal("model.loss must return a tensor with one value for each row, or their mean.")
-        if self.costs is None:
+        if self.weights is None:
             return losses.mean()
         if losses.ndim == 0:
-            raise Refusal("model.loss returns a mean, which class costs cannot weight. Return a value for each row.")
-        return (losses * self.costs[labels]).sum() / self.costs[labels].sum()
+            raise Refusal("model.loss returns a mean, so rows cannot be weighted. Return a value for each row.")
+        weights = self.weights[rows]
+        return (losses * weights).sum() / weights.sum()

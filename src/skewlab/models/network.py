@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -72,7 +73,7 @@ class Network(Model):
     def can_use_gpu(self, cells: int) -> bool:
         return True
 
-    def training_device(self, cells: int = 0) -> str:
+    def training_device(self, cells: int) -> str:
         return resolve_device(self.device)
 
     def restore_network(self, weights: dict[str, np.ndarray]) -> None:
@@ -96,17 +97,15 @@ class Network(Model):
         return 256
 
     def _train(self, training: TrainingSet) -> None:
-        device = torch.device(self.training_device())
+        device = torch.device(self.training_device(training.rows.values.size))
         inputs, labels = self._tensor(training.rows, device), torch.as_tensor(training.labels, device=device)
         valid = None
         if training.valid_rows is not None:
             valid = self._tensor(training.valid_rows, device), torch.as_tensor(training.valid_labels, device=device)
-        costs = None if training.costs is None else torch.as_tensor(training.costs, dtype=torch.float32, device=device)
         sampler: RowSampler = EveryRow(len(labels), self._seed)
         if training.sampler:
             sampler = _LoggedSampler(training.sampler, training.labels, self.weight_history_)
-        counts = _drawn_counts(sampler.weights, training.labels, training.classes)
-        loss = BatchLoss(self.loss, torch.as_tensor(counts, dtype=torch.float32, device=device), costs)
+        loss = self._batch_loss(training, sampler, device)
         self.width_ = inputs.shape[1]
         with seeded(self._seed, device):
             self.network_ = self._build().to(device)
@@ -114,6 +113,19 @@ class Network(Model):
             self.details_["parameters"] = sum(weights.numel() for weights in self.network_.parameters())
             history = train(self.network_, (inputs, labels), valid, sampler, loss, self._recipe(len(labels), device))
         self.history_ = asdict(history)
+
+    def _takes_weights(self) -> bool:
+        return True
+
+    def _batch_loss(self, training: TrainingSet, sampler: RowSampler, device: torch.device) -> BatchLoss:
+        on_device = partial(torch.as_tensor, dtype=torch.float32, device=device)
+        weights = training.weights
+        # The counts are those that the first epoch draws, so that a loss does not correct what a sampler has.
+        drawn = sampler.weights if weights is None else sampler.weights * weights
+        counts = np.bincount(training.labels, drawn / drawn.mean(), training.classes).clip(1)
+        if training.costs is not None:
+            weights = training.costs[training.labels] * (1 if weights is None else weights)
+        return BatchLoss(self.loss, on_device(counts), None if weights is None else on_device(weights))
 
     def _scores(self, inputs: np.ndarray) -> np.ndarray:
         device = next(self.network_.parameters()).device
@@ -150,11 +162,6 @@ class _LoggedSampler:
 
     def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
         self.sampler.update(judged, wrong)
-
-
-def _drawn_counts(weights: np.ndarray, labels: np.ndarray, classes: int) -> np.ndarray:
-    """The expected rows of each class in the first epoch, so that a loss does not correct what a sampler has."""
-    return np.bincount(labels, weights / weights.mean(), classes).clip(1)
 
 
 def _has_bfloat16(device: torch.device) -> bool:

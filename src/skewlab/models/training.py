@@ -124,12 +124,12 @@ def training_step(network: nn.Module, rows: Examples, loss: BatchLoss, recipe: R
     optimiser = AdamW(network.parameters(), recipe.weight_decay)
 
     def step(batch: Tensor, learning_rate: float | Tensor) -> tuple[Tensor, Tensor]:
-        truth = labels[batch]
         with torch.autocast(inputs.device.type, torch.bfloat16) if recipe.half_precision else nullcontext():
             logits = _by_member(network(inputs[batch]))
-        mean_loss = loss(logits.flatten(0, 1), truth.repeat_interleave(logits.shape[1]))
+        by_member = batch.repeat_interleave(logits.shape[1])
+        mean_loss = loss(logits.flatten(0, 1), labels[by_member], by_member)
         optimiser.descend(mean_loss, learning_rate)
-        return mean_loss.detach(), logits.detach().mean(1).argmax(1) != truth
+        return mean_loss.detach(), logits.detach().mean(1).argmax(1) != labels[batch]
 
     # A graph would freeze any decision that the user's own layer or loss makes in Python.
     packages = {type(layer).__module__.partition(".")[0] for layer in network.modules()}

@@ -1,5 +1,8 @@
 """XGBoost's gradient-boosted trees."""
 
+import json
+import warnings
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,8 +11,10 @@ import xgboost
 from skewlab.data.parameters import Count, NonNegative, Share, parameters
 from skewlab.data.progress import report_progress
 from skewlab.models.booster import Booster, Examples
-from skewlab.models.devices import resolve_cuda
+from skewlab.models.devices import check_device_name
 from skewlab.models.one_shot import margins_to_scores
+
+CELLS_FOR_GPU = 5_000_000  # rows times features, from which `auto` takes a GPU
 
 
 @parameters
@@ -21,7 +26,8 @@ class XGBoost(Booster):
     max_depth, min_child_weight, subsample, colsample_bylevel, reg_lambda : float or int
         As in XGBoost.
     device : str or None
-        `auto`, `cpu`, `cuda` or `cuda:1`; XGBoost has no MPS backend, and uses the CPU there.
+        `auto`, `cpu`, `cuda` or `cuda:1`. `auto` takes a GPU only for a large table. XGBoost uses the CPU where its
+        build cannot run on the device, as on MPS.
 
     The other parameters are those of `Booster`.
 
@@ -42,8 +48,14 @@ class XGBoost(Booster):
     reg_lambda: NonNegative = 1.0
     device: str | None = None
 
-    def training_device(self) -> str:
-        return resolve_cuda(self.device)
+    def can_use_gpu(self, cells: int) -> bool:
+        wanted = cells >= CELLS_FOR_GPU if self.device in (None, "auto") else str(self.device).startswith("cuda")
+        return wanted and bool(xgboost.build_info()["USE_CUDA"])
+
+    def training_device(self, cells: int) -> str:
+        check_device_name(self.device or "auto")
+        gpu = "cuda" if self.device in (None, "auto") else str(self.device)
+        return gpu if self.can_use_gpu(cells) and _trains_on(gpu) else "cpu"
 
     def _boost(self, train: Examples, valid: Examples | None, levels: np.ndarray, rounds: int, rate: float) -> int:
         kinds: dict[str, Any] = {
@@ -58,7 +70,7 @@ class XGBoost(Booster):
             valid_data = xgboost.QuantileDMatrix(valid.inputs, valid.labels, weight=valid.weights, ref=data, **kinds)
             watched.append((valid_data, "valid"))
             callbacks.append(xgboost.callback.EarlyStopping(rounds=self.patience, save_best=True))
-        settings = self._settings() | {"learning_rate": rate}
+        settings = self._settings() | {"learning_rate": rate, "device": self.training_device(train.inputs.size)}
         self.booster_ = xgboost.train(settings, data, rounds, evals=watched, callbacks=callbacks, verbose_eval=False)
         self.booster_.set_param({"device": "cpu", "nthread": 0})  # the rows to score lie there
         return self.booster_.num_boosted_rounds()
@@ -72,10 +84,20 @@ class XGBoost(Booster):
         return {
             **{name: getattr(self, name) for name in names},
             **(several if self.class_count_ > 2 else {"objective": "binary:logistic"}),
-            "device": self.training_device(),
             "seed": self._seed,
             "nthread": self.n_jobs or 0,
         }
+
+
+@cache
+def _trains_on(gpu: str) -> bool:
+    """Whether one round on two rows runs there. Where it finds no GPU, XGBoost only warns and uses the CPU."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            booster = xgboost.train({"device": gpu}, xgboost.DMatrix(np.eye(2), [0, 1]), 1)
+    except xgboost.core.XGBoostError:
+        return False
+    return bool(json.loads(booster.save_config())["learner"]["generic_param"]["device"] != "cpu")
 
 
 class _Progress(xgboost.callback.TrainingCallback):

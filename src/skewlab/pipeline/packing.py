@@ -73,7 +73,10 @@ class Packer:
             return {"estimator": len(self._estimators) - 1}
         if library != "skewlab":
             raise Refusal(f"A {type(value).__name__} cannot be saved without its code. Use one of skewlab's models.")
-        state = {name: self.pack(item) for name, item in vars(value).items() if _is_state(type(value), name)}
+        state = {name: item for name, item in vars(value).items() if _is_state(type(value), name)}
+        if callable(state.get("loss")):  # code, which plays no part in scoring
+            state["loss"] = "own"
+        state = {name: self.pack(item) for name, item in state.items()}
         return {"class": f"{type(value).__module__}.{type(value).__name__}", "state": state}
 
     def files(self) -> dict[str, bytes]:

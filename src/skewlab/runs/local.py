@@ -3,20 +3,21 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import psutil
 from joblib import cpu_count
-from joblib.externals.loky import BrokenProcessPool
 
 from skewlab.data.parameters import Count, parameters
+from skewlab.models.base import Model
+from skewlab.models.devices import describe_device, resolve_device, working_gpus
 from skewlab.runs.store import FoldResult
 from skewlab.runs.tasks import FoldTask, import_methods, run_task
-from skewlab.runs.workers import take_worker
+from skewlab.runs.workers import Worker, take_worker
 
 Finished = Callable[[str, FoldResult], None]
 Chore = Callable[[], object]
@@ -29,8 +30,9 @@ DIED = "The process that ran this fold died, perhaps for lack of memory."
 class Local:
     """Folds side by side on this machine.
 
-    This process trains too, so that a small run does not wait for others to start, except with the user's own code,
-    whose crash must cost only its fold.
+    Every core has a worker, and a few workers for each GPU also take the folds that train there. This process is one
+    of them, so that a small run does not wait for others to start, except with the user's own code, whose crash must
+    cost only its fold.
 
     Parameters
     ----------
@@ -43,80 +45,133 @@ class Local:
     workers: Count | None = None
     threads: Count | None = None
 
-    def run(self, tasks: list[FoldTask], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
+    def device_for(self, model: Model, device: str, cells: int) -> str:
+        """Where a model will train on a table of this many cells, given the config's `device`."""
+        if device != "auto":
+            resolve_device(device)
+        return model.training_device(cells)
+
+    def describe(self, device: str) -> str:
+        """A device, in words for the terminal."""
+        return describe_device(device)
+
+    def run(self, tasks: list[FoldTask], planned: int, finished: Finished, meanwhile: Chore) -> None:
         """Run the tasks that are left of the `planned` number, and report each job as it ends.
 
         `meanwhile` is other work for this process, done first, so that the workers make up for it.
         """
-        workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1), gpus))
+        workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1)))
         threads = self.threads or max(1, cpu_count() // workers)
-        devices = [f"cuda:{slot % gpus}" if gpus else None for slot in range(min(workers, len(tasks)))]
+        gpus = self._gpu_of_each_worker(tasks, workers)
+        waiting = _Waiting(tasks if self.workers or self.threads else _with_tail(tasks, workers))
         here = not any(task.runs_third_party_code for task in tasks)
-        waiting, stop = deque(tasks if self.workers or self.threads else _with_tail(tasks, workers)), threading.Event()
-        with ThreadPoolExecutor(len(devices)) as feeders:
+        with ThreadPoolExecutor(len(gpus)) as feeders:
             others = [
-                feeders.submit(_Worker(waiting, stop, threads, device, 2 * workers, finished).serve)
-                for device in devices[here:]
+                feeders.submit(_Feeder(waiting, threads, gpu, 2 * workers, finished).serve)
+                for gpu in (gpus[1:] if here else gpus)
             ]
             try:
                 meanwhile()
-                while here and (task := _take(waiting)):
-                    for key, result in run_task(task, threads, devices[0]):
+                while here and (task := waiting.take(gpus[0])):
+                    for key, result in run_task(task, threads, gpus[0]):
                         finished(key, result)
                 for other in others:
                     other.result()
             finally:
-                stop.set()
+                waiting.stopped.set()
+
+    def _gpu_of_each_worker(self, tasks: list[FoldTask], workers: int) -> list[str | None]:
+        """For each worker that has work, its GPU; None if it takes only what trains on the CPU."""
+        gpu_tasks = [task for task in tasks if task.uses_gpu]
+        slots: list[str | None] = []
+        if gpu_tasks:
+            asked = gpu_tasks[0].jobs[0].config["device"]
+            gpus = [asked] if ":" in asked else working_gpus() or ["cuda"]  # where a fold then fails with the reason
+            slots += (gpus * (self.workers or WORKERS_A_GPU))[: len(gpu_tasks)]
+        slots += [None] * (len(tasks) - len(gpu_tasks))
+        return slots[:workers]
 
 
-class _Worker:
-    """Feeds one process from the shared queue, and replaces it if it dies."""
+class _Waiting:
+    """The tasks that nobody has begun. A worker with a GPU takes those that need one first, and then any other."""
 
-    def __init__(
-        self,
-        waiting: deque[FoldTask],
-        stop: threading.Event,
-        threads: int,
-        device: str | None,
-        plenty: int,
-        finished: Finished,
-    ) -> None:
-        self.waiting, self.stop, self.finished = waiting, stop, finished
-        self.threads, self.device, self.plenty = threads, device, plenty
+    def __init__(self, tasks: list[FoldTask]) -> None:
+        self.stopped = threading.Event()
+        self._on_gpu, self._on_cpu = deque[FoldTask](), deque[FoldTask]()
+        self.put_first(reversed(tasks))
+
+    def put_first(self, tasks: Iterable[FoldTask]) -> None:
+        """Put each task in turn at the head of its queue."""
+        for task in tasks:
+            (self._on_gpu if task.uses_gpu else self._on_cpu).appendleft(task)
+
+    def count(self, gpu: str | None) -> int:
+        """How many are in the queue that a worker would take from."""
+        return next((len(queue) for queue in self._queues(gpu) if queue), 0)
+
+    def peek(self, gpu: str | None) -> FoldTask | None:
+        """What `take` would give."""
+        for queue in self._queues(gpu):
+            with suppress(IndexError):
+                return queue[0]
+        return None
+
+    def take(self, gpu: str | None) -> FoldTask | None:
+        """The next task for a worker, or None if there is none that it can run."""
+        for queue in self._queues(gpu):
+            with suppress(IndexError):
+                return queue.popleft()
+        return None
+
+    def _queues(self, gpu: str | None) -> list[deque[FoldTask]]:
+        if self.stopped.is_set():
+            return []
+        return [self._on_gpu, self._on_cpu] if gpu else [self._on_cpu]
+
+
+@dataclass
+class _Feeder:
+    """Feeds one worker process with tasks, and replaces it if it dies."""
+
+    waiting: _Waiting
+    threads: int
+    gpu: str | None
+    plenty: int
+    finished: Finished
 
     def serve(self) -> None:
-        """Work until the queue is empty."""
-        while self.waiting and not self.stop.is_set():
-            process = take_worker()
+        """Work until no task is left."""
+        while first := self.waiting.peek(self.gpu):
+            worker = take_worker()
             try:
-                self._feed(process)
+                ready = _submit(worker, import_methods, first.parts)
+                while self.waiting.count(self.gpu) and not _ended(ready):
+                    pass
+                self._feed(worker)
             except BaseException:
-                self.waiting.clear()
+                self.waiting.stopped.set()
                 raise
             finally:
-                process.shutdown(kill_workers=True)
+                worker.kill()
 
-    def _feed(self, process: Any) -> None:
-        with suppress(IndexError):
-            ready = process.submit(import_methods, self.waiting[0].parts)
-            while self.waiting and not self._ended(ready):
-                pass
+    def _feed(self, worker: Worker) -> None:
         sent: deque[tuple[FoldTask, Future[Any]]] = deque()
-        while not self.stop.is_set():
-            # While plenty is left, a second task waits in the process, so that short ones leave it no gap.
-            while len(sent) < 1 + (len(self.waiting) > self.plenty) and (task := _take(self.waiting)):
-                sent.append((task, _submit(process, task, self.threads, self.device)))
+        while not self.waiting.stopped.is_set():
+            # While plenty is left, a second task waits in the process, so that it is not idle between short ones.
+            most = 2 if self.waiting.count(self.gpu) > self.plenty else 1
+            while len(sent) < most and (task := self.waiting.take(self.gpu)):
+                sent.append((task, _submit(worker, _results, task, self.threads, self.gpu)))
             if not sent:
                 return
-            if not self._ended(sent[0][1]) or self.stop.is_set():
+            if not _ended(sent[0][1]):
                 continue
             task, future = sent.popleft()
-            if not isinstance(future.exception(), BrokenProcessPool):
+            if not isinstance(future.exception(), BrokenExecutor):
                 self._report(future.result())
                 continue
-            self.waiting.extendleft(task for task, _ in sent)
+            self.waiting.put_first(task for task, _ in sent)
             if len(task.jobs) > 1:  # to find which of them kills the process
-                self.waiting.extendleft(task.apart())
+                self.waiting.put_first(task.apart())
             else:
                 self._report(task.failed(DIED))
             return
@@ -125,29 +180,24 @@ class _Worker:
         for key, result in results:
             self.finished(key, result)
 
-    def _ended(self, future: Future[Any]) -> bool:
-        return bool(wait([future], timeout=0.05).done) or self.stop.is_set()
+
+def _ended(future: Future[Any]) -> bool:
+    return bool(wait([future], timeout=0.05).done)
 
 
-def _submit(process: Any, task: FoldTask, threads: int, device: str | None) -> Future[Any]:
+def _submit(worker: Worker, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
     try:
-        return process.submit(_results, task, threads, device)
-    except BrokenProcessPool as error:
+        return worker.submit(function, *arguments)
+    except BrokenExecutor as error:
         future: Future[Any] = Future()
         future.set_exception(error)
         return future
 
 
-def _results(task: FoldTask, threads: int, device: str | None) -> list[tuple[str, FoldResult]]:
+def _results(task: FoldTask, threads: int, gpu: str | None) -> list[tuple[str, FoldResult]]:
     # For the libraries that a user's method loads only when it runs.
     os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads)))
-    return list(run_task(task, threads, device))
-
-
-def _take(waiting: deque[FoldTask]) -> FoldTask | None:
-    with suppress(IndexError):
-        return waiting.popleft()
-    return None
+    return list(run_task(task, threads, gpu))
 
 
 def _with_tail(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
@@ -158,7 +208,7 @@ def _with_tail(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
     return [*tasks[:-tail], *(replace(task, idle_cores=cpu_count() // tail) for task in tasks[-tail:])]
 
 
-def _affordable(tasks: list[FoldTask], cores: int, gpus: int) -> int:
+def _affordable(tasks: list[FoldTask], cores: int) -> int:
     largest = max(8 * task.problem.dataset.features.size for task in tasks)
     by_memory = psutil.virtual_memory().total // (COPIES_OF_DATA * largest + 2**29)
-    return max(1, min(cores, by_memory, WORKERS_A_GPU * gpus or cores))
+    return max(1, min(cores, by_memory))

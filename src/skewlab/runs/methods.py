@@ -6,6 +6,7 @@ import importlib.util
 import inspect
 import sys
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -54,12 +55,30 @@ def is_third_party(part: Mapping[str, Any]) -> bool:
     return not part["_target_"].startswith("skewlab.")
 
 
+def holds_third_party_code(part: Mapping[str, Any]) -> bool:
+    """Whether a group's config or one of its arguments, such as a loss, names code that is not skewlab's."""
+    nested = [value for value in part.values() if isinstance(value, Mapping) and "_target_" in value]
+    return is_third_party(part) or any(map(holds_third_party_code, nested))
+
+
+def locate_own_loss(model: dict[str, Any], config_dir: Path | None) -> None:
+    """Turn a network's `loss: my_file.my_loss` into a nested target, with the file that holds it if it is at hand."""
+    loss = model.get("loss")
+    if is_third_party(model) or not isinstance(loss, str) or "." not in loss:
+        return
+    folders = [Path(model["file"]).parent if "file" in model else None, config_dir, Path()]
+    files = [folder.resolve() / f"{loss.partition('.')[0]}.py" for folder in folders if folder]
+    model["loss"] = {"_target_": loss, "file": next((str(file) for file in files if file.is_file()), None)}
+
+
 def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
     """The object of a group's config. The user's own class gets the seed if it takes one and the config gives none."""
     cls, arguments = target_class(part), {key: value for key, value in part.items() if key not in NOT_PARAMETERS}
     for key, value in arguments.items():
         if isinstance(value, Mapping) and "_target_" in value:
             arguments[key] = build({"name": key, "file": part.get("file"), **value}, seed)
+    if part.get("name") == "loss" and inspect.isfunction(cls):
+        return partial(cls, **arguments)
     if is_third_party(part):
         takes = [name for name in ("random_state", "seed") if name in inspect.signature(cls).parameters]
         arguments |= {name: seed for name in takes[:1] if arguments.get(name) is None}

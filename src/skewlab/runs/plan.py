@@ -86,7 +86,7 @@ class Run:
         return str(self.identity)
 
 
-def prepare(runs: Sequence[Run]) -> None:
+def prepare(runs: Sequence[Run], executor: Any) -> None:
     """Give each run its problem, or the reason why it has none. Refuse a bad value, or a sweep with nothing to do."""
     check_no_clash(run.config[group] for run in runs for group in METHOD_GROUPS)
     datasets, problems = _Memo(), _Memo()
@@ -101,7 +101,7 @@ def prepare(runs: Sequence[Run]) -> None:
             run.status, run.note = "failed", str(refusal)
             continue
         try:
-            run.device = _check(config, run.problem)
+            run.device = _check(config, run.problem, executor)
         except BadParameter:
             raise
         except Refusal as refusal:
@@ -114,7 +114,7 @@ def _problem(dataset: Dataset, split: Split, seed: int) -> Problem:
     return Problem(dataset, split.make(dataset, seed))
 
 
-def _check(config: Mapping[str, Any], problem: Problem) -> str:
+def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
     """Refuse a run that cannot work, and give its device."""
     labels, classes = problem.coded
     largest_training = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
@@ -122,7 +122,7 @@ def _check(config: Mapping[str, Any], problem: Problem) -> str:
     model = build_pipeline(config, None).checked_parts(counts, problem.dataset.features.shape[1]).model
     if config["save"] and is_third_party(config["model"]):
         raise Refusal("A saved model holds no code, so it cannot be a class of your own. Leave save=true out.")
-    return model.training_device()
+    return str(executor.device_for(model, config["device"], int(counts.sum()) * problem.dataset.features.shape[1]))
 
 
 class _Memo:

@@ -1,31 +1,46 @@
 """Run tasks on a Slurm cluster."""
 
 import importlib.util
+import pickle
 import shutil
+import signal
 import subprocess
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, Positive, Whole, parameters
+from skewlab.models.base import Model
 from skewlab.runs.local import Chore, Finished, Local
 from skewlab.runs.store import FoldResult
 from skewlab.runs.tasks import FoldTask
+
+Results = list[tuple[str, FoldResult]]
 
 
 @parameters
 class Slurm:
     """Folds as one job array. The nodes must see this Python environment, the cache and `out` at the same paths.
 
+    A job that is pre-empted or runs out of time is queued again, and goes on from its stored folds.
+
     Parameters
     ----------
     jobs : int
         The most jobs that the folds are dealt into.
-    threads, gpus, memory_gb, minutes : int or float
+    threads : int
+        The cores for each fold.
+    gpus : int
+        The GPUs of each job, which runs one fold on each.
+    memory_gb, minutes : int or float
         What each job asks for; None leaves the memory to the cluster.
-    partition, account : str or None
-        As for `sbatch`.
+    partition, account, qos, gres, constraint, wckey : str or None
+        As for `sbatch`. GPUs may be asked for by `gres`, as in `gpu:a100:2`, in place of `gpus`.
     """
 
     jobs: Count = 64
@@ -35,6 +50,10 @@ class Slurm:
     minutes: Count = 240
     partition: str | None = None
     account: str | None = None
+    qos: str | None = None
+    gres: str | None = None
+    constraint: str | None = None
+    wckey: str | None = None
 
     def __post_init__(self) -> None:
         if not importlib.util.find_spec("submitit"):
@@ -42,30 +61,37 @@ class Slurm:
         if not shutil.which("sbatch"):
             raise Refusal("executor=slurm needs sbatch, which is not on this machine's PATH. Set executor=local.")
 
-    def run(self, tasks: list[FoldTask], planned: int, gpus: int, finished: Finished, meanwhile: Chore) -> None:
+    def device_for(self, model: Model, device: str, cells: int) -> str:
+        """Where a model will train. That follows from what the jobs ask for, and not from this machine."""
+        if device not in ("auto", "cpu") and (device != "cuda" or not self._gpu_count()):
+            raise Refusal(f"The Slurm jobs have no device={device}. Leave device out, and set executor.gpus for GPUs.")
+        return "cuda" if device != "cpu" and self._gpu_count() and model.can_use_gpu(cells) else "cpu"
+
+    def describe(self, device: str) -> str:
+        """A device, in words for the terminal."""
+        return f"{device} (Slurm)"
+
+    def run(self, tasks: list[FoldTask], planned: int, finished: Finished, meanwhile: Chore) -> None:
         """Submit the tasks, call `meanwhile`, and report the results of each job as it ends."""
         import submitit
 
         logs = tasks[0].store.folder.parent / "slurm" / uuid.uuid4().hex[:12]
-        executor = submitit.SlurmExecutor(logs)
-        asked: dict[str, Any] = {"gpus_per_node": self.gpus, "partition": self.partition, "account": self.account}
-        asked["mem"] = self.memory_gb and f"{round(1024 * self.memory_gb)}M"
-        executor.update_parameters(
-            job_name="skewlab",
-            time=self.minutes,
-            cpus_per_task=self.threads,
-            **{name: value for name, value in asked.items() if value},
-        )
-        batches = [tasks[start :: self.jobs] for start in range(min(self.jobs, len(tasks)))]
+        executor, workers = submitit.SlurmExecutor(logs), max(1, self._gpu_count())
+        executor.update_parameters(**self.sbatch_settings())
+        count = min(self.jobs, -(-len(tasks) // workers))
+        dealt = [tasks[start::count] for start in range(count)]
+        local = Local(workers=workers, threads=self.threads)
         try:
-            jobs = executor.map_array(_run_batch, batches, [self.threads] * len(batches))
+            jobs = executor.submit_array([_Batch.of(own, local, logs) for own in dealt])
         except submitit.core.utils.FailedJobError as error:
+            shutil.rmtree(logs, ignore_errors=True)
             raise Refusal(f"Slurm refused the jobs: {error} Change the executor's keys.") from error
-        running, clean, pause = dict(zip(jobs, batches, strict=True)), True, 0.5
+        running, clean, pause = dict(zip(jobs, dealt, strict=True)), True, 0.5
         try:
             meanwhile()
             while running:
-                time.sleep(pause := min(1.2 * pause, 30))
+                pause = min(1.2 * pause, 30)
+                time.sleep(pause)
                 for job in _ended(list(running)):
                     clean &= _collect(job, running.pop(job), finished)
         finally:
@@ -74,12 +100,82 @@ class Slurm:
         if clean:
             shutil.rmtree(logs, ignore_errors=True)
 
+    def sbatch_settings(self) -> dict[str, Any]:
+        """What each job asks for, in submitit's words. None sends nothing."""
+        return {
+            "job_name": "skewlab",
+            "time": self.minutes,
+            "cpus_per_task": self.threads * max(1, self._gpu_count()),
+            "gpus_per_node": self.gpus or None,
+            "mem": self.memory_gb and f"{round(1024 * self.memory_gb)}M",
+            **{name: getattr(self, name) for name in ("partition", "account", "qos", "gres", "constraint", "wckey")},
+        }
 
-def _run_batch(tasks: list[FoldTask], threads: int) -> list[tuple[str, FoldResult]]:
-    """What a job does on its node."""
-    results: dict[str, FoldResult] = {}
-    Local(workers=1, threads=threads).run(tasks, len(tasks), 0, results.__setitem__, lambda: None)
-    return list(results.items())
+    def _gpu_count(self) -> int:
+        resources = [resource.split(":") for resource in (self.gres or "").split(",")]
+        by_gres = sum(int(words[-1]) if words[-1].isdigit() else 1 for words in resources if words[0] == "gpu")
+        return self.gpus or by_gres
+
+
+@dataclass
+class _Batch:
+    """What one job does on its node. Each task comes without its problem, and with the file that holds it."""
+
+    tasks: list[tuple[FoldTask, Path]]
+    local: Local
+
+    @classmethod
+    def of(cls, tasks: list[FoldTask], local: Local, folder: Path) -> "_Batch":
+        """A batch of these tasks. Each problem is written to `folder` once, however many batches need it."""
+        stripped = []
+        for task in tasks:
+            path = folder / f"problem-{id(task.problem)}.pickle"
+            if not path.exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(pickle.dumps(task.problem))
+            stripped.append((replace(task, problem=None), path))  # type: ignore[arg-type]
+        return cls(stripped, local)
+
+    def __call__(self) -> Results:
+        results = {job.key: done for task, _ in self.tasks for job in task.jobs if (done := job.stored_in(task.store))}
+        problems = {path: pickle.loads(path.read_bytes()) for path in {path for _, path in self.tasks}}
+        left = []
+        for task, path in self.tasks:
+            if jobs := [job for job in task.jobs if job.key not in results]:
+                left.append(replace(task, problem=problems[path], jobs=jobs))
+        if left:
+            with _slurm_signal_as_interrupt():
+                self.local.run(left, len(left), results.__setitem__, lambda: None)
+        return list(results.items())
+
+    def checkpoint(self) -> Any:
+        """What submitit queues again after a time-out, which it does three times at most."""
+        from submitit.helpers import DelayedSubmission
+
+        return DelayedSubmission(self)
+
+
+class _Signalled(KeyboardInterrupt):
+    """Slurm is about to end the job."""
+
+
+@contextmanager
+def _slurm_signal_as_interrupt() -> Iterator[None]:
+    """Leave the block before submitit handles Slurm's warning. What its handler raises would be a fold's failure."""
+    from submitit import JobEnvironment
+
+    def interrupt(*arguments: Any) -> None:
+        raise _Signalled(*arguments)
+
+    number = signal.Signals[f"SIG{JobEnvironment.USR_SIG}"]
+    requeue: Any = signal.signal(number, interrupt)
+    try:
+        yield
+    except _Signalled as signalled:
+        requeue(*signalled.args)
+        raise
+    finally:
+        signal.signal(number, requeue)
 
 
 def _ended(jobs: list[Any]) -> list[Any]:
@@ -93,12 +189,10 @@ def _ended(jobs: list[Any]) -> list[Any]:
 def _collect(job: Any, tasks: list[FoldTask], finished: Finished) -> bool:
     """Report a job's results, and whether it gave any. Slurm's own state says COMPLETED even of a job that raised."""
     try:
-        results, whole = job.result() if job.paths.result_pickle.exists() else None, True
+        results = job.result() if job.paths.result_pickle.exists() else None
     except RuntimeError:
         results = None
-    if results is None:
-        reason = f"Slurm job {job.job_id} ended without a result; see {job.paths.stderr}."
-        results, whole = [result for task in tasks for result in task.failed(reason)], False
-    for key, result in results:
+    reason = f"Slurm job {job.job_id} ended without a result; see {job.paths.stderr}."
+    for key, result in results or [result for task in tasks for result in task.failed(reason)]:
         finished(key, result)
-    return whole
+    return results is not None

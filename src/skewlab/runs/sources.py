@@ -22,8 +22,8 @@ _IMPORTS_BY_NAME = re.compile(rb"import_module|__import__|spec_from_file_locatio
 def sources_of(part: Mapping[str, Any]) -> Sources:
     """The modules that a group's config names, and those that the user's own among them import."""
     found: Sources = {}
-    for target in _targets(part):
-        _add(target.partition(".")[0], Path(part["file"]).parent if part.get("file") else Path.cwd(), found)
+    for target, folder in _targets(part, Path.cwd()):
+        _add(target.partition(".")[0], folder, found)
     return found
 
 
@@ -39,18 +39,21 @@ def source_digest(part: Mapping[str, Any]) -> str:
 def check_no_clash(parts: Iterable[Mapping[str, Any]]) -> None:
     """Refuse two of the user's modules with one name, since Python would give both methods the first."""
     known: Sources = {}
-    for part in {(part.get("file"), part["_target_"]): part for part in parts}.values():
+    for part in {tuple(_targets(part, Path())): part for part in parts}.values():
         for module, files in sources_of(part).items():
             if files and (first := known.setdefault(module, files)) != files:
                 raise Refusal(f'Two modules are called "{module}": {first[0]} and {files[0]}. Rename one.')
 
 
-def _targets(config: Mapping[str, Any]) -> Iterator[str]:
+def _targets(config: Mapping[str, Any], folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each `_target_` in a config, with the folder in which its module is looked for first."""
+    if "_target_" in config and config.get("file"):
+        folder = Path(config["file"]).parent
     for key, value in config.items():
         if key == "_target_":
-            yield value
+            yield value, folder
         elif isinstance(value, Mapping):
-            yield from _targets(value)
+            yield from _targets(value, folder)
 
 
 def _add(module: str, folder: Path, found: Sources) -> None:

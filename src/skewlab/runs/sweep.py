@@ -27,17 +27,19 @@ class Sweep:
 
     def __init__(self, runs: Sequence[Run], out: Path, store: Store) -> None:
         self.results: dict[str, FoldResult] = {}
-        self._gpus = _count_gpus(runs)
         tasks: dict[Any, FoldTask] = {}
         planned, seen = set(), set()
         for run in runs:
             if run.status != "ok" or (problem := run.problem) is None:
                 continue
-            sharing = json.dumps([id(problem), run.config["resampler"], run.config["seed"]])
+            # The device is in the key, so that a model on the CPU does not wait for a GPU that another needs.
+            sharing = json.dumps([id(problem), run.config["resampler"], run.config["seed"], run.device])
             for fold, job in _jobs(run, out):
-                planned.add(group := (sharing, fold and fold[:2]))
-                stored = None if run.config["fresh"] or not fold else store.get(job.key)
-                if stored and (stored.details["explained"] or not job.explain):
+                group = (sharing, fold and fold[:2])
+                planned.add(group)
+                if run.config["fresh"] and fold:  # so that whatever a restarted job finds in the store is valid
+                    store.discard(job.key)
+                if stored := job.stored_in(store):
                     self.results[job.key] = stored
                 elif job.key not in seen:
                     seen.add(job.key)
@@ -57,7 +59,7 @@ class Sweep:
             finished(key, result)
 
         if self.tasks:
-            executor.run(self.tasks, self._planned, self._gpus, keep, meanwhile)
+            executor.run(self.tasks, self._planned, keep, meanwhile)
 
 
 def build_executor(config: dict[str, Any]) -> Any:
@@ -80,18 +82,10 @@ def model_key(run: Run) -> str:
 def _jobs(run: Run, out: Path) -> list[tuple[Fold | None, Job]]:
     assert run.problem
     jobs: list[tuple[Fold | None, Job]] = [
-        (fold, Job(run.config, key, str(run), explain=run.config["page"] and fold.repeat == 0))
+        (fold, Job(run.config, key, str(run), run.device, explain=run.config["page"] and fold.repeat == 0))
         for fold, key in zip(run.problem.split.folds, fold_keys(run), strict=True)
     ]
     if run.config["save"]:
-        jobs.append((None, Job(run.config, model_key(run), str(run), save_to=out.resolve() / run.folder / "model")))
+        folder = out.resolve() / run.folder / "model"
+        jobs.append((None, Job(run.config, model_key(run), str(run), run.device, save_to=folder)))
     return jobs
-
-
-def _count_gpus(runs: Sequence[Run]) -> int:
-    """How many GPUs to spread the folds over: all, if any run was free to choose one."""
-    if not any(run.device == "cuda" and run.config["device"] == "auto" for run in runs):
-        return 0
-    import torch
-
-    return torch.cuda.device_count()

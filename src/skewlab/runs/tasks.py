@@ -17,7 +17,7 @@ from skewlab.data.splits import Fold
 from skewlab.evaluation.scores import fold_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.explaining import importance, pictures
-from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, is_third_party, target_class
+from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, holds_third_party_code, target_class
 from skewlab.runs.plan import Problem
 from skewlab.runs.store import FoldResult, Store
 
@@ -29,8 +29,14 @@ class Job:
     config: dict[str, Any]
     key: str
     label: str
+    device: str = "cpu"
     explain: bool = False
     save_to: Path | None = None
+
+    def stored_in(self, store: Store) -> FoldResult | None:
+        """Its result, if a store has all that is asked of it."""
+        stored = None if self.save_to else store.get(self.key)
+        return stored if stored and (stored.details["explained"] or not self.explain) else None
 
 
 @dataclass(frozen=True)
@@ -52,9 +58,14 @@ class FoldTask:
         return [job.config[group] for job in self.jobs for group in METHOD_GROUPS]
 
     @property
+    def uses_gpu(self) -> bool:
+        """Whether its models train on a CUDA device."""
+        return any(job.device.startswith("cuda") for job in self.jobs)
+
+    @property
     def runs_third_party_code(self) -> bool:
         """Whether any of them is the user's own."""
-        return any(map(is_third_party, self.parts))
+        return any(map(holds_third_party_code, self.parts))
 
     def apart(self) -> list["FoldTask"]:
         """A task for each job."""
@@ -71,14 +82,14 @@ def import_methods(parts: list[dict[str, Any]]) -> None:
         target_class(part)
 
 
-def run_task(task: FoldTask, threads: int, device: str | None = None) -> Iterator[tuple[str, FoldResult]]:
+def run_task(task: FoldTask, threads: int, gpu: str | None = None) -> Iterator[tuple[str, FoldResult]]:
     """Give each job's key and result as it ends. A job that raises is a failed result; a finished one is stored."""
     import_methods(task.parts)
     _limit_threads(threads, frozenset(part["_target_"] for part in task.parts))
     shared: dict[Any, Any] | None = {} if len(task.jobs) > 1 else None
     for job in task.jobs:
         try:
-            result = _run_job(task, job, threads, device, shared)
+            result = _run_job(task, job, threads, gpu, shared)
         except (Exception, SystemExit) as error:
             reason = " ".join(f"{type(error).__name__}: {error}".split())[:500]
             folders = [Path(part["file"]).parent for part in task.parts if "file" in part]
@@ -100,13 +111,12 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
         torch.set_num_threads(threads)
 
 
-def _run_job(task: FoldTask, job: Job, threads: int, device: str | None, shared: dict[Any, Any] | None) -> FoldResult:
+def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, shared: dict[Any, Any] | None) -> FoldResult:
     dataset, start = task.problem.dataset, time.perf_counter()
     train = task.fold.train if task.fold else np.arange(len(dataset.labels))
     pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]
     pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
-    if device and pipeline.device == "auto":
-        pipeline.device = device
+    pipeline.device = gpu if gpu and task.uses_gpu else job.device
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("always", UserWarning)
         fitting = pipeline.begin(dataset.features.iloc[train], dataset.labels[train], ties.groups, ties.times)

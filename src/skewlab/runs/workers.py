@@ -4,18 +4,40 @@ import gc
 import importlib
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 
+import psutil
 from joblib import cpu_count
-from joblib.externals.loky import ProcessPoolExecutor, process_executor
+from joblib.externals.loky.backend import get_context
 
 USUAL_FOLDS = 5
-_spare: list[Any] = []
+
+
+class Worker(ProcessPoolExecutor):
+    """An executor of one process, which the caller must `kill`.
+
+    loky starts it, without importing the main script again. loky's own executor would take PyTorch for a memory leak.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(1, get_context("loky"), _follow_parent, (os.getpid(), gc.get_threshold()))
+        self._pid = self.submit(os.getpid)
+
+    def kill(self) -> None:
+        """End the process and those that it started, whatever they are doing."""
+        with suppress(BrokenExecutor, psutil.NoSuchProcess):
+            worker = psutil.Process(self._pid.result())
+            for process in [*worker.children(recursive=True), worker] if worker.ppid() == os.getpid() else []:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+        self.shutdown()
+
+
+_spare: list[Worker] = []
 
 
 @contextmanager
@@ -23,39 +45,36 @@ def started_early() -> Iterator[None]:
     """Start the workers that a single run needs beside this process, and end those that nobody took."""
     try:
         for _ in range(min(cpu_count(), USUAL_FOLDS) - 1):
-            _spare.append(_new_worker())
+            _spare.append(Worker())
             _spare[-1].submit(_load, "skewlab.runs.tasks")
         yield
     finally:
         while _spare:
-            _spare.pop().shutdown(kill_workers=True)
+            _spare.pop().kill()
 
 
-def take_worker() -> Any:
-    """An executor of one process, which the caller must shut down."""
+def take_worker() -> Worker:
+    """A worker that was started early, or else a new one."""
     try:
         return _spare.pop()
     except IndexError:
-        return _new_worker()
-
-
-def _new_worker() -> Any:
-    return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(), gc.get_threshold()))
+        return Worker()
 
 
 def _load(module: str) -> None:
     importlib.import_module(module)
 
 
-def _follow(parent: int, collection: tuple[int, int, int]) -> None:
+def _follow_parent(parent: int, gc_thresholds: tuple[int, int, int]) -> None:
     """Leave Ctrl-C to the parent, and end with it, however it ends."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while os.getppid() == parent and process.is_running():  # on Windows the parent's id never changes
+                time.sleep(0.2)
         os._exit(1)
 
-    gc.set_threshold(*collection)
-    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize  # or loading PyTorch counts as a leak, and ends the worker
+    gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
