@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skewlab.evaluation.paired import moments
 from skewlab.numerics.auc import ranking_scores
 
 
@@ -28,35 +29,54 @@ def fold_scores(
     classes = scores.shape[1]
     found = decision_scores(labels, scores.argmax(1), classes, positive) | ranking_scores(labels, scores, positive)
     if probabilities is not None:
-        errors = probabilities - (labels[:, None] == np.arange(classes))
-        found["brier"] = float(np.mean((errors**2).sum(1) if positive is None else errors[:, positive] ** 2))
-    for name in ("f1", "gmean") if tuned else ():
-        found[f"{name}_tuned"] = decision_scores(labels, (tuned or {})[name], classes, positive)[name]
+        found["brier"] = float(squared_errors(labels, probabilities, positive).mean())
+    if tuned:
+        for name in ("f1", "gmean"):
+            found[f"{name}_tuned"] = decision_scores(labels, tuned[name], classes, positive)[name]
     return found
+
+
+def squared_errors(labels: np.ndarray, probabilities: np.ndarray, positive: int | None) -> np.ndarray:
+    """Each row's part in the Brier score."""
+    errors = (probabilities - (labels[:, None] == np.arange(probabilities.shape[1]))) ** 2
+    return errors.sum(1) if positive is None else errors[:, positive]
 
 
 def decision_scores(labels: np.ndarray, predicted: np.ndarray, classes: int, positive: int | None) -> dict[str, float]:
     """The scores that follow from the confusion matrix."""
-    confusion = np.bincount(labels * classes + predicted, minlength=classes**2).reshape(classes, classes).astype(float)
-    hits, true, said, rows = confusion.diagonal(), confusion.sum(1), confusion.sum(0), float(len(labels))
-    held = true > 0
-    judged = held if positive is None else held & (np.arange(classes) == positive)
-    recalls, several = hits[held] / true[held], held.sum() > 1
-    spread = np.sqrt((rows**2 - said @ said) * (rows**2 - true @ true))
-    return {
-        "f1": _mean_ratio(2 * hits, true + said, judged),
-        "gmean": float(np.prod(recalls ** (1 / len(recalls)))) if several else np.nan,
-        "precision": _mean_ratio(hits, said, judged),
-        "recall": _mean_ratio(hits, true, judged),
-        "specificity": _mean_ratio(
-            rows - true - said + hits, rows - true, held if positive is None else np.arange(classes) == positive
-        ),
-        "balanced_accuracy": float(recalls.mean()) if several else np.nan,
-        "accuracy": float(hits.sum() / rows),
-        "mcc": np.nan if not several else float((hits.sum() * rows - true @ said) / spread) if spread else 0.0,
+    hits, true, said = (np.bincount(codes, minlength=classes) for codes in (labels[labels == predicted], labels, predicted))
+    return {name: float(value) for name, value in scores_of_counts(hits, true, said, positive).items()}
+
+
+def scores_of_counts(
+    hits: np.ndarray, true: np.ndarray, said: np.ndarray, positive: int | None
+) -> dict[str, np.ndarray]:
+    """`decision_scores` from each class's correct, true and predicted rows. The classes are the last axis."""
+    hits, true, said = hits.astype(float), true.astype(float), said.astype(float)
+    rows, correct, held = true.sum(-1), hits.sum(-1), true > 0
+    several = np.where(held.sum(-1) > 1, 1, np.nan)  # a factor for the scores that need two classes
+    others = rows[..., None] - true
+    recall, specificity = ratio(hits, true), ratio(others - said + hits, others)
+    precision, f1 = ratio(hits, said), ratio(2 * hits, true + said)
+    if positive is None:
+        # As in scikit-learn, a class that is never predicted has a precision of 0.
+        by_class = {"f1": f1, "precision": np.where(held & (said == 0), 0, precision), "recall": recall}
+        by_class["specificity"] = np.where(held, specificity, np.nan)
+        found = {name: moments(values)[1] for name, values in by_class.items()}
+    else:
+        by_class = {"f1": f1, "precision": precision, "recall": recall}
+        found = {name: np.where(held, values, np.nan)[..., positive] for name, values in by_class.items()}
+        found["specificity"] = specificity[..., positive]
+    above_chance = correct * rows - (true * said).sum(-1)
+    spread = np.sqrt((rows**2 - (said**2).sum(-1)) * (rows**2 - (true**2).sum(-1)))
+    return found | {
+        "gmean": several * np.nanprod(recall ** ratio(1, held.sum(-1, keepdims=True)), axis=-1),
+        "balanced_accuracy": several * moments(recall)[1],
+        "accuracy": ratio(correct, rows),
+        "mcc": several * np.nan_to_num(ratio(above_chance, spread)),
     }
 
 
-def _mean_ratio(above: np.ndarray, below: np.ndarray, which: np.ndarray) -> float:
-    which = which & (below > 0)
-    return float((above[which] / below[which]).mean()) if which.any() else np.nan
+def ratio(above: np.ndarray | float, below: np.ndarray) -> np.ndarray:
+    """A quotient that is NaN where the divisor is zero."""
+    return above / np.where(below > 0, below, np.nan)

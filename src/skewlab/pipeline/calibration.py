@@ -26,9 +26,9 @@ class Calibration:
         logs, classes = np.log(scores + floor), scores.shape[1]
         # Platt's softened targets, so that a few rows that the model separates do not make it certain.
         counts = np.bincount(labels, minlength=classes)
-        doubt = (1 / (counts + 2))[labels, None]
+        smoothing = (1 / (counts + 2))[labels, None]
         hit = labels[:, None] == np.arange(classes)
-        targets = np.where(hit, 1 - doubt, doubt * counts / (len(labels) - counts[labels, None]).clip(1))
+        targets = np.where(hit, 1 - smoothing, smoothing * counts / (len(labels) - counts[labels, None]).clip(1))
         weights = _newton(logs, targets, np.r_[1.0, np.zeros(classes)], first_free=0)
         if weights[0] < LEAST_SLOPE:
             weights = _newton(logs, targets, np.r_[LEAST_SLOPE, np.zeros(classes)], first_free=1)
@@ -50,21 +50,24 @@ def _newton(logs: np.ndarray, targets: np.ndarray, start: np.ndarray, first_free
     precision = np.r_[PRIOR, np.full(logs.shape[1], PRIOR / 100)]
 
     def evaluate(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_chances = _log_softmax(weights[0] * logs + weights[1:])
-        return precision @ (weights - start) ** 2 / 2 - (targets * log_chances).sum(), np.exp(log_chances)
+        log_probabilities = _log_softmax(weights[0] * logs + weights[1:])
+        return precision @ (weights - start) ** 2 / 2 - (targets * log_probabilities).sum(), np.exp(log_probabilities)
 
-    weights, (loss, chances) = start, evaluate(start)
+    weights, (loss, probabilities) = start, evaluate(start)
     for _ in range(50):
-        centred = logs - (chances * logs).sum(1, keepdims=True)
-        gradient = np.r_[((chances - targets) * logs).sum(), (chances - targets).sum(0)] + precision * (weights - start)
-        hessian = np.diag(precision + np.r_[(chances * centred**2).sum(), chances.sum(0)])
-        hessian[0, 1:] = hessian[1:, 0] = (chances * centred).sum(0)
-        hessian[1:, 1:] -= chances.T @ chances
+        centred = logs - (probabilities * logs).sum(1, keepdims=True)
+        errors = probabilities - targets
+        gradient = np.r_[(errors * logs).sum(), errors.sum(0)] + precision * (weights - start)
+        hessian = np.diag(precision + np.r_[(probabilities * centred**2).sum(), probabilities.sum(0)])
+        hessian[0, 1:] = hessian[1:, 0] = (probabilities * centred).sum(0)
+        hessian[1:, 1:] -= probabilities.T @ probabilities
         step = np.zeros(len(weights))
         step[first_free:] = np.linalg.solve(hessian[first_free:, first_free:], gradient[first_free:])
         if gradient @ step < 1e-6:
             break
-        while (trial := evaluate(weights - step))[0] > loss:
+        trial = evaluate(weights - step)
+        while trial[0] > loss:
             step /= 2
-        weights, (loss, chances) = weights - step, trial
+            trial = evaluate(weights - step)
+        weights, (loss, probabilities) = weights - step, trial
     return weights

@@ -1,0 +1,186 @@
+"""95% intervals of scores, by resampling the test rows with the delete-a-group jackknife (Kott, 2001).
+
+The units are dealt into batches, and the scores are worked out again without each batch. A unit is a row, a group or a
+block of time, and it leaves every fold that tests it at once, so repeats and seeds do not pass for further rows.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from skewlab.evaluation.jackknife import left_out_decisions, left_out_mean, left_out_ranking
+from skewlab.evaluation.paired import DECIMALS, LEVEL, moments
+from skewlab.evaluation.scores import squared_errors
+
+MOST_BATCHES = 100
+TIME_BLOCKS = 20
+CLEAR_SIGNAL = 5  # standard errors of AUC above 0.5 at which half of the extra variance is left
+
+
+@dataclass(frozen=True)
+class Tested:
+    """The test rows of one fold.
+
+    Attributes
+    ----------
+    labels, predicted
+        The true and the predicted classes, as codes.
+    scores, probabilities
+        Rows by classes: the model's own, and the calibrated ones if there are any.
+    tuned
+        The decisions under the thresholds for `f1` and `gmean`, if there are any.
+    units
+        What each row is resampled with; see `resampling_units`.
+    """
+
+    labels: np.ndarray
+    predicted: np.ndarray
+    scores: np.ndarray
+    probabilities: np.ndarray | None
+    tuned: Mapping[str, np.ndarray]
+    units: np.ndarray
+
+
+class Interval(NamedTuple):
+    """A score, with what the jackknife says of it. The first three are NaN where the score is undefined.
+
+    Attributes
+    ----------
+    error
+        The standard error.
+    bias
+        How much higher the score is on so few rows than it would be on many. Average precision has such a bias.
+    units
+        How many units hold the rarest class.
+    least, most
+        The ends of the score's range.
+    """
+
+    score: float
+    error: float
+    bias: float
+    units: int
+    least: float = 0.0
+    most: float = 1.0
+
+    def bounds(self, level: float = LEVEL) -> tuple[float, float]:
+        """The interval that misses in a share `level` of tables, around the score both with and without its bias."""
+        from scipy.special import stdtrit
+
+        if self.units < 2 or np.isnan(self.score + self.error):
+            return np.nan, np.nan
+        t = stdtrit(self.units - 1, 1 - level / 2)
+        ends = [*self._around(self.score, t), *self._around(self.score - self.bias, t)]
+        return float(max(min(ends), self.least)), float(min(max(ends), self.most))
+
+    def _around(self, score: float, t: float) -> tuple[float, float]:
+        """Wilson's interval, for as many rows as the standard error implies. A perfect score still gets a width."""
+        width = self.most - self.least
+        if np.isinf(width):
+            return score - t * self.error, score + t * self.error
+        observed, share = np.clip((np.array([self.score, score]) - self.least) / width, 0, 1)
+        variance, error = round(observed * (1 - observed), DECIMALS), round(self.error / width, DECIMALS)
+        pull = t**2 / (variance / error**2 if variance and error else self.units)
+        centre, margin = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+        return self.least + width * (centre - margin) / (1 + pull), self.least + width * (centre + margin) / (1 + pull)
+
+
+def score_intervals(
+    labels: np.ndarray,
+    scores: np.ndarray,
+    positive: int | None,
+    probabilities: np.ndarray | None = None,
+    tuned: Mapping[str, np.ndarray] | None = None,
+    *,
+    predicted: np.ndarray | None = None,
+    units: np.ndarray | None = None,
+) -> dict[str, Interval]:
+    """Every score of one set of test rows, with its interval. The first five parameters are those of `fold_scores`.
+
+    Parameters
+    ----------
+    predicted
+        The decisions to score, as codes; by default the class with the largest score.
+    units
+        Each row's group or block; by default every row is on its own.
+
+    Examples
+    --------
+    >>> labels, score = np.repeat([0, 1], [900, 100]), np.random.default_rng(0).random(1000)
+    >>> low, high = score_intervals(labels, np.c_[1 - score, score], positive=1)["auc"].bounds()
+    >>> low < 0.5 < high
+    True
+    """
+    predicted = scores.argmax(1) if predicted is None else predicted
+    units = np.arange(len(labels)) if units is None else units
+    return mean_intervals([Tested(labels, predicted, scores, probabilities, tuned or {}, units)], positive)
+
+
+def mean_intervals(folds: Sequence[Tested], positive: int | None) -> dict[str, Interval]:
+    """Every score's mean over some folds, with its interval."""
+    unit = pd.factorize(np.concatenate([fold.units for fold in folds]), sort=True, use_na_sentinel=False)[0]
+    units, classes = unit.max() + 1, folds[0].scores.shape[1]
+    batches = min(units, MOST_BATCHES)
+    batch = (np.random.default_rng(0).permutation(units) % batches)[unit]
+    by_fold = defaultdict(list)
+    ends = np.cumsum([len(fold.labels) for fold in folds])
+    for fold, own in zip(folds, np.split(batch, ends[:-1]), strict=True):
+        for name, values in _left_out(fold, positive, own, batches).items():
+            by_fold[name].append(values)
+    labels = np.concatenate([fold.labels for fold in folds])
+    holding = np.bincount(pd.unique(unit * classes + labels) % classes)
+    rare_units = int(holding[holding > 0].min())
+    found = {}
+    for name, values in by_fold.items():
+        means = moments(np.transpose(values))[1]
+        count, centre, spread = moments(means[:-1])
+        error, bias = spread * (count - 1) / np.sqrt(max(count, 1)), (count - 1) * (centre - means[-1])
+        found[name] = Interval(float(means[-1]), float(error), float(bias), rare_units, *score_range(name, positive))
+    widening = _widening(found["auc"]) if len(folds) > 1 else 1
+    return {name: interval._replace(error=interval.error * widening) for name, interval in found.items()}
+
+
+def _widening(auc: Interval) -> float:
+    """The factor on standard errors for folds that train on each other's test rows.
+
+    Where the models have learned only noise, two rows help each other's predictions both ways, which doubles the
+    variance. The clearer the signal, the less that matters.
+    """
+    signal = (auc.score - 0.5) / auc.error if auc.error > 0 else np.inf
+    return float(np.sqrt(1 + 1 / (1 + (signal / CLEAR_SIGNAL) ** 2)))
+
+
+def score_range(score: str, positive: int | None) -> tuple[float, float]:
+    """The least and the most that a score can be."""
+    if score == "brier" and positive is None:
+        return 0, 2
+    return (-1, 1) if score == "mcc" else (0, 1)
+
+
+def resampling_units(groups: np.ndarray | None, times: np.ndarray | None) -> np.ndarray | None:
+    """What test rows are resampled with: their group, or a block of time; None if each row is on its own.
+
+    With both, a group goes whole to the block of its mean time.
+    """
+    if times is None:
+        return groups
+    moment = pd.Series(times).rank()
+    if groups is not None:
+        moment = moment.groupby(groups, dropna=False).transform("mean")
+    return ((moment.rank(method="min").to_numpy() - 1) * TIME_BLOCKS // len(times)).astype(int)
+
+
+def _left_out(fold: Tested, positive: int | None, batch: np.ndarray, batches: int) -> dict[str, np.ndarray]:
+    labels, classes = fold.labels, fold.scores.shape[1]
+    found = left_out_decisions(labels, fold.predicted, classes, positive, batch, batches)
+    found |= left_out_ranking(labels, fold.scores, positive, batch, batches)
+    if fold.probabilities is not None:
+        found["brier"] = left_out_mean(squared_errors(labels, fold.probabilities, positive), batch, batches)
+    for name in ("f1", "gmean"):
+        if name in fold.tuned:
+            found[f"{name}_tuned"] = left_out_decisions(labels, fold.tuned[name], classes, positive, batch, batches)[name]
+    return found
