@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from report.made_up import record, run
 from scipy import stats
@@ -96,16 +97,22 @@ def test_folds_are_paired_by_seed_repeat_and_fold():
     [
         [run("a", "none", "knn", LOW), run("a", "smote", "knn", HIGH, seed=1)],
         [run("a", r, "knn", [s], split="holdout") for r, s in [("none", 0.5), ("smote", 0.9)]],
-        [
-            run("a", resampler, "knn", [value], split="given", seed=seed)
-            for resampler, values in [("none", LOW), ("smote", HIGH)]
-            for seed, value in enumerate(values)
-        ],
     ],
-    ids=["other seeds", "one holdout", "one test file with five seeds"],
+    ids=["other seeds", "one holdout"],
 )
 def test_no_test_without_two_shared_folds(runs):
     assert [one.test for one in compared(record(*runs))] == [FEW_FOLDS]
+
+
+@pytest.mark.parametrize(("split", "moves", "test"), [("my_own", 0, FEW_FOLDS), ("given", 1, "corrected_t")])
+def test_seeds_add_folds_only_if_they_test_other_rows(split, moves, test):
+    runs = []
+    for resampler, values in [("none", LOW), ("smote", HIGH)]:
+        for seed, value in enumerate(values):
+            runs.append(run("a", resampler, "knn", [value], split=split, seed=seed))
+            rows = np.roll(np.arange(20), seed) + moves * seed
+            runs[-1][0].predictions = pd.DataFrame({"row": rows, "repeat": 0, "fold": 0})
+    assert [one.test for one in compared(record(*runs))] == [test]
 
 
 def test_settings_of_the_data_and_of_the_method_are_kept_apart():

@@ -17,7 +17,7 @@ def test_every_score_equals_that_of_scikit_learn_or_imbalanced_learn(seed, probl
     (classes, positive), rng = problem, np.random.default_rng(seed)
     labels = np.r_[np.arange(classes), rng.integers(classes, size=40)]
     scores = rng.multinomial(steps, rng.dirichlet(np.ones(classes), len(labels))) / steps  # few steps give ties
-    chances, tuned = rng.dirichlet(np.ones(classes), len(labels)), rng.integers(classes, size=(2, len(labels)))
+    probabilities, tuned = rng.dirichlet(np.ones(classes), len(labels)), rng.integers(classes, size=(2, len(labels)))
     said, hot = scores.argmax(1), np.eye(classes)[labels]
     how = {"average": "macro"} if positive is None else {"average": "binary", "pos_label": positive}
     truth, ranked = (hot, scores) if positive is None else (hot[:, positive], scores[:, positive])
@@ -26,19 +26,24 @@ def test_every_score_equals_that_of_scikit_learn_or_imbalanced_learn(seed, probl
         "gmean": geometric_mean_score(labels, said),
         "auc": metrics.roc_auc_score(truth, ranked),
         "pr_auc": metrics.average_precision_score(truth, ranked),
-        "precision": metrics.precision_score(labels, said, zero_division=np.nan, **how),
+        "precision": metrics.precision_score(labels, said, zero_division=0 if positive is None else np.nan, **how),
         "recall": metrics.recall_score(labels, said, **how),
         "specificity": specificity_score(labels, said, **how),
         "balanced_accuracy": metrics.balanced_accuracy_score(labels, said),
         "accuracy": metrics.accuracy_score(labels, said),
         "mcc": metrics.matthews_corrcoef(labels, said),
-        "brier": metrics.brier_score_loss(labels, chances),
+        "brier": metrics.brier_score_loss(labels, probabilities),
         "f1_tuned": metrics.f1_score(labels, tuned[0], **how),
         "gmean_tuned": geometric_mean_score(labels, tuned[1]),
     }
     assert list(expected) == SCORES
-    found = fold_scores(labels, scores, positive, chances, {"f1": tuned[0], "gmean": tuned[1]})
+    found = fold_scores(labels, scores, positive, probabilities, {"f1": tuned[0], "gmean": tuned[1]})
     assert found == pytest.approx(expected, nan_ok=True)
+
+
+def test_macro_precision_counts_a_class_that_is_never_predicted():
+    labels = np.repeat([0, 1, 2], [90, 6, 4])
+    assert fold_scores(labels, np.tile([1.0, 0, 0], (100, 1)), None)["precision"] == pytest.approx(0.3)
 
 
 def test_without_a_positive_row_the_scores_that_need_one_are_undefined():

@@ -6,14 +6,15 @@ from hypothesis import strategies as st
 from methods import quick
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_score, recall_score
+from sklearn.metrics import f1_score, precision_recall_curve, precision_score, recall_score
 from tables import blobs
 
 from skewlab.data.errors import Refusal
 from skewlab.data.splits import Holdout
+from skewlab.evaluation.scores import decision_scores
 from skewlab.models import Logistic, XGBoost
 from skewlab.pipeline import Calibration, Decision, SkewClassifier
-from skewlab.pipeline.thresholds import promised_f1
+from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.paths import config_folder
 
@@ -41,14 +42,56 @@ def test_calibration_keeps_the_order_and_the_true_share_whatever_the_scores(seed
     labels = np.repeat([0, 1], [200, positives])
     votes = np.sort(rng.integers(steps + 1, size=len(labels)) / steps)[:: rng.choice([1, -1])]
     scores = np.c_[1 - votes, votes]
-    chances = Calibration.fit(scores, labels)(scores)[:, 1]
-    assert (np.diff(chances[np.argsort(votes)]) >= 0).all()
-    assert chances.mean() == pytest.approx(labels.mean(), abs=0.01)
+    probabilities = Calibration.fit(scores, labels)(scores)[:, 1]
+    assert (np.diff(probabilities[np.argsort(votes)]) >= 0).all()
+    assert probabilities.mean() == pytest.approx(labels.mean(), abs=0.01)
 
 
-def test_the_promised_f1_by_hand():
-    # Flagging the first two: 1.5 expected hits, 2 flagged, 1.6 expected cases.
-    assert promised_f1(np.array([0.1, 0.9, 0.6])) == pytest.approx(2 * 1.5 / (2 + 1.6))
+def scored(rng, rows, shift, shares):
+    """The true probabilities and labels of rows whose classes lie `shift` standard deviations apart."""
+    labels = rng.choice(len(shares), rows, p=shares)
+    evidence = (
+        shift / np.sqrt(2) * (rng.normal(size=(rows, len(shares))) + shift / np.sqrt(2) * np.eye(len(shares))[labels])
+    )
+    return softmax(evidence + np.log(shares), axis=1), labels
+
+
+@pytest.mark.parametrize("shift", [0.3, 0.6, 1.5, 3])
+def test_the_f1_threshold_is_near_the_best_in_hindsight_for_weak_and_strong_models(shift):
+    rng = np.random.default_rng(0)
+    thresholds = choose_thresholds(Decision(), *scored(rng, 3000, shift, [0.91, 0.09]), 1)[0]["f1"]
+    probabilities, labels = scored(rng, 40_000, shift, [0.91, 0.09])
+    flagged = decide(probabilities, thresholds, 1)
+    precision, recall, _ = precision_recall_curve(labels, probabilities[:, 1])
+    assert f1_score(labels, flagged) > 0.97 * np.max(2 * precision * recall / (precision + recall + 1e-12))
+    assert flagged.mean() < 0.7
+
+
+@pytest.mark.parametrize("shift", [0.3, 2])
+def test_the_f1_thresholds_of_three_classes_are_near_the_best_of_a_grid(shift):
+    rng, shares = np.random.default_rng(0), [0.8, 0.15, 0.05]
+    thresholds = choose_thresholds(Decision(), *scored(rng, 3000, shift, shares), None)[0]["f1"]
+    probabilities, labels = scored(rng, 10_000, shift, shares)
+
+    def macro_f1(thresholds):
+        return decision_scores(labels, decide(probabilities, np.array(thresholds), None), 3, None)["f1"]
+
+    steps = np.geomspace(0.05, 1, 14)
+    assert macro_f1(thresholds) > 0.97 * max(macro_f1([1, a, b]) for a in steps for b in steps)
+
+
+@pytest.mark.parametrize(("rule", "at_least"), [("precision", 0.7), ("precision", 0.8), ("recall", 0.9)])
+def test_a_target_that_is_said_to_be_reached_holds_on_average(rule, at_least):
+    rng, reached = np.random.default_rng(0), []
+    probabilities, labels = scored(rng, 30_000, 1.5, [0.9, 0.1])
+    for _ in range(150):
+        thresholds, notes = choose_thresholds(
+            Decision(rule=rule, at_least=at_least), *scored(rng, 1000, 1.5, [0.9, 0.1]), 1
+        )
+        if not notes:
+            reached.append(decision_scores(labels, decide(probabilities, thresholds[rule], 1), 2, 1)[rule])
+    assert len(reached) > 10
+    assert at_least - 0.005 < np.mean(reached) < at_least + 0.1
 
 
 @pytest.mark.parametrize("resampler", ["none", "smote", "random_under", "class_weight"])
@@ -67,8 +110,8 @@ def test_each_rule_holds_on_new_rows(resampler, positive):
     assert fitted(rule="gmean").threshold_ == pytest.approx(0.1, abs=0.002)
     costly = fitted(rule="cost", miss_cost=3, false_alarm_cost=1)
     assert costly.threshold_ == 0.25
-    true_chance = expit(2 * new_X[:, 0] - 2 - np.log(9))
-    assert np.mean((costly.predict(new_X) == positive) == (true_chance >= 0.25)) > 0.98
+    true_probability = expit(2 * new_X[:, 0] - 2 - np.log(9))
+    assert np.mean((costly.predict(new_X) == positive) == (true_probability >= 0.25)) > 0.98
 
 
 def test_a_precision_out_of_reach_is_said():
@@ -98,5 +141,5 @@ def test_probabilities_on_shoppers_have_the_true_share_after_resampling(public_d
     (fold,) = Holdout().make(dataset, 0).folds
     pipeline = SkewClassifier(model=model, resampler=quick("resampler", resampler), random_state=0)
     pipeline.fit(dataset.features.iloc[fold.train], dataset.labels[fold.train])
-    chances = pipeline.predict_proba(dataset.features.iloc[fold.test])[:, 1]
-    assert chances.mean() == pytest.approx((dataset.labels[fold.test] == "TRUE").mean(), abs=0.02)
+    probabilities = pipeline.predict_proba(dataset.features.iloc[fold.test])[:, 1]
+    assert probabilities.mean() == pytest.approx((dataset.labels[fold.test] == "TRUE").mean(), abs=0.02)

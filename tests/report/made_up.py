@@ -80,8 +80,13 @@ def _predictions(random, rows, repeats, labels, skill):
     odds *= np.bincount(truth)
     shares = odds / odds.sum(axis=1, keepdims=True)
     names = pd.array(labels, dtype="str")
-    table = {"row": row, "repeat": np.repeat(np.arange(repeats), rows), "fold": row % 5}
+    table = {
+        "row": row,
+        "repeat": np.repeat(np.arange(repeats), rows),
+        "fold": (row + np.repeat(np.arange(repeats), rows) * (row // 5)) % 5,
+    }
     table |= {"label": names.take(truth), "predicted": names.take(shares.argmax(axis=1))}
+    table |= {"predicted_f1": table["predicted"], "predicted_gmean": table["predicted"]}
     for kind in ("score", "probability"):
         if len(labels) == 2:
             table[kind] = shares[:, 1]

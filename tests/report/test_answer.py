@@ -12,11 +12,8 @@ def said(*runs, **about):
     return " ".join(answer(record(*runs, **about)))
 
 
-def test_a_single_run_gives_its_interval():
-    # The spread is 0.0412, so the margin is 2.776 * 0.0412 * sqrt(0.7) = 0.096.
-    text = said(run("a", "none", "knn", LOW, f1_tuned=HIGH))
-    assert "knn+none has a mean PR-AUC of 0.350 (95% interval 0.254 to 0.446)" in text
-    assert "F1 from 0.350 to 0.650" in text
+def test_a_single_run_says_what_moving_the_threshold_gains():
+    assert "F1 from 0.350 to 0.650" in said(run("a", "none", "knn", LOW, f1_tuned=HIGH))
 
 
 def test_one_data_set_names_the_best_the_close_and_the_worse():

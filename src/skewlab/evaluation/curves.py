@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from skewlab.evaluation.predictions import class_codes, fold_rows
 from skewlab.numerics.auc import descending_counts
 
 STEPS = np.linspace(0, 1, 201)
@@ -26,7 +27,7 @@ def mean_curves(tables: list[pd.DataFrame], positive: str | None) -> Curves:
     """
     curves = []
     for table in tables:
-        folds = table.groupby(["repeat", "fold"]).indices.values()
+        folds = fold_rows(table).values()
         for truth, scores in _by_class(table, "score", positive):
             curves += [_curves(truth[at], scores[at]) for at in folds if 0 < truth[at].sum() < len(at)]
     return Curves(*(np.mean(curves, axis=0) if curves else np.full((2, len(STEPS)), np.nan)))
@@ -48,17 +49,10 @@ def confusion(tables: list[pd.DataFrame], classes: list[str]) -> np.ndarray:
     """Counts over all test folds: the true class down, the predicted class across."""
     counts = np.zeros((len(classes), len(classes)), dtype=int)
     for table in tables:
-        truth, predicted = (_places(table[column], classes) for column in ("label", "predicted"))
+        truth, predicted = (class_codes(table[column], classes) for column in ("label", "predicted"))
         known = (truth >= 0) & (predicted >= 0)
         np.add.at(counts, (truth[known], predicted[known]), 1)
     return counts
-
-
-def _places(labels: pd.Series, classes: list[str]) -> np.ndarray:
-    """Each label's place in `classes`, or -1. A label is a number in memory, and text once read from a file."""
-    codes, distinct = pd.factorize(labels)
-    places = {name: place for place, name in enumerate(classes)}
-    return np.array([*(places.get(str(label), -1) for label in distinct), -1])[codes]
 
 
 def _by_class(table: pd.DataFrame, kind: str, positive: str | None) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -67,8 +61,8 @@ def _by_class(table: pd.DataFrame, kind: str, positive: str | None) -> list[tupl
         columns = {str(positive): kind}
     else:
         columns = {name.removeprefix(f"{kind}_"): name for name in table.columns if name.startswith(f"{kind}_")}
-    places = _places(table["label"], list(columns))
-    pairs = [(places == place, table[name].astype(float).to_numpy()) for place, name in enumerate(columns.values())]
+    codes = class_codes(table["label"], list(columns))
+    pairs = [(codes == code, table[name].astype(float).to_numpy()) for code, name in enumerate(columns.values())]
     return [(truth, values) for truth, values in pairs if not np.isnan(values).any()]
 
 

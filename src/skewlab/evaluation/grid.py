@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skewlab.evaluation.estimates import Estimates
 from skewlab.evaluation.methods import Method, Task, identify, method_name, task_name
 from skewlab.evaluation.paired import DECIMALS, moments
+from skewlab.evaluation.predictions import fold_rows
 from skewlab.evaluation.record import LOWER_IS_BETTER, RUN_COLUMNS, SCORES, Record, RunRecord
 
-# These give the same test rows whatever the seed, so another seed is no further evidence about the data.
-FIXED_SPLITS = {"time", "given"}
 # The repeat and fold of a run that ended before it was split.
 NO_FOLD = -1
+
+FoldKey = tuple[int, int, int]  # the seed, repeat and fold
 
 
 def sign(score: str) -> int:
@@ -116,6 +118,25 @@ class Grid:
         )
         self.folds = {task: self._line_up(task) for task in self.tasks}
         self.families = pd.Series({task: self._family(task) for task in self.tasks}, dtype="str")
+        self._estimates: dict[tuple[str, str], Estimates] = {}
+
+    def estimates(self, task: str, method: str) -> Estimates:
+        """A cell's intervals and chance levels, which are worked out from its predictions when first asked for."""
+        if (task, method) not in self._estimates:
+            self._estimates[task, method] = Estimates(self.cells[task, method].runs, self.dataset(task))
+        return self._estimates[task, method]
+
+    def leader(self, task: str) -> str:
+        """The first of the methods with the best mean on a task; empty if none can be compared."""
+        row, comparable = self.row(task), zip(self.methods, self.folds[task].comparable, strict=True)
+        means = {method: row[method].mean[self.metric] for method, can_be in comparable if can_be}
+        defined = [method for method, mean in means.items() if not np.isnan(mean)]
+        return max(defined, key=lambda method: round(sign(self.metric) * means[method], DECIMALS), default="")
+
+    def no_better_than_chance(self, task: str) -> bool:
+        """Whether even the best method on a task fails to beat chance."""
+        best = self.leader(task)
+        return bool(best) and self.estimates(task, best).no_better_than_chance(self.folds[task].comparable.sum())
 
     def dataset(self, task: str) -> dict[str, Any]:
         """What the record says of a task's data set."""
@@ -148,35 +169,49 @@ class Grid:
 
     def _line_up(self, task: str) -> FoldScores:
         row = self.row(task)
-        start = 2 if self.tasks[task].split in FIXED_SPLITS else 0
         anyones = {key for cell in row.values() for key in cell.finished}
-        columns = {key: place for place, key in enumerate(sorted({key[start:] for key in anyones}))}
-        totals, counts = np.zeros((2, len(self.methods), len(columns), len(SCORES)))
+        columns = _fold_columns(sorted(anyones), [run for cell in row.values() for run in cell.runs])
+        totals, counts = np.zeros((2, len(self.methods), len(set(columns.values())), len(SCORES)))
         finished = np.zeros(totals.shape[:2], dtype=bool)
         comparable = np.zeros(len(self.methods), dtype=bool)
-        for place, method in enumerate(self.methods):
+        for position, method in enumerate(self.methods):
             if method in row and (cell := row[method]).finished:
-                at = [columns[key[start:]] for key in cell.finished]
-                np.add.at(totals[place], at, np.nan_to_num(cell.scores))
-                np.add.at(counts[place], at, ~np.isnan(cell.scores))
-                finished[place, at] = True
-                comparable[place] = anyones.isdisjoint(cell.failed)
+                at = [columns[key] for key in cell.finished]
+                np.add.at(totals[position], at, np.nan_to_num(cell.scores))
+                np.add.at(counts[position], at, ~np.isnan(cell.scores))
+                finished[position, at] = True
+                comparable[position] = anyones.isdisjoint(cell.failed)
         scores = np.moveaxis(totals / np.where(counts, counts, np.nan), -1, 0)
         shares = [fold["test_rows"] / fold["train_rows"] for cell in row.values() for fold in cell.folds]
         share = float(np.mean(shares)) if shares else np.nan
         return FoldScores(dict(zip(SCORES, scores, strict=True)), finished, comparable, share)
 
 
+def _fold_columns(keys: list[FoldKey], runs: list[RunRecord]) -> dict[FoldKey, int]:
+    """Number the folds. Those that test the same rows, as a fixed split does with every seed, share a number."""
+    test_rows: dict[FoldKey, bytes] = {}
+    if len({key[:2] for key in keys}) > 1:  # the folds of one repeat never share a row
+        for run in runs:
+            seed = run.identity.seed
+            if len(run.predictions) and any(key[0] == seed and key not in test_rows for key in keys):
+                rows = run.predictions["row"].to_numpy(dtype=np.int64)
+                test_rows |= {
+                    (seed, *key): np.sort(rows[at]).tobytes() for key, at in fold_rows(run.predictions).items()
+                }
+    columns: dict[bytes | FoldKey, int] = {}
+    return {key: columns.setdefault(test_rows.get(key, key), len(columns)) for key in keys}
+
+
 def _cells(record: Record) -> dict[Any, Cell]:
-    runs, places = defaultdict(list), defaultdict(list)
+    runs, positions = defaultdict(list), defaultdict(list)
     for run in record.runs:
         runs[identify(run.identity)].append(run)
     results = record.results.fillna({"variant": "", "note": "", "repeat": NO_FOLD, "fold": NO_FOLD})
     columns = [*RUN_COLUMNS, "repeat", "fold", "status", "note"]
     rows = [dict(zip(columns, row, strict=True)) for row in results[columns].to_numpy(dtype=object).tolist()]
-    for place, row in enumerate(rows):
-        places[identify(row)].append(place)
+    for position, row in enumerate(rows):
+        positions[identify(row)].append(position)
     scores = results[SCORES].astype(float).to_numpy()
     labels = {method: str(label) for (_, method), own in runs.items() if (label := own[0].config.get("label"))}
-    cells = {key: Cell([rows[place] for place in at], scores[at], runs[key]) for key, at in places.items()}
+    cells = {key: Cell([rows[position] for position in at], scores[at], runs[key]) for key, at in positions.items()}
     return {(task, method._replace(label=labels.get(method, ""))): cell for (task, method), cell in cells.items()}

@@ -182,5 +182,7 @@ def _left_out(fold: Tested, positive: int | None, batch: np.ndarray, batches: in
         found["brier"] = left_out_mean(squared_errors(labels, fold.probabilities, positive), batch, batches)
     for name in ("f1", "gmean"):
         if name in fold.tuned:
-            found[f"{name}_tuned"] = left_out_decisions(labels, fold.tuned[name], classes, positive, batch, batches)[name]
+            found[f"{name}_tuned"] = left_out_decisions(labels, fold.tuned[name], classes, positive, batch, batches)[
+                name
+            ]
     return found

@@ -44,7 +44,9 @@ def squared_errors(labels: np.ndarray, probabilities: np.ndarray, positive: int 
 
 def decision_scores(labels: np.ndarray, predicted: np.ndarray, classes: int, positive: int | None) -> dict[str, float]:
     """The scores that follow from the confusion matrix."""
-    hits, true, said = (np.bincount(codes, minlength=classes) for codes in (labels[labels == predicted], labels, predicted))
+    hits, true, said = (
+        np.bincount(codes, minlength=classes) for codes in (labels[labels == predicted], labels, predicted)
+    )
     return {name: float(value) for name, value in scores_of_counts(hits, true, said, positive).items()}
 
 

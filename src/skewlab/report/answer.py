@@ -8,8 +8,8 @@ from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
 from skewlab.evaluation.ranking import Ranking, against_leader, rank
 from skewlab.evaluation.record import Record
 from skewlab.report.analysis import Analysis
-from skewlab.report.summary import intervals
-from skewlab.report.wording import SCORE_NAMES, count, listing, sentences
+from skewlab.report.caveats import against_chance, caveats
+from skewlab.report.wording import count, listing, score_name, sentences
 
 MOST_TASKS_NAMED = 5
 FEW_FOLDS = 5
@@ -24,21 +24,19 @@ def opening(analysis: Analysis) -> list[str]:
     """`answer`, from an analysis."""
     grid = analysis.grid
     if not grid.scores:
-        return ["No fold finished, so there are no scores.", *_caveats(grid)]
+        return ["No fold finished, so there are no scores.", *caveats(grid)]
     verdict = on_task(grid, next(iter(grid.tasks))) if len(grid.tasks) == 1 else _across_tasks(analysis)
-    return list(filter(None, [*verdict, _thresholds(analysis), *_caveats(grid)]))
+    return list(filter(None, [*against_chance(grid, grid.tasks), *verdict, _thresholds(analysis), *caveats(grid)]))
 
 
 def on_task(grid: Grid, task: str) -> list[str]:
     """The best method on one task, and those that cannot be told from it."""
     p = against_leader(grid, task)
-    name = SCORE_NAMES[grid.metric]
+    name = score_name(grid, grid.metric, [task])
     if p.empty:
         return [f"On {task}, no method has a {name} over all the folds."]
     best, rivals = p.index[0], p.iloc[1:]
-    mean = f"{grid.cells[task, best].mean[grid.metric]:.3f}"
-    if bounds := intervals(grid, task, grid.metric).get(best):
-        mean += f" (95% interval {bounds[0]:.3f} to {bounds[1]:.3f})"
+    mean = _mean_in_context(grid, task, best)
     if rivals.empty:
         return [f"On {task}, {best} has a mean {name} of {mean}."]
     leading = grid.best(grid.metric)
@@ -58,6 +56,17 @@ def on_task(grid: Grid, task: str) -> list[str]:
     return said
 
 
+def _mean_in_context(grid: Grid, task: str, method: str) -> str:
+    estimates, context = grid.estimates(task, method), []
+    low, high = estimates.bounds(grid.metric)
+    if low < high:
+        context.append(f"95% interval {low:.3f} to {high:.3f}")
+    if grid.metric in estimates.chance:
+        context.append(f"chance gives {estimates.chance[grid.metric]:.3f}")
+    mean = f"{grid.cells[task, method].mean[grid.metric]:.3f}"
+    return f"{mean} ({'; '.join(context)})" if context else mean
+
+
 def _told_apart(close: list[str], worse: list[str], leaders: int, tests: str = "The tests") -> list[str]:
     alike = f"{tests} cannot tell {'it' if leaders == 1 else 'them'} from {listing(close, 12)}"
     if close and worse:
@@ -71,7 +80,7 @@ def _told_apart(close: list[str], worse: list[str], leaders: int, tests: str = "
 def _across_tasks(analysis: Analysis) -> list[str]:
     grid = analysis.grid
     ranking = rank(grid, grid.metric)
-    ranks, name = ranking.by_family, SCORE_NAMES[grid.metric]
+    ranks, name = ranking.by_family, score_name(grid, grid.metric)
     each = [sentences(*on_task(grid, task)) for task in grid.tasks] if len(grid.tasks) <= MOST_TASKS_NAMED else []
     if len(ranks) < 2:
         if each or not ranking.tasks:
@@ -80,7 +89,9 @@ def _across_tasks(analysis: Analysis) -> list[str]:
         return [
             f"Over {count(len(means), 'data set')}, {ranks.index[0]} has a mean {name} of {means.mean():.3f}, "
             f"from {means.min():.3f} on {means.idxmin()} to {means.max():.3f} on {means.idxmax()}.",
-            "The other methods have results on too few of these to be compared with it." * (len(grid.methods) > 1),
+            "The other methods have results on too few of these to be compared with it."
+            if len(grid.methods) > 1
+            else "",
         ]
     leaders = list(ranks.index[ranks == ranks.iloc[0]])
     lead = f"{leaders[0]} has the best" if len(leaders) == 1 else f"{listing(leaders)} share the best"
@@ -94,8 +105,8 @@ def _across_tasks(analysis: Analysis) -> list[str]:
         said += [*_rank_verdict(grid, ranking, leaders), _against_reference(analysis)]
     if unranked := [method for method in grid.methods if method not in ranks]:
         said.append(f"Not ranked, for lack of results on many data sets: {listing(unranked)}.")
-    if gaps := [task for task in grid.tasks if task not in ranking.tasks]:
-        said.append(f"The ranks leave out {listing(gaps)}, where not every method can be compared.")
+    if left_out := [task for task in grid.tasks if task not in ranking.tasks]:
+        said.append(f"The ranks leave out {listing(left_out)}, where not every method can be compared.")
     return said
 
 
@@ -120,10 +131,10 @@ def _against_reference(analysis: Analysis) -> str:
     won, lost = (
         [one.pair.second for one in tested if one.significant and one.first_leads == leads] for leads in (True, False)
     )
-    outcomes = [f"better than {listing(won)}" * bool(won), f"worse than {listing(lost)}" * bool(lost)]
-    outcome = "significantly " + ", and ".join(filter(None, outcomes)) if won or lost else "not told apart from any"
+    outcomes = [f"{word} than {listing(names)}" for word, names in [("better", won), ("worse", lost)] if names]
+    outcome = "significantly " + ", and ".join(outcomes) if outcomes else "not told apart from any"
     side, name, _ = choose_reference(grid)
-    return f"In the sharper tests of one against one, the reference {side} ({name}) is {outcome}." * bool(tested)
+    return f"In the sharper tests of one against one, the reference {side} ({name}) is {outcome}." if tested else ""
 
 
 def _thresholds(analysis: Analysis) -> str:
@@ -144,7 +155,7 @@ def _thresholds(analysis: Analysis) -> str:
         f"Resampling beat moving the threshold {alone}."
         if alone
         else "No resampler was significantly better than moving the threshold of the same model, in F1 or G-mean.",
-        f"With its own threshold moved too, it did {together}." * bool(together and not alone),
+        f"With its own threshold moved too, it did {together}." if together and not alone else "",
     )
 
 
@@ -153,7 +164,7 @@ def _winners(grid: Grid, won: list[Comparison]) -> str:
     for one in won:
         where = f" on {one.task}" if one.task and len(grid.tasks) > 1 else ""
         by_score.setdefault(one.score.removesuffix("_tuned"), []).append(one.pair.second + where)
-    return ", and ".join(f"in {SCORE_NAMES[score]} with {listing(names, 4)}" for score, names in by_score.items())
+    return ", and ".join(f"in {score_name(grid, score)} with {listing(names, 4)}" for score, names in by_score.items())
 
 
 def _threshold_gain(grid: Grid) -> str:
@@ -161,31 +172,8 @@ def _threshold_gain(grid: Grid) -> str:
         return ""
     (cell,) = grid.cells.values()
     moves = [
-        f"{SCORE_NAMES[score]} from {cell.mean[score]:.3f} to {cell.mean[score + '_tuned']:.3f}"
+        f"{score_name(grid, score)} from {cell.mean[score]:.3f} to {cell.mean[score + '_tuned']:.3f}"
         for score in ("f1", "gmean")
         if cell.defined[score] and cell.defined[score + "_tuned"]
     ]
-    return f"Moving the threshold for each score takes {listing(moves)}." * bool(moves)
-
-
-def _caveats(grid: Grid) -> list[str]:
-    said = []
-    if grid.metric != (asked := grid.about["metric"]):
-        said.append(f"{SCORE_NAMES[asked]} is undefined in every fold, so {SCORE_NAMES[grid.metric]} takes its place.")
-    troubles = {
-        "Folds failed in {}.": lambda cell: cell.failed,
-        "The sampler fell back or did nothing in some folds of {}.": lambda cell: cell.fell_back,
-        "Skipped: {}.": lambda cell: cell.skipped,
-    }
-    for words, applies in troubles.items():
-        where = [(task, method) for (task, method), cell in grid.cells.items() if applies(cell)]
-        if names := [method + f" on {task}" * (len(grid.tasks) > 1) for task, method in where]:
-            said.append(words.format(listing(names, 3)))
-    flagged = [
-        name
-        for name, about in grid.about["datasets"].items()
-        if any(finding["serious"] for finding in (about.get("audit") or {}).get("findings", []))
-    ]
-    if flagged:
-        said.append(f"The audit of {listing(flagged)} has a serious finding: read it before relying on these scores.")
-    return said
+    return f"Moving the threshold for each score takes {listing(moves)}." if moves else ""

@@ -13,7 +13,7 @@ from skewlab.report.sections import FEW_TASKS, Section, section
 from skewlab.report.significance import friedman_table, threshold_tables
 from skewlab.report.summary import MAIN_SCORES, interval_table, runs_table
 from skewlab.report.table import Entry, Table, number
-from skewlab.report.wording import SCORE_NAMES, count, listing
+from skewlab.report.wording import count, listing, score_name
 
 MOST_NOTES = 200
 
@@ -35,7 +35,7 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
         page = templates.get_template("page.html").render(
             title=listing(list(dict.fromkeys(task for task, _ in grid.cells)), 4),
             size=f"{count(len(grid.tasks), 'data set')}, {count(len(grid.methods), 'method')}",
-            metric=SCORE_NAMES[grid.metric],
+            metric=score_name(grid, grid.metric),
             answer=opening(analysis),
             scores=_score_tables(analysis),
             boxes=boxes,

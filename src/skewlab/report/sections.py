@@ -13,6 +13,7 @@ from skewlab.evaluation.ranking import against_leader
 from skewlab.report import fit_figures, score_figures
 from skewlab.report.answer import on_task
 from skewlab.report.canvas import COLORS, Chart
+from skewlab.report.caveats import against_chance
 from skewlab.report.importance import how_to_drop, mean_importance
 from skewlab.report.table import Entry, Table
 
@@ -46,8 +47,18 @@ def section(grid: Grid, task: str) -> Section:
     cells = {method: row[method] for method in order if row[method].finished}
     best = next(iter(cells), "")
     decisions = [run.details["decision"] for run in row[best].runs if run.details.get("decision")] if best else []
+    if grid.no_better_than_chance(task):  # what its flags catch is then no achievement
+        decisions = []
     classes = [str(label) for label in about.get("classes", {})]
-    made = Section(task, about, on_task(grid, task), best, classes, next(iter(decisions), {}), _facts(cells))
+    made = Section(
+        task,
+        about,
+        [*against_chance(grid, [task]), *on_task(grid, task)],
+        best,
+        classes,
+        next(iter(decisions), {}),
+        _facts(cells),
+    )
     charts = [*_from_predictions(grid, cells, made), *_from_fits(grid, cells, made)]
     made.charts = {chart.name: chart for chart in charts}
     return made

@@ -8,7 +8,7 @@ from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
 from skewlab.evaluation.ranking import Ranking
 from skewlab.report.table import Entry, Table, number, p_value
-from skewlab.report.wording import SCORE_NAMES, protocol, sentences
+from skewlab.report.wording import SCORE_NAMES, macro_note, protocol, sentences
 
 SIGNIFICANCE_COLUMNS = ["metric", "within", "a", "b", "test", "r_plus", "r_minus", "p", "p_holm"]
 _ACROSS = (
@@ -68,6 +68,7 @@ def friedman_table(grid: Grid, rankings: dict[str, Ranking]) -> list[Table]:
     caption = sentences(
         "Friedman's test that all methods rank alike, a family of related data sets counted once, and Nemenyi's "
         f"critical difference (CD) in mean rank at the {LEVEL} level.",
+        macro_note(grid, rankings),
         protocol(grid, grid.tasks),
     )
     header = ["Score", "Best mean rank", "Methods", "Families", "Chi-square", "p", "CD"]
@@ -77,12 +78,13 @@ def friedman_table(grid: Grid, rankings: dict[str, Ranking]) -> list[Table]:
 def _tables(
     grid: Grid, comparisons: list[Comparison], title: str, opening: str, holm: str, with_score: bool
 ) -> list[Table]:
-    tables = []
+    tables, macro = [], macro_note(grid, dict.fromkeys(one.score for one in comparisons))
+    first = 0 if with_score else 1
     for on_one, test, middle in [(False, _ACROSS, ["R+", "R-"]), (True, _ON_ONE, ["95% low", "95% high"])]:
-        if rows := [_row(grid, one)[not with_score :] for one in comparisons if bool(one.task) == on_one]:
-            labels = ["Score", "Within", "A", "B"][not with_score :]
+        if rows := [_row(grid, one)[first:] for one in comparisons if bool(one.task) == on_one]:
+            labels = ["Score", "Within", "A", "B"][first:]
             header = [*labels, "A's lead", *middle, "Wins/ties/losses", "p", "Holm p", "Better"]
-            caption = sentences(opening, test, f"{holm}; bold is below {LEVEL}.", protocol(grid, grid.tasks))
+            caption = sentences(opening, test, f"{holm}; bold is below {LEVEL}.", macro, protocol(grid, grid.tasks))
             scope = "" if len(grid.tasks) == 1 else ", on each data set" if on_one else ", across data sets"
             tables.append(Table(title + scope, caption, header, rows, len(labels)))
     return tables

@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from skewlab.evaluation.grid import Cell, Grid, sign
-from skewlab.evaluation.paired import corrected_t
 from skewlab.evaluation.ranking import Ranking
 from skewlab.evaluation.record import RUN_COLUMNS, SCORES, Record
 from skewlab.report.table import Entry, Table, number
-from skewlab.report.wording import SCORE_NAMES, count, legend, listing, marks, protocol, sentences
+from skewlab.report.wording import SCORE_NAMES, count, legend, listing, macro_note, marks, protocol, sentences
 
 MAIN_SCORES = ["f1", "gmean", "auc", "pr_auc", "f1_tuned", "gmean_tuned"]
 
@@ -53,7 +52,7 @@ def runs_table(grid: Grid, scores: list[str] | None = None) -> Table:
         for method, cell in grid.row(task).items()
     ]
     header = ["Data set", "Method", *(SCORE_NAMES[score] for score in scores)]
-    return Table("Scores", _caption(grid, "Mean", rows), header, rows, labels=2)
+    return Table("Scores", _caption(grid, "Mean", rows, scores), header, rows, labels=2)
 
 
 def score_table(grid: Grid, score: str, ranking: Ranking) -> Table:
@@ -68,39 +67,36 @@ def score_table(grid: Grid, score: str, ranking: Ranking) -> Table:
         ranks["Mean rank"] = ranking.by_task
         if ranking.families < len(ranking.tasks):
             ranks[f"Mean rank, {count(ranking.families, 'family', 'families')}"] = ranking.by_family
-        if gaps := [task for task in grid.tasks if task not in ranking.tasks]:
-            remark = f"The ranks leave out {listing(gaps)}, where not every method can be compared."
+        if left_out := [task for task in grid.tasks if task not in ranking.tasks]:
+            remark = f"The ranks leave out {listing(left_out)}, where not every method can be compared."
     footer = [
         [Entry(label), *(number(of.get(name, np.nan), ".2f", of.get(name) == of.min()) for name in grid.methods)]
         for label, of in ranks.items()
     ]
     name = SCORE_NAMES[score]
-    caption = _caption(grid, f"{name}{' (lower is better)' * (sign(score) < 0)}: mean", rows)
+    direction = " (lower is better)" if sign(score) < 0 else ""
+    caption = _caption(grid, f"{name}{direction}: mean", rows, [score])
     return Table(name, sentences(caption, remark), ["Data set", *grid.methods], rows, footer=footer)
 
 
-def intervals(grid: Grid, task: str, score: str) -> dict[str, tuple[float, float]]:
-    """Each method's 95% interval, cut to the score's range; none where there is one fold, or all folds agree."""
-    folds = grid.folds[task]
-    estimate = corrected_t(folds.scores[score], folds.test_share)
-    bounds = np.clip([estimate.low, estimate.high], -1 if score == "mcc" else 0, 1).T
-    return {method: (low, high) for method, (low, high) in zip(grid.methods, bounds, strict=True) if low < high}
-
-
 def interval_table(grid: Grid) -> Table:
-    """Every score of every run with its interval."""
+    """Every score of every run, with its interval and the level of chance."""
     rows = []
     for task in grid.tasks:
-        bounds = {score: intervals(grid, task, score) for score in grid.scores}
         for method, cell in grid.row(task).items():
+            estimates = grid.estimates(task, method)
             for score in filter(cell.defined.get, grid.scores):
-                names = map(Entry, [task, method, SCORE_NAMES[score]])
-                rows.append([*names, _entry(cell, score), *map(number, bounds[score].get(method, (np.nan, np.nan)))])
+                figures = [*estimates.bounds(score), estimates.chance.get(score, np.nan)]
+                rows.append(
+                    [*map(Entry, [task, method, SCORE_NAMES[score]]), _entry(cell, score), *map(number, figures)]
+                )
     caption = sentences(
-        _caption(grid, "Mean", rows),
-        "The 95% intervals allow for folds sharing their training rows; they need two folds whose scores differ.",
+        _caption(grid, "Mean", rows, grid.scores),
+        "The 95% intervals come from resampling the test rows, by group or block of time where the split has them.",
+        "Chance is the score of guessing without the features.",
     )
-    return Table("Intervals", caption, ["Data set", "Method", "Score", "Mean", "95% low", "95% high"], rows, labels=3)
+    header = ["Data set", "Method", "Score", "Mean", "95% low", "95% high", "Chance"]
+    return Table("Intervals", caption, header, rows, labels=3)
 
 
 def _entry(cell: Cell | None, score: str, bold: bool = False) -> Entry:
@@ -113,12 +109,13 @@ def _entry(cell: Cell | None, score: str, bold: bool = False) -> Entry:
     return Entry(f"{cell.mean[score]:.3f}", cell.mean[score], cell.std[score], marks(cell, score), bold)
 
 
-def _caption(grid: Grid, opening: str, rows: list[list[Entry]]) -> str:
+def _caption(grid: Grid, opening: str, rows: list[list[Entry]], scores: list[str]) -> str:
     entries = [entry for row in rows for entry in row]
-    spread = " ± standard deviation" * any(entry.spread_text for entry in entries)
-    best = "; the best on each data set in bold" * any(entry.bold for entry in entries)
+    spread = " ± standard deviation" if any(entry.spread_text for entry in entries) else ""
+    best = "; the best on each data set in bold" if any(entry.bold for entry in entries) else ""
     return sentences(
         f"{opening}{spread} over the test folds{best}.",
+        macro_note(grid, scores),
         protocol(grid, grid.tasks),
         legend(entry.mark for entry in entries),
     )

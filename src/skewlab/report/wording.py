@@ -20,6 +20,7 @@ SCORE_NAMES = {
     "f1_tuned": "Tuned F1",
     "gmean_tuned": "Tuned G-mean",
 }
+MACRO_AVERAGES = {"f1", "auc", "pr_auc", "precision", "recall", "specificity", "f1_tuned"}
 FAILED, FELL_BACK, UNDEFINED = "†", "‡", "§"
 MARKS = {
     FAILED: "A fold failed: the mean is of the others, and is not ranked against methods that finished that fold.",
@@ -28,10 +29,32 @@ MARKS = {
 }
 
 
+def score_name(grid: Grid, score: str, tasks: Iterable[str] | None = None) -> str:
+    """A score's name, with `macro` in front if it is an average over the classes on all the tasks."""
+    tasks = list(grid.tasks if tasks is None else tasks)
+    macro = score in MACRO_AVERAGES and tasks and _with_many_classes(grid, tasks) == tasks
+    return f"macro {SCORE_NAMES[score]}" if macro else SCORE_NAMES[score]
+
+
+def macro_note(grid: Grid, scores: Iterable[str]) -> str:
+    """Which of the scores are macro averages, and on which data sets."""
+    names = [SCORE_NAMES[score] for score in scores if score in MACRO_AVERAGES]
+    tasks = _with_many_classes(grid, grid.tasks)
+    if not names or not tasks:
+        return ""
+    what = "is a macro average" if len(names) == 1 else "are macro averages"
+    return f"On {listing(tasks, 4)}, {listing(names, 8)} {what}: the mean of each class against the rest."
+
+
+def _with_many_classes(grid: Grid, tasks: Iterable[str]) -> list[str]:
+    return [task for task in tasks if len(grid.dataset(task).get("classes", {})) > 2]
+
+
 def marks(cell: Cell, score: str | None = None) -> str:
     """The marks of a cell, or of one of its scores."""
     undefined = score is not None and 0 < cell.defined[score] < len(cell.finished)
-    return FAILED * bool(cell.failed) + FELL_BACK * bool(cell.fell_back) + UNDEFINED * bool(undefined)
+    applies = {FAILED: cell.failed, FELL_BACK: cell.fell_back, UNDEFINED: undefined}
+    return "".join(mark for mark in MARKS if applies[mark])
 
 
 def legend(used: Iterable[str]) -> str:
@@ -64,7 +87,7 @@ def protocol(grid: Grid, tasks: Iterable[str]) -> str:
     parts = [words + (f" for {listing(names, 4)}" if len(by_words) > 1 else "") for words, names in by_words.items()]
     settings = [set(method.settings) for method in grid.methods.values()]
     shared = " ".join(sorted(set.intersection(*settings))) if settings else ""
-    return sentences(f"Protocol: {'; '.join(parts)}." * bool(parts), f"Settings: {shared}." * bool(shared))
+    return sentences(f"Protocol: {'; '.join(parts)}." if parts else "", f"Settings: {shared}." if shared else "")
 
 
 def _split_words(grid: Grid, task: str) -> str:
@@ -73,22 +96,26 @@ def _split_words(grid: Grid, task: str) -> str:
     keys = [key for cell in cells for key in cell.finished + cell.failed if key[2] != NO_FOLD]
     if not keys:
         return "no folds"
-    seeds, repeats, folds = ({key[place] for key in keys} for place in range(3))
+    seeds, repeats, folds = (set(values) for values in zip(*keys, strict=True))
     config: dict[str, Any] = next((run.config["split"] for cell in cells for run in cell.runs), {})
     share = config.get("test_size")
     tested = f" with {share:.0%} of the rows for testing" if isinstance(share, float) else ""
-    words = {
-        "cv": f"stratified {len(folds)}-fold cross-validation" + f" repeated {len(repeats)} times" * (len(repeats) > 1),
+    repeated = f" repeated {len(repeats)} times" if len(repeats) > 1 else ""
+    names = {
+        "cv": f"stratified {len(folds)}-fold cross-validation{repeated}",
         "holdout": count(len(repeats) * len(folds), "stratified holdout split") + tested,
-        "group": f"{len(folds)}-fold cross-validation by group"
-        + f" repeated {len(repeats)} times" * (len(repeats) > 1),
+        "group": f"{len(folds)}-fold cross-validation by group{repeated}",
         "time": count(len(folds), "split") + " in time, tested on later rows",
-        "given": "a given test file",
+        "given": "a given test file" if len(folds) == 1 else f"{len(folds)} given folds",
     }
     _, split, settings = grid.tasks[task]
-    plain = ("split.folds=", "split.repeats=", "split.test_size=")
-    extras = [setting for setting in settings if not setting.startswith(plain)]
     seeded = ("seed " if len(seeds) == 1 else "pooled over seeds ") + listing([str(seed) for seed in sorted(seeds)])
-    seeded += " (not every method has each)" * any(cell.finished and set(cell.seeds) != seeds for cell in cells)
-    together = split != "group" and any(run.details.get("grouped") for cell in cells for run in cell.runs)
-    return ", ".join([words.get(split, split), seeded, *["copied rows kept together"] * together, *extras])
+    if any(cell.finished and set(cell.seeds) != seeds for cell in cells):
+        seeded += " (not every method has each)"
+    words = [names.get(split, split), seeded]
+    # Given folds are used as they are, copies and all.
+    as_given = split == "given" and len(folds) > 1
+    if split != "group" and not as_given and any(run.details.get("grouped") for cell in cells for run in cell.runs):
+        words.append("copied rows kept together")
+    said_already = ("split.folds=", "split.repeats=", "split.test_size=")
+    return ", ".join([*words, *(setting for setting in settings if not setting.startswith(said_already))])

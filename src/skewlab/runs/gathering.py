@@ -10,6 +10,7 @@ from skewlab.audit.families import families_of
 from skewlab.audit.findings import audit
 from skewlab.data.splits import Fold
 from skewlab.evaluation.decisions import decision_report
+from skewlab.evaluation.intervals import resampling_units
 from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
 from skewlab.pipeline.thresholds import Decision
 from skewlab.runs.plan import Problem, Run
@@ -125,7 +126,22 @@ def _predictions(problem: Problem, finished: Finished, rule: str) -> pd.DataFram
     }
     if rule in arrays:
         columns[_column_of(rule)] = spelled(arrays[rule])
+    units = _units(problem)
+    if units is not None:
+        columns["unit"] = units[tested]
     return pd.DataFrame(columns)
+
+
+def _units(problem: Problem) -> np.ndarray | None:
+    """The group or block of time of each row that some fold tests; None if the split treats each row on its own."""
+    tested = np.flatnonzero(np.bincount(np.concatenate([fold.test for fold in problem.split.folds])))
+    ties = problem.split.ties[tested]
+    found = resampling_units(ties.groups, ties.times)
+    if found is None:
+        return None
+    units = np.full(len(problem.dataset.labels), -1)
+    units[tested] = found
+    return units
 
 
 def _column_of(rule: str) -> str:

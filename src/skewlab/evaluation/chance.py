@@ -1,0 +1,55 @@
+"""What a model that ignores the features would score, and whether a model does better."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from skewlab.evaluation.intervals import Interval
+from skewlab.evaluation.paired import LEVEL
+
+
+def chance_levels(counts: np.ndarray, positive: int | None) -> dict[str, float]:
+    """The scores of guessing, on rows with these class counts.
+
+    Of two classes, recall and specificity have no such level: flagging every row or none makes them perfect.
+    """
+    shares = counts / counts.sum()
+    even = 1 / np.count_nonzero(counts)
+    levels = {"auc": 0.5, "gmean": even, "balanced_accuracy": even, "accuracy": shares.max(), "mcc": 0}
+    if positive is None:
+        levels |= {"pr_auc": even, "precision": even, "recall": even, "f1": even, "brier": 1 - shares @ shares}
+    else:
+        share = shares[positive]
+        levels |= {"pr_auc": share, "precision": share, "f1": 2 * share / (1 + share), "brier": share * (1 - share)}
+    levels |= {"f1_tuned": levels["f1"], "gmean_tuned": even}
+    return {score: float(level) for score, level in levels.items()}
+
+
+def beats_chance(
+    intervals: Mapping[str, Interval], counts: Sequence[np.ndarray], positive: int | None, tried: int = 1
+) -> bool | None:
+    """Whether AUC or PR-AUC is significantly above that of a random order; None if there is no interval to tell by.
+
+    Parameters
+    ----------
+    counts
+        The class counts of each test fold.
+    tried
+        How many methods this one is the best of.
+    """
+    auc, pr_auc = (intervals[score].bounds(LEVEL / tried)[0] for score in ("auc", "pr_auc"))
+    if np.isnan(auc):
+        return None
+    random_orders = [
+        random_average_precision(cases, fold.sum())
+        for fold in counts
+        for cases in (fold if positive is None else [fold[positive]])
+        if 0 < cases < fold.sum()
+    ]
+    return bool(auc > 0.5 or pr_auc > np.mean(random_orders))
+
+
+def random_average_precision(positives: int, rows: int) -> float:
+    """The mean average precision of rows in random order. On few rows it is well above the positives' share."""
+    harmonic = np.sum(1 / np.arange(1, rows + 1))
+    return float((positives - 1 + (rows - positives) * harmonic / rows) / (rows - 1))

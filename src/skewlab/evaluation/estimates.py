@@ -1,0 +1,36 @@
+"""What one method's predictions on one data set say beyond its mean scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from skewlab.evaluation.chance import beats_chance, chance_levels
+from skewlab.evaluation.intervals import Interval, mean_intervals
+from skewlab.evaluation.predictions import classes_of, tested_folds
+from skewlab.evaluation.record import RunRecord
+
+
+class Estimates:
+    """The intervals and chance levels of some runs that differ only in their seed.
+
+    Attributes
+    ----------
+    intervals, chance
+        By score; empty if no fold finished.
+    """
+
+    def __init__(self, runs: Sequence[RunRecord], dataset: dict[str, Any]) -> None:
+        classes, self._positive = classes_of(dataset)
+        folds = [fold for run in runs for fold in tested_folds(run, classes, self._positive).values()]
+        self._counts = [np.bincount(fold.labels, minlength=len(classes)) for fold in folds]
+        self.intervals: dict[str, Interval] = mean_intervals(folds, self._positive) if folds else {}
+        self.chance = chance_levels(np.sum(self._counts, axis=0), self._positive) if folds else {}
+
+    def bounds(self, score: str) -> tuple[float, float]:
+        """A score's 95% interval; NaN if it has none."""
+        return self.intervals[score].bounds() if score in self.intervals else (np.nan, np.nan)
+
+    def no_better_than_chance(self, tried: int = 1) -> bool:
+        """Whether the method, the best of `tried`, fails to rank the test rows better than a random order does."""
+        return bool(self.intervals) and beats_chance(self.intervals, self._counts, self._positive, tried) is False

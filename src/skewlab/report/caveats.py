@@ -1,0 +1,98 @@
+"""What the answer warns of: a model that does not beat chance, a missed target, and trouble in the folds."""
+
+from collections.abc import Iterable
+
+from skewlab.evaluation.grid import Cell, Grid, sign
+from skewlab.report.wording import SCORE_NAMES, listing, macro_note, score_name
+
+UNREACHABLE = "No threshold gave"  # how a fold's note begins when its held-out rows could not reach the rule's target
+
+
+def against_chance(grid: Grid, tasks: Iterable[str]) -> list[str]:
+    """Where even the best method does not beat chance, in its ranking of the rows or else in the metric."""
+    leaders = {task: best for task in tasks if (best := grid.leader(task))}
+    useless = [task for task in leaders if grid.no_better_than_chance(task)]
+    behind = [task for task in leaders if task not in useless and _not_above_chance(grid, task, leaders[task])]
+    said = []
+    if useless:
+        who = _the_best(grid, useless, leaders)
+        said.append(
+            f"On {listing(useless)}, {who} does not beat chance: it ranks the test rows not significantly better than "
+            "a random order. Do not rely on its predictions."
+        )
+    if behind:
+        name = score_name(grid, grid.metric, behind)
+        said.append(f"On {listing(behind)}, {_the_best(grid, behind, leaders)} does not beat chance in {name}.")
+    return said
+
+
+def caveats(grid: Grid) -> list[str]:
+    """The sentences that end the answer."""
+    said = _missed_targets(grid)
+    asked = grid.about["metric"]
+    if grid.metric != asked:
+        said.append(f"{SCORE_NAMES[asked]} is undefined in every fold, so {SCORE_NAMES[grid.metric]} takes its place.")
+    if note := macro_note(grid, [grid.metric]):
+        said.append(note)
+    troubles = {
+        "Folds failed in {}.": lambda cell: cell.failed,
+        "The sampler fell back or did nothing in some folds of {}.": lambda cell: cell.fell_back,
+        "Skipped: {}.": lambda cell: cell.skipped,
+    }
+    for words, applies in troubles.items():
+        if names := [_cell_name(grid, *key) for key, cell in grid.cells.items() if applies(cell)]:
+            said.append(words.format(listing(names, 3)))
+    flagged = [
+        name
+        for name, about in grid.about["datasets"].items()
+        if any(finding["serious"] for finding in (about.get("audit") or {}).get("findings", []))
+    ]
+    if flagged:
+        said.append(f"The audit of {listing(flagged)} has a serious finding: read it before relying on these scores.")
+    return said
+
+
+def _the_best(grid: Grid, tasks: list[str], leaders: dict[str, str]) -> str:
+    if len(grid.methods) == 1:
+        return leaders[tasks[0]]
+    return f"even the best method, {leaders[tasks[0]]}," if len(tasks) == 1 else "even the best method"
+
+
+def _not_above_chance(grid: Grid, task: str, method: str) -> bool:
+    chance = grid.estimates(task, method).chance.get(grid.metric)
+    return chance is not None and sign(grid.metric) * (grid.cells[task, method].mean[grid.metric] - chance) <= 0
+
+
+def _missed_targets(grid: Grid) -> list[str]:
+    """Where `decision.at_least` did not hold on the test rows, or the held-out rows gave no threshold for it."""
+    missed: dict[str, list[str]] = {}
+    for key, cell in grid.cells.items():
+        decision = (cell.runs[0].config.get("decision") or {}) if cell.runs else {}
+        reached = _reached(cell, decision["rule"]) if decision.get("at_least") else None
+        if reached is None:
+            continue
+        aim = f"A {decision['rule']} of at least {100 * decision['at_least']:g}%"
+        unreachable = any(UNREACHABLE in note for _, note in cell.notes)
+        if reached < decision["at_least"]:
+            verdict = "cannot be reached" if unreachable else "was not reached on the test rows"
+        elif unreachable:
+            verdict = "cannot be reached reliably in every fold"
+        else:
+            continue
+        missed.setdefault(f"{aim} {verdict}", []).append(f"{_cell_name(grid, *key)} gives {reached:.1%}")
+    return [f"{verdict}: {listing(names, 3)}." for verdict, names in missed.items()]
+
+
+def _reached(cell: Cell, rule: str) -> float | None:
+    """The rule's recall or precision on all the test rows; None if it was not applied."""
+    reports = [run.details["decision"] for run in cell.runs if run.details.get("decision")]
+    if not reports:
+        return None
+    if rule == "recall":
+        return float(sum(report["recall"] for report in reports) / len(reports))
+    right, flagged = (sum(report[key] for report in reports) for key in ("right_per_1000", "flagged_per_1000"))
+    return float(right / flagged) if flagged else 0.0
+
+
+def _cell_name(grid: Grid, task: str, method: str) -> str:
+    return f"{method} on {task}" if len(grid.tasks) > 1 else method
