@@ -10,6 +10,7 @@ import pandas as pd
 from skewlab.cli.terminal import say, show_table
 from skewlab.columns.describing import column_table
 from skewlab.data.dataset import Dataset
+from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
@@ -66,8 +67,9 @@ def show_results(analysis: Analysis, record: Record) -> None:
     say("")
     for sentence in opening(analysis):
         say(sentence)
-    if len(record.runs) == 1:
+    if len(record.runs) == 1 and not any(map(analysis.grid.no_better_than_chance, analysis.grid.tasks)):
         _show_run(record.runs[0])
+    _show_useless_models(analysis.grid)
     _show_notes(record.results, "skipped", "yellow")
     _show_notes(record.results, "failed", "red")
 
@@ -76,7 +78,7 @@ def show_how_to_save(analysis: Analysis) -> None:
     """On one data set, the command that keeps the best method."""
     grid = analysis.grid
     best = sorted(grid.best(grid.metric)) if len(grid.tasks) == 1 else []
-    if not best:
+    if not best or grid.no_better_than_chance(best[0][0]):
         return
     run = grid.cells[best[0]].runs[0]
     if not run.config["model"]["_target_"].startswith("skewlab."):
@@ -94,6 +96,13 @@ def show_how_to_save(analysis: Analysis) -> None:
     words += map(str, run.identity.settings)
     say("To keep the best as a model that scores new rows:")
     say("  " + shlex.join(["skewlab", "run", *words, "save=true"]), "bold", copyable=True)
+
+
+def _show_useless_models(grid: Grid) -> None:
+    for (task, method), cell in grid.cells.items():
+        was_saved = any(run.details.get("saved", {}).get("status") == "ok" for run in cell.runs)
+        if was_saved and grid.estimates(task, method).no_better_than_chance():
+            say(f"The saved model of {method} on {task} does not beat chance: do not act on what it flags.", "yellow")
 
 
 def _show_run(run: RunRecord) -> None:

@@ -195,9 +195,8 @@ def _fold_columns(keys: list[FoldKey], runs: list[RunRecord]) -> dict[FoldKey, i
             seed = run.identity.seed
             if len(run.predictions) and any(key[0] == seed and key not in test_rows for key in keys):
                 rows = run.predictions["row"].to_numpy(dtype=np.int64)
-                test_rows |= {
-                    (seed, *key): np.sort(rows[at]).tobytes() for key, at in fold_rows(run.predictions).items()
-                }
+                for (repeat, fold), positions in fold_rows(run.predictions).items():
+                    test_rows[seed, repeat, fold] = np.sort(rows[positions]).tobytes()
     columns: dict[bytes | FoldKey, int] = {}
     return {key: columns.setdefault(test_rows.get(key, key), len(columns)) for key in keys}
 

@@ -135,10 +135,10 @@ def mean_intervals(folds: Sequence[Tested], positive: int | None) -> dict[str, I
     holding = np.bincount(pd.unique(unit * classes + labels) % classes)
     rare_units = int(holding[holding > 0].min())
     found = {}
-    for name, values in by_fold.items():
-        means = moments(np.transpose(values))[1]
+    for name, of_folds in by_fold.items():
+        means = moments(np.transpose(of_folds))[1]
         count, centre, spread = moments(means[:-1])
-        error, bias = spread * (count - 1) / np.sqrt(max(count, 1)), (count - 1) * (centre - means[-1])
+        error, bias = spread * (count - 1) / np.sqrt(count.clip(1)), (count - 1) * (centre - means[-1])
         found[name] = Interval(float(means[-1]), float(error), float(bias), rare_units, *score_range(name, positive))
     widening = _widening(found["auc"]) if len(folds) > 1 else 1
     return {name: interval._replace(error=interval.error * widening) for name, interval in found.items()}
