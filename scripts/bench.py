@@ -12,6 +12,7 @@ from benchmarks.measuring import Bench
 
 JOBS = {job.__name__: job for module in (estimators, commands, files, sweeps, papers) for job in module.JOBS}
 LONG = {job.__name__ for module in (files, sweeps, papers) for job in module.LONG}
+PLAIN = Path(__file__).with_name("plain.py")
 LIMIT, QUICK_LIMIT = 300, 8
 
 
@@ -34,20 +35,19 @@ def graphics_card() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(JOBS)}; by default all")
-    parser.add_argument("--baseline", type=Path, help="a script with the papers' methods on stock libraries")
+    parser.add_argument("--baseline", type=Path, default=PLAIN, help="the papers' methods on stock libraries")
     parser.add_argument("--quick", action="store_true", help="small tables only, and none of the long jobs")
     parser.add_argument("--limit", type=float, help=f"the seconds that a case of a table by size may take ({LIMIT})")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="only these rows of the tables by size")
     arguments = parser.parse_args()
     if unknown := set(arguments.jobs) - set(JOBS):
         parser.error(f"there is no job {', '.join(unknown)}")
-    if arguments.baseline and not arguments.baseline.is_file():
+    if not arguments.baseline.is_file():
         parser.error(f"there is no file {arguments.baseline}")
     start, limit = time.perf_counter(), arguments.limit or (QUICK_LIMIT if arguments.quick else LIMIT)
     print(f"{processor()}, {os.cpu_count()} cores, {graphics_card()}")
     with tempfile.TemporaryDirectory() as scratch:
-        baseline = arguments.baseline and arguments.baseline.resolve()
-        bench = Bench(Path(scratch), baseline, arguments.quick, limit, arguments.only)
+        bench = Bench(Path(scratch), arguments.baseline.resolve(), arguments.quick, limit, arguments.only)
         for name in arguments.jobs or [name for name in JOBS if not (arguments.quick and name in LONG)]:
             JOBS[name](bench)
     print(f"\nThe benchmark took {time.perf_counter() - start:.0f} s.")
