@@ -46,6 +46,11 @@ def test_self_paced_shares_worked_by_hand(pace, expected):
     assert np.unique(errors[drawn], return_counts=True)[1].tolist() == expected
 
 
+def test_self_paced_repeats_the_rows_of_a_bin_that_is_smaller_than_its_share():
+    errors = np.repeat([0.0, 1.0], [500, 2])
+    assert errors[draw_by_hardness(errors, 40, 5, 1e16, np.random.default_rng(0))].sum() == 20
+
+
 def test_self_paced_members_take_their_pace_and_errors_from_those_before(monkeypatch):
     calls = []
 
@@ -56,7 +61,7 @@ def test_self_paced_members_take_their_pace_and_errors_from_those_before(monkeyp
     monkeypatch.setattr("skewlab.models.self_paced.draw_by_hardness", watched)
     X, y = np.random.default_rng(0).normal(size=(100, 2)), np.repeat([0, 1], [80, 20])
     model = SelfPaced(n_estimators=4, random_state=0).fit(X, y)
-    (_, first), (errors, second), (_, last) = calls[::2]
+    (_, first), (errors, second), (_, last) = calls
     np.testing.assert_allclose([first, second, 1 / last], [3**-0.5, 3**0.5, 0], atol=1e-12)
     inputs = (X - X.mean(0)) / X.std(0)
     np.testing.assert_allclose(errors, np.mean([tree.predict(inputs[:80]) for tree in model.estimators_[:2]], axis=0))

@@ -15,7 +15,7 @@ def resample(common, rare, count, **settings):
     return sampler, sampler.fit_resample(X, y)[0][len(X) :, 0]
 
 
-def test_rows_are_drawn_by_their_foreign_neighbours_and_stay_in_their_cluster():
+def test_rows_are_drawn_by_their_other_class_neighbours_and_stay_in_their_cluster():
     # Of their two nearest, 0 and 1 each have one common row; 50 and 51 have two and one; 100 to 102 have none.
     sampler, made = resample([-1, 49.5, 49.6], [0, 1, 50, 51, 100, 101, 102], 4000, k_neighbors=2)
     low, middle = (made >= 0) & (made <= 1), (made >= 50) & (made <= 51)

@@ -148,12 +148,12 @@ def test_neighbours_are_exact_on_a_small_table_and_close_on_a_large_one(monkeypa
     labels = (rng.random(1500) < 0.2).astype(int)
     points = rng.normal(2 * labels[:, None], size=(1500, 2))
     exact = (labels[cdist(points, points).argsort(1)[:, 1:6]] != labels[:, None]).sum(1)
-    np.testing.assert_array_equal(neighbours.foreign_neighbours(points, labels, 5), exact)
+    np.testing.assert_array_equal(neighbours.other_class_neighbours(points, labels, 5), exact)
     for module in neighbours, oversampler:
         monkeypatch.setattr(module, "EXACT_ROWS", 1000)
     monkeypatch.setattr(neighbours, "CELL_ROWS", 200)
     assert sorted(np.concatenate(neighbours.cells(points, 200))) == list(range(1500))
-    assert 0.9 < (neighbours.foreign_neighbours(points, labels, 5) == exact).mean() < 1
+    assert 0.9 < (neighbours.other_class_neighbours(points, labels, 5) == exact).mean() < 1
     sampler = quick_ogpg()
     sampler.fit_resample(points, labels)
     assert neighbours.APPROXIMATE in sampler.notes_

@@ -19,7 +19,7 @@ def medians(values: np.ndarray) -> np.ndarray:
 
 
 def category_slots(codes: np.ndarray, levels: int) -> np.ndarray:
-    """A slot for each category code and, last, for a gap; -1 for what the rows do not hold.
+    """A slot for each category code and, last, for a missing value; -1 for what the rows do not hold.
 
     The commonest categories have a slot of their own, and those past `MOST_LEVELS` share the last one.
     """
@@ -39,18 +39,18 @@ def slot_of(codes: np.ndarray, slots: np.ndarray) -> np.ndarray:
 
 @dataclass
 class Vectoriser:
-    """Z-scores for numbers, a 0/1 column for each number that had gaps, and one-hot codes for categories.
+    """Z-scores for numbers, a 0/1 column for each number with missing values, and one-hot codes for categories.
 
     Attributes
     ----------
     numbers
-        The places of the numeric features.
+        The indices of the numeric features.
     fill, mean, scale
-        For each of them, what stands in for a gap, and the mean and standard deviation.
+        For each of them, what stands in for a missing value, and the mean and standard deviation.
     gapped
-        Which of them had gaps.
+        Which of them had missing values.
     slots
-        For the place of each categorical feature, its `category_slots`.
+        For the index of each categorical feature, its `category_slots`.
     """
 
     numbers: np.ndarray
@@ -66,13 +66,14 @@ class Vectoriser:
         numbers = np.flatnonzero(rows.levels == 0)
         values = rows.values.take(numbers, axis=1) if rows.levels.any() else rows.values
         fill, mean = medians(values), values.mean(0)
-        if len(gapped := np.flatnonzero(np.isnan(mean))):
+        gapped = np.flatnonzero(np.isnan(mean))
+        if len(gapped):
             values = np.where(np.isnan(values), fill, values)
             mean = values.mean(0)
         scale = np.where((values != values[0]).any(0), values.std(0, mean=mean[None]), 0)
         slots = {
-            int(place): category_slots(rows.values[:, place], rows.levels[place])
-            for place in np.flatnonzero(rows.levels)
+            int(column): category_slots(rows.values[:, column], rows.levels[column])
+            for column in np.flatnonzero(rows.levels)
         }
         return cls(numbers, fill, mean, np.where(scale > 0, scale, 1), gapped, slots)
 
@@ -84,18 +85,19 @@ class Vectoriser:
     def encode(self, rows: Rows) -> np.ndarray:
         """Rows by `width` finite numbers."""
         values = (rows.values.take(self.numbers, axis=1) if self.slots else rows.values) - self.mean
-        if (gaps := np.isnan(values)).any():
-            np.copyto(values, self.fill - self.mean, where=gaps)
+        missing = np.isnan(values)
+        if missing.any():
+            np.copyto(values, self.fill - self.mean, where=missing)
         values /= self.scale
         values.clip(-FARTHEST, FARTHEST, out=values)
         if self.width == len(self.numbers):
             return values
-        codes = [slot_of(rows.values[:, place], slots)[:, None] == np.arange(slots.max() + 1)
-                 for place, slots in self.slots.items()]  # fmt: skip
-        return np.hstack([values, gaps[:, self.gapped], *codes])
+        codes = [slot_of(rows.values[:, column], slots)[:, None] == np.arange(slots.max() + 1)
+                 for column, slots in self.slots.items()]  # fmt: skip
+        return np.hstack([values, missing[:, self.gapped], *codes])
 
     def decode(self, points: np.ndarray, real: Rows, rng: np.random.Generator) -> Rows:
-        """The rows nearest to made-up points. A slot that several categories share takes one from a `real` row."""
+        """The rows nearest to synthetic points. A slot that several categories share takes one from a `real` row."""
         if self.width == len(self.numbers):
             return Rows(points * self.scale + self.mean, real.levels)
         values = np.empty((len(points), len(real.levels)))
@@ -103,11 +105,12 @@ class Vectoriser:
         values[:, self.numbers] = points[:, : len(self.numbers)] * self.scale + self.mean
         gapped = self.numbers[self.gapped]
         values[:, gapped] = np.where(points[:, len(self.numbers) : start] > 0.5, np.nan, values[:, gapped])
-        for place, slots in self.slots.items():
-            block = points[:, start : (start := start + slots.max() + 1)]
-            held = slot_of(real.values[:, place], slots)
+        for column, slots in self.slots.items():
+            block = points[:, start : start + slots.max() + 1]
+            start += block.shape[1]
+            held = slot_of(real.values[:, column], slots)
             counts = np.bincount(held, minlength=block.shape[1])
             chosen = np.where(counts > 0, block, -np.inf).argmax(1)
             donors = np.argsort(held, kind="stable")[(counts.cumsum() - counts)[chosen] + rng.integers(counts[chosen])]
-            values[:, place] = real.values[donors, place]
+            values[:, column] = real.values[donors, column]
         return Rows(values, real.levels)

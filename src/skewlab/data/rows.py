@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from skewlab.data.class_settings import Subset
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -101,6 +103,8 @@ class TrainingSet:
         What an error on each class costs; None when all cost the same.
     weights
         What each of `rows` counts for; None when all count the same.
+    subset
+        How to adjust the counts in a `sampling_strategy`; None if these are all the training rows.
     features
         The fitted `Features` that made these rows of the user's columns.
     bags
@@ -120,6 +124,7 @@ class TrainingSet:
     sampler: RowSampler | None = None
     costs: np.ndarray | None = None
     weights: np.ndarray | None = None
+    subset: Subset | None = None
     features: Any = None
     bags: Bags | None = None
     read: Callable[[Any], Rows] | None = None

@@ -45,15 +45,15 @@ class Cascade(OneShot):
         filled = np.unique(means.labels_)
         self.centres_ = means.cluster_centers_[filled]
         self.estimators_ = [
-            self._tree().fit(inputs[mine], labels[mine], None if weights is None else weights[mine])
-            for mine in means.labels_ == filled[:, None]
+            self._tree().fit(inputs[members], labels[members], None if weights is None else weights[members])
+            for members in means.labels_ == filled[:, None]
         ]
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         cluster, scores = pairwise_distances_argmin(inputs, self.centres_), np.zeros((len(inputs), self.class_count_))
-        for at in np.unique(cluster):
-            tree = self.estimators_[at]
-            scores[np.ix_(cluster == at, tree.classes_)] = tree.predict_proba(inputs[cluster == at])
+        for index in np.unique(cluster):
+            tree = self.estimators_[index]
+            scores[np.ix_(cluster == index, tree.classes_)] = tree.predict_proba(inputs[cluster == index])
         return scores
 
     def _tree(self) -> DecisionTreeClassifier:

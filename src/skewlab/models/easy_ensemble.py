@@ -45,6 +45,7 @@ class EasyEnsemble(BalancedEnsemble, AdaBoost):
         except ValueError as error:
             if "worse than random" not in str(error):
                 raise
-        if (note := "No tree could tell some member's rows apart, so it gives the class shares.") not in self.notes_:
+        note = "No tree could tell some member's rows apart, so it gives the class shares."
+        if note not in self.notes_:
             self.notes_.append(note)
         return DummyClassifier().fit(inputs, labels, weights)

@@ -11,6 +11,7 @@ import numpy as np
 from skewlab.columns.encoder import Supervision
 from skewlab.columns.estimators import fresh
 from skewlab.columns.features import Features
+from skewlab.data.class_settings import Subset
 from skewlab.data.errors import Refusal
 from skewlab.data.partition import Pair, Ties, cross_folds, inner_pairs, validation_pair
 from skewlab.data.rows import Bags, Rows, TrainingSet
@@ -86,7 +87,7 @@ class Fitting:
     def prepare(self, subset: np.ndarray | None = None) -> Prepared:
         """The training set of the rows with these indices, or of all."""
         train = np.arange(len(self.rows)) if subset is None else subset
-        valid = train[:0]
+        valid, share = train[:0], len(train) / len(self.rows)
         if self.parts.model.holds_out(np.bincount(self.labels[train])):
             kept, held = validation_pair(self.labels[train], self.ties()[train], self.parts.seed)
             train, valid = train[kept], train[held]
@@ -96,12 +97,13 @@ class Fitting:
         key = train.tobytes()
         features, encoded = self._once(("encode", key), partial(Features.fit_transform, rows, supervision, self.derive))
         valid_rows = features.transform(self.rows[valid]) if len(valid) else None
-        training, resampled = self._resample(("resample", key), encoded, train, valid_rows, valid)
+        training, resampled = self._resample(("resample", key), encoded, train, valid_rows, valid, share)
 
         def bag(fold: int) -> TrainingSet:
             held = folds() == fold
             held_rows = encoded[held] if held.any() else None
-            return self._resample(("resample", key, fold), encoded[~held], train[~held], held_rows, train[held])[0]
+            bag_key = ("resample", key, fold)
+            return self._resample(bag_key, encoded[~held], train[~held], held_rows, train[held], share)[0]
 
         training = replace(
             training,
@@ -121,11 +123,18 @@ class Fitting:
         return np.concatenate(indices), np.concatenate(scores)
 
     def _resample(
-        self, key: tuple[Any, ...], rows: Rows, train: np.ndarray, valid_rows: Rows | None, valid: np.ndarray
+        self,
+        key: tuple[Any, ...],
+        rows: Rows,
+        train: np.ndarray,
+        valid_rows: Rows | None,
+        valid: np.ndarray,
+        share: float,
     ) -> tuple[TrainingSet, Resampled]:
-        """The training set of encoded `rows`, which are those at the indices `train`."""
+        """The training set of encoded `rows`, which are those at the indices `train`, for a fit on `share` of all."""
         resampler, labels, weights = self.parts.resampler, self.labels[train], self._weights(train)
-        resampled = self._once(key, lambda: self._resampler_for(train).resample(rows, labels, self.classes))
+        subset = Subset(np.bincount(self.labels), share) if len(train) < len(self.rows) else None
+        resampled = self._once(key, lambda: fresh(resampler).for_subset(subset).resample(rows, labels, self.classes))
         if weights is not None and (resampled.origin < 0).any():
             raise Refusal(
                 f"{type(resampler).__name__} makes new rows, for which there is no sample_weight. Leave out the "
@@ -143,14 +152,9 @@ class Fitting:
             sampler=resampler.row_sampler(resampled.labels),
             costs=resampler.costs(np.bincount(labels)),
             weights=None if weights is None else weights[resampled.origin],
+            subset=subset,
         )
         return training, resampled
-
-    def _resampler_for(self, train: np.ndarray) -> Balancer:
-        resampler = fresh(self.parts.resampler)
-        if hasattr(resampler, "for_share"):
-            return resampler.for_share(len(train) / len(self.rows))
-        return resampler
 
     def _weights(self, indices: np.ndarray) -> np.ndarray | None:
         return None if self.weights is None else self.weights[indices]

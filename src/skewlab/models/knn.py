@@ -41,19 +41,19 @@ class KNN(Stock):
         order = (
             np.random.default_rng(self._seed).permutation(len(labels)) if training.rows.levels.any() else slice(None)
         )
-        super()._fit(inputs[order], labels[order], weights, training)
+        self.points_, self.labels_ = inputs[order], labels[order]
+        super()._fit(self.points_, self.labels_, weights, training)
 
     def scores(self, rows: Rows) -> np.ndarray:
         with steady_neighbours(rows.values):
             return super().scores(rows)
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        if self.weights == "distance":
+        if self.weights == "distance" or not hasattr(self, "points_"):  # a model saved in format 1 lacks them
             return super()._predict(inputs)
-        stock = self.estimator_
-        exact = partial(stock.kneighbors, return_distance=False)
-        votes = stock._y[nearest(stock._fit_X, inputs, stock.n_neighbors, exact, ordered=False)]
-        return np.mean(votes[..., None] == np.arange(len(stock.classes_)), axis=1)
+        exact = partial(self.estimator_.kneighbors, return_distance=False)
+        votes = self.labels_[nearest(self.points_, inputs, self.estimator_.n_neighbors, exact, ordered=False)]
+        return np.mean(votes[..., None] == np.arange(self.class_count_), axis=1)
 
     def _estimator(self, rows: int) -> Any:
         return KNeighborsClassifier(min(self.n_neighbors, rows), weights=self.weights)

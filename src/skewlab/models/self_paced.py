@@ -51,7 +51,8 @@ class SelfPaced(BalancedEnsemble):
         del self._summed_errors
 
     def _draw(self, rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-        if not (done := len(self.estimators_)):
+        done = len(self.estimators_)
+        if not done or len(rows) == count:
             return super()._draw(rows, count, rng)
         pace = math.tan(math.pi / 2 * done / (self.n_estimators - 1))
         return rows[draw_by_hardness(self._summed_errors[rows] / done, count, self.bins, pace, rng)]
@@ -65,9 +66,15 @@ class SelfPaced(BalancedEnsemble):
 
 
 def draw_by_hardness(errors: np.ndarray, count: int, bins: int, pace: float, rng: np.random.Generator) -> np.ndarray:
-    """The places of `count` rows, of which a bin gives a share in proportion to 1 / (its mean error + `pace`)."""
+    """The indices of `count` rows, of which a bin gives a share in proportion to 1 / (its mean error + `pace`).
+
+    A bin with fewer rows than its share repeats them, as in the authors' library. The hard rows are few, and would
+    otherwise hardly count.
+    """
     binned = np.digitize(errors, np.linspace(errors.min(), errors.max(), bins + 1)[1:-1])
     sizes = np.bincount(binned)
-    shares = quotas(count, 1 / (np.bincount(binned, errors) / sizes.clip(1) + pace), sizes)
-    parts = [rng.choice(np.flatnonzero(binned == at), share, replace=False) for at, share in enumerate(shares)]
+    mean_errors = np.bincount(binned, errors) / sizes.clip(1)
+    shares = quotas(count, 1 / (mean_errors + pace), np.where(sizes > 0, count, 0))
+    members = [np.flatnonzero(binned == index) for index in range(len(sizes))]
+    parts = [rng.choice(rows, share, replace=share > len(rows)) for rows, share in zip(members, shares, strict=True)]
     return np.concatenate(parts)

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from skewlab.columns.estimators import fresh, seeded_globals
+from skewlab.data.class_settings import prepare_labels
 from skewlab.data.rows import TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores
 
@@ -37,7 +38,7 @@ class Stock(OneShot):
 class ThirdPartyModel(Stock):
     """Any classifier with `fit` and either `predict_proba` or `decision_function`.
 
-    It is given z-scores, one-hot codes and classes numbered from 0.
+    It is given z-scores and one-hot codes. `prepare_labels` chooses its labels.
 
     Parameters
     ----------
@@ -46,6 +47,8 @@ class ThirdPartyModel(Stock):
     random_state : int, RandomState or None
         Seeds it, if it has a `random_state` that is None.
     """
+
+    columns_: np.ndarray | None = None
 
     def __init__(self, estimator: Any, *, random_state: Any = None) -> None:
         self.estimator = estimator
@@ -62,11 +65,14 @@ class ThirdPartyModel(Stock):
             super()._train(training)
 
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
-        super()._fit(inputs, labels, weights, training)
-        if not hasattr(
-            self.estimator_, "predict_proba"
-        ):  # margins may be in any unit, and large ones would all score 1
-            self.unit_ = max(1, np.abs(super()._margins(inputs[:: len(inputs) // 1000 + 1])).max() / LARGEST_MARGIN)
+        self.estimator_ = self._estimator(len(labels))
+        seen = prepare_labels(self.estimator_, training.class_names, training.subset, labels)
+        self.estimator_.fit(inputs, seen[labels], **({} if weights is None else {"sample_weight": weights}))
+        self.columns_ = np.argsort(np.argsort(seen))  # it sorts 2 before 10, and a file's labels sort as text
+        if not hasattr(self.estimator_, "predict_proba"):
+            # Margins may be in any unit, and large ones would all score 1.
+            margins = super()._margins(inputs[:: len(inputs) // 1000 + 1])
+            self.unit_ = max(1, np.abs(margins).max() / LARGEST_MARGIN)
 
     def _margins(self, inputs: np.ndarray) -> np.ndarray:
         return super()._margins(inputs) / self.unit_
@@ -76,4 +82,4 @@ class ThirdPartyModel(Stock):
             scores = super()._predict(inputs)
         if scores.shape != (len(inputs), self.class_count_) or scores.min() < 0 or scores.max() > 1 + 1e-6:
             raise ValueError(f"predict_proba must give a probability for each of the {self.class_count_} classes")
-        return scores
+        return scores if self.columns_ is None else scores[:, self.columns_]

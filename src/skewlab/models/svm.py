@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from skewlab.data.parameters import Positive, parameters
+from skewlab.data.rows import TrainingSet
 from skewlab.models.stock import Stock
 from skewlab.numerics.kernels import log_kernel_blocks
 
@@ -38,11 +39,17 @@ class SVM(Stock):
     def _estimator(self, rows: int) -> Any:
         return SVC(C=self.C, kernel=self.kernel, gamma=self.gamma, cache_size=500)
 
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        self.estimator_ = self._estimator(len(labels))
+        if self.gamma == "scale":  # scikit-learn's formula, because `_margins` needs the number
+            self.estimator_.set_params(gamma=float(1 / (inputs.shape[1] * inputs.var() or 1)))
+        self.estimator_.fit(inputs, labels, weights)
+
     def _margins(self, inputs: np.ndarray) -> np.ndarray:
         """Of two classes and the Gaussian kernel, by matrix products; libsvm takes one pair of rows at a time."""
         machine = self.estimator_
-        if self.kernel != "rbf" or self.class_count_ > 2:
+        if self.kernel != "rbf" or self.class_count_ > 2 or machine.gamma == "scale":  # "scale" in format 1
             return super()._margins(inputs)
-        blocks = log_kernel_blocks(inputs, machine.support_vectors_, machine._gamma)
+        blocks = log_kernel_blocks(inputs, machine.support_vectors_, machine.gamma)
         sums = [np.exp(block, out=block) @ machine.dual_coef_[0] for block in blocks]
         return np.concatenate(sums) + machine.intercept_[0]

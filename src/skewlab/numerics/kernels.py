@@ -21,15 +21,13 @@ def at_most(points: np.ndarray, count: int, seed: int) -> np.ndarray:
 
 def log_kernel_blocks(points: np.ndarray, others: np.ndarray, gamma: float, size: int = BLOCK) -> Iterator[np.ndarray]:
     """-gamma |x - y|² from each of the points to each of the others, in blocks that each overwrite the last."""
-
-    def extended(rows: np.ndarray, order: int) -> np.ndarray:
-        ends = [-gamma * np.einsum("ij,ij->i", rows, rows), np.ones(len(rows))]
-        return np.column_stack([np.sqrt(2 * gamma) * rows, *ends[::order]])
-
-    right, step = extended(others, -1).T.copy(), max(64, size // len(others))
+    # With two more columns on each side, one matrix product gives 2 gamma x.y - gamma |x|² - gamma |y|².
+    right = np.vstack([2 * gamma * others.T, np.ones(len(others)), -gamma * np.vecdot(others, others)])
+    step = max(64, size // len(others))
     block = np.empty((min(step, len(points)), len(others)))
     for start in range(0, len(points), step):
-        left = extended(points[start : start + step], 1)
+        rows = points[start : start + step]
+        left = np.column_stack([rows, -gamma * np.vecdot(rows, rows), np.ones(len(rows))])
         yield np.matmul(left, right, out=block[: len(left)])
 
 

@@ -7,7 +7,7 @@ measured in float64. A query that this leaves in doubt, as a tie does, goes to s
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
@@ -24,24 +24,29 @@ FAR = 1e30
 
 
 class Neighbours(NearestNeighbors):
-    """scikit-learn's Euclidean search, which finds the same places sooner."""
+    """scikit-learn's Euclidean search, which finds the same indices sooner."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.points_ = np.asarray(X)
+        super().fit(X)
+        return self
 
     def kneighbors(self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
         exact, k = super().kneighbors, n_neighbors or self.n_neighbors
         if return_distance:
             return exact(X, k)
         if X is not None:
-            return nearest(self._fit_X, X, k, lambda doubtful: exact(doubtful, k, False))
-        places = self.kneighbors(self._fit_X, k + 1, False)
-        others = places != np.arange(len(places))[:, None]
-        others[others.all(1), 0] = False  # copies crowded the point itself out
-        return places[others].reshape(-1, k)
+            return nearest(self.points_, X, k, lambda doubtful: exact(doubtful, k, False))
+        indices = self.kneighbors(self.points_, k + 1, False)
+        others = indices != np.arange(len(indices))[:, None]
+        others[others.all(1), 0] = False  # the point has more than k copies, and is not among those found
+        return indices[others].reshape(-1, k)
 
 
 def nearest(
     points: np.ndarray, queries: np.ndarray, k: int, exact: Callable[[np.ndarray], np.ndarray], ordered: bool = True
 ) -> np.ndarray:
-    """The places of each query's `k` nearest points. `exact` gives those of any queries, slowly."""
+    """The indices of each query's `k` nearest points. `exact` gives those of any queries, slowly."""
     count, features = points.shape
     tree_is_quicker = features <= 15 and count > 50 * 2**features
     if count < FEWEST_POINTS or len(queries) < FEWEST_QUERIES or k > MOST_NEIGHBOURS or tree_is_quicker:
@@ -52,11 +57,13 @@ def nearest(
         trial = screen.search(queries[:: len(queries) // FEWEST_QUERIES])
         if (trial[:, 0] < 0).mean() > 0.5:  # a table of few distinct values
             return exact(queries)
-        places = np.concatenate(list(pool.map(screen.search, parts)))
-    if (doubtful := places[:, 0] < 0).any():
-        doubtful[: ordered * SAME_ORDER] = True
-        places[doubtful] = exact(queries[doubtful])
-    return places
+        indices = np.concatenate(list(pool.map(screen.search, parts)))
+    doubtful = indices[:, 0] < 0
+    if doubtful.any():
+        if ordered:
+            doubtful[:SAME_ORDER] = True
+        indices[doubtful] = exact(queries[doubtful])
+    return indices
 
 
 class _Screen:
@@ -77,7 +84,7 @@ class _Screen:
         self.layers[:, -1] *= 1 - self.rounding
 
     def search(self, queries: np.ndarray) -> np.ndarray:
-        """The places of the nearest points; -1 for a query in doubt. Distances lack the query's squared length."""
+        """The indices of the nearest points; -1 for a query in doubt. Distances lack the query's squared length."""
         centred = queries - self.centre
         length, rows = np.vecdot(centred, centred), np.column_stack([centred, np.ones(len(queries))])
         coarse = rows.astype(np.float32)
@@ -93,7 +100,7 @@ class _Screen:
         best = best[each, distances[each, best].argsort()]
         found = distances[each, best]
         found[:, -1:] = np.minimum(found[:, -1:], beyond)
-        gaps = np.diff(found if self.ordered else found[:, -2:])
-        sure = gaps.min(1) > TIED * (length + self.centre @ self.centre + np.abs(found[:, -2]))
+        margins = np.diff(found if self.ordered else found[:, -2:])
+        sure = margins.min(1) > TIED * (length + self.centre @ self.centre + np.abs(found[:, -2]))
         slot, layer = np.divmod(best[:, :-1], len(self.layers))
         return np.where(sure[:, None], layer * self.groups + groups[each, slot], -1)

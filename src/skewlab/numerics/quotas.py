@@ -10,9 +10,10 @@ def quotas(total: int, weights: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """
     shares, is_open = sizes.astype(float), sizes > 0
     while is_open.any():
-        pull = weights[is_open] if weights[is_open].sum() > 0 else sizes[is_open]
-        shares[is_open] = (total - sizes[~is_open].sum()) * pull / pull.sum()
-        if not (full := shares > sizes).any():
+        open_weights = weights[is_open] if weights[is_open].sum() > 0 else sizes[is_open]
+        shares[is_open] = (total - sizes[~is_open].sum()) * open_weights / open_weights.sum()
+        full = shares > sizes
+        if not full.any():
             break
         shares[full], is_open = sizes[full], is_open & ~full
     whole = shares.astype(int)

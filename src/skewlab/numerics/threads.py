@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn.utils._openmp_helpers import _openmp_effective_n_threads
+from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 _thread_pools = cache(ThreadpoolController)
@@ -22,8 +22,9 @@ def one_blas_thread() -> AbstractContextManager[Any]:
 
 
 def usable_threads() -> int:
-    """How many threads scikit-learn's loops would take here."""
-    return int(_openmp_effective_n_threads())
+    """How many threads scikit-learn's OpenMP loops may use here."""
+    pools = _thread_pools().select(user_api="openmp").info()
+    return int(min([cpu_count(), *(pool["num_threads"] for pool in pools)]))
 
 
 def steady_neighbours(values: np.ndarray) -> AbstractContextManager[Any]:

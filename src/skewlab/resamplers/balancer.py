@@ -1,11 +1,12 @@
 """What the pipeline asks of every resampler."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from skewlab.data.class_settings import Subset
 from skewlab.data.errors import check_limit
 from skewlab.data.rows import Rows, RowSampler
 
@@ -19,7 +20,7 @@ class Resampled:
     rows, labels
         In the user's units, with classes as codes.
     origin
-        For each row, its place before resampling; -1 for a synthetic one.
+        For each row, its index before resampling; -1 for a synthetic one.
     notes
         What was decided for the user, a sentence each.
     fell_back
@@ -40,9 +41,15 @@ class Balancer(BaseEstimator):
     """A method that changes the rows once, or how much each counts, or both. This base does neither."""
 
     most_rows: ClassVar[int] = 20_000_000
+    _subset: Subset | None = None
+
+    def for_subset(self, subset: Subset | None) -> Self:
+        """Tell this copy that it gets only some of the rows, so that it adjusts the counts in `sampling_strategy`."""
+        self._subset = subset
+        return self
 
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
-        """The rows to train on. `labels` are places in `classes`, and every class has a row."""
+        """The rows to train on. `labels` are indices into `classes`, and every class has a row."""
         return Resampled(rows, labels, np.arange(len(rows)))
 
     def costs(self, counts: np.ndarray) -> np.ndarray | None:

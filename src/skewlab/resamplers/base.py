@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 
 from skewlab.columns.coding import LARGEST
 from skewlab.columns.estimators import TableEstimator, as_frame, seed_of
+from skewlab.data.class_settings import strategy_for
 from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
 from skewlab.numerics.threads import steady_neighbours
@@ -39,7 +40,7 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
     details_ : dict
         What the method recorded, as plain JSON.
     origin_ : ndarray
-        For each returned row, its place in the input; -1 for a synthetic one.
+        For each returned row, its index in the input; -1 for a synthetic one.
     """
 
     sampling_strategy: Strategy = "auto"
@@ -66,10 +67,10 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         if type(X) is np.ndarray and X.dtype.kind == "f" and max(X.max(), -X.min()) <= np.float64(LARGEST):
             return result.rows.values.astype(X.dtype, copy=False)  # coding changed none of its values
         frame, new = as_frame(X), result.origin < 0
-        places = np.where(new, len(frame) + new.cumsum() - 1, result.origin)
+        positions = np.where(new, len(frame) + new.cumsum() - 1, result.origin)
         if new.any():
             frame = pd.concat([frame, self.coder_.decode(result.rows[new], frame)])
-        return _same_kind(frame.iloc[places].reset_index(drop=True), X)
+        return _same_kind(frame.iloc[positions].reset_index(drop=True), X)
 
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
         self._plan(labels, classes)
@@ -85,7 +86,16 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
     def _resample_rows(self, rows: Rows, labels: np.ndarray) -> Resampled:
         adapter = Adapter(rows, labels, self._seed)
         points, new_labels = self._fit_resample(adapter.points, labels)
-        return adapter.restore(points, new_labels, getattr(self, "sample_indices_", None))
+        return adapter.restore(points, new_labels, self._origin(adapter, points, new_labels))
+
+    def _origin(self, adapter: Adapter, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """For each point that `_fit_resample` returned, its index among the real rows; -1 for a synthetic one."""
+        if hasattr(self, "sample_indices_"):
+            return np.asarray(self.sample_indices_)
+        count = len(adapter.points)
+        if np.array_equal(points[:count], adapter.points) and np.array_equal(labels[:count], adapter.labels):
+            return np.r_[np.arange(count), np.full(len(points) - count, -1)]
+        return adapter.find_origin(points, labels)
 
     def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         raise NotImplementedError
@@ -104,13 +114,8 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
 
     def _plan(self, labels: np.ndarray, classes: np.ndarray) -> None:
         self.classes_, names = classes, classes.tolist()
-        if isinstance(strategy := self.sampling_strategy, str | float | int):
-            wanted = check_sampling_strategy(strategy, labels, self._sampling_type)
-        else:  # it speaks of the classes by name
-            if isinstance(strategy, dict):  # a file's labels are text, also where they look like numbers
-                strategy = {name if name in names else str(name): count for name, count in strategy.items()}
-            by_name = check_sampling_strategy(strategy, classes[labels], self._sampling_type)
-            wanted = {names.index(name): count for name, count in by_name.items()}
+        strategy = strategy_for(self.sampling_strategy, classes, np.arange(len(classes)), self._subset, labels)
+        wanted = check_sampling_strategy(strategy, labels, self._sampling_type)
         self._wanted = {int(label): int(count) for label, count in wanted.items()}
         self.sampling_strategy_ = {names[label]: count for label, count in self._wanted.items()}
 

@@ -47,16 +47,16 @@ class CBSO(OverSampler):
     reach: Positive = 1.3
 
     def _new_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
-        weights = self._foreign_share(points, labels, self.k_neighbors)[labels == label]
+        weights = self._other_class_share(points, labels, self.k_neighbors)[labels == label]
         if not weights.any():
             raise NothingToDo("none of its rows has a neighbour of another class")
-        distinct, place = np.unique(points[labels == label], axis=0, return_inverse=True)
+        distinct, distinct_index = np.unique(points[labels == label], axis=0, return_inverse=True)
         if len(distinct) == 1:
             raise NothingToDo("its rows are all the same")
         if len(distinct) > CELL_ROWS:
             self._note(f"A class of over {CELL_ROWS:,} distinct rows was clustered in parts of at most that many.")
         clusters, rng = cluster_rows(distinct, self.reach), np.random.default_rng([self._seed, label])
-        drawn = rng.choice(place, count, p=weights / weights.sum())
+        drawn = rng.choice(distinct_index, count, p=weights / weights.sum())
         partners = cluster_partners(clusters, drawn, rng)
         name, copied = str(self.classes_[label]), int((partners == drawn).sum())
         self.details_.setdefault("clusters", {})[name] = int(clusters.max()) + 1
@@ -66,12 +66,16 @@ class CBSO(OverSampler):
         return distinct[drawn] + rng.random((count, 1)) * (distinct[partners] - distinct[drawn])
 
 
-def cluster_rows(rows: np.ndarray, reach: float) -> np.ndarray:
-    """Each row's cluster, numbered from 0, by average linkage up to `reach` times the mean nearest distance."""
-    groups = cells(rows, CELL_ROWS)
-    nearest = [NearestNeighbors(n_neighbors=1, algorithm="brute").fit(rows[cell]).kneighbors()[0] for cell in groups]
-    limit, clusters = reach * np.concatenate(nearest).mean(), np.full(len(rows), -1)
-    for cell in groups:
+def _mean_nearest_distance(rows: np.ndarray) -> float:
+    """The mean distance from a row to its nearest."""
+    search = NearestNeighbors(n_neighbors=1, algorithm="brute")
+    return float(np.concatenate([search.fit(rows[cell]).kneighbors()[0] for cell in cells(rows, CELL_ROWS)]).mean())
+
+
+def cluster_rows(rows: np.ndarray, reach: float, typical: np.ndarray | None = None) -> np.ndarray:
+    """Each row's cluster from 0, by average linkage up to `reach` times the mean nearest distance of `typical` rows."""
+    limit, clusters = reach * _mean_nearest_distance(rows if typical is None else typical), np.full(len(rows), -1)
+    for cell in cells(rows, CELL_ROWS):
         clusters[cell] = clusters.max() + fcluster(linkage(rows[cell], "average"), limit, "distance")
     return clusters
 

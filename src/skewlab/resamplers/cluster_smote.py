@@ -13,7 +13,7 @@ REGIONS = 8
 
 @parameters
 class ClusterSMOTE(SMOTE):
-    """Cut the majority to k-means centroids, then raise the minority to meet it with SMOTE.
+    """Reduce the majority to k-means centroids, then raise the minority to meet it with SMOTE.
 
     Parameters
     ----------
@@ -62,11 +62,11 @@ class ClusterSMOTE(SMOTE):
 
 
 def centroids(points: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """The centres of `count` clusters. Many points are first parted into regions, each with its share of them."""
+    """The centres of `count` clusters. Many points are first divided into regions, each with its share of them."""
     if len(points) * count <= MOST_PAIRS or count <= REGIONS:
         return np.asarray(kmeans(points, count, seed, init="random").cluster_centers_)
     region = kmeans(points[:: max(1, len(points) // 5000)], REGIONS, seed).predict(points)
-    if np.bincount(region).max() > 0.9 * len(points):  # mostly copies of one row, which k-means cannot part
+    if np.bincount(region).max() > 0.9 * len(points):  # mostly copies of one row, which k-means cannot divide
         region = np.arange(len(points)) % REGIONS
     sizes = np.bincount(region)
     shares = quotas(count, sizes, sizes)

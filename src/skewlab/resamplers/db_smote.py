@@ -93,7 +93,8 @@ def next_towards_centre(rows: np.ndarray, graph: csr_matrix, clusters: np.ndarra
 def edge_on_path(towards: np.ndarray, drawn: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """For each drawn row, the outer end of an edge of its path, each edge as likely as another."""
     lengths, ahead = np.zeros(len(towards), int), towards.copy()
-    while (walking := ahead >= 0).any():
+    while (ahead >= 0).any():
+        walking = ahead >= 0
         lengths += walking
         ahead[walking] = towards[ahead[walking]]
     starts, steps = drawn.copy(), rng.integers(lengths[drawn])

@@ -1,4 +1,4 @@
-"""How well made-up rows match the real rows of their class."""
+"""How well synthetic rows match the real rows of their class."""
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
@@ -16,11 +16,11 @@ def fidelity(real: np.ndarray, made: np.ndarray) -> dict[str, float]:
         Without the entries that too few rows or features leave undefined.
 
         mean_gap
-            The mean over features of the gap between the two means, in real standard deviations. 0 is best.
+            The mean over features of the difference between the two means, in real standard deviations. 0 is best.
         spread_ratio, least_spread_ratio, greatest_spread_ratio
             The mean, least and greatest over features of made over real standard deviation. 1 is best.
         correlation_gap
-            The mean over pairs of features of the gap between the two correlations. 0 is best.
+            The mean over pairs of features of the difference between the two correlations. 0 is best.
         distance_to_real, distance_among_real
             The mean distance to the nearest real row, from a made row and from another real one. The first is near 0
             for copies, and well above the second for rows that stray.

@@ -11,7 +11,7 @@ CANDIDATES = 4  # for each point to choose, when that is more than a pool
 
 
 def spread_choice(points: np.ndarray, count: int, gamma: float, rng: np.random.Generator) -> np.ndarray:
-    """The places of `count` points that together are distributed like all of them. Many are dealt into pools."""
+    """The indices of `count` points that together are distributed like all of them. Many are split into pools."""
     candidates = rng.permutation(len(points))[: max(POOL, CANDIDATES * count)]
     pools = np.array_split(candidates, math.ceil(len(candidates) / POOL))
     shares = np.array_split(np.arange(count), len(pools))

@@ -14,7 +14,7 @@ APPROXIMATE = (
 
 
 def cells(points: np.ndarray, most: int) -> list[np.ndarray]:
-    """The rows' places in groups of at most `most` that lie together, by halving along the axis of most variance."""
+    """The rows' indices in groups of at most `most` that lie together, by halving along the axis of most variance."""
     done, waiting = [], [np.arange(len(points))]
     while waiting:
         cell = waiting.pop()
@@ -27,7 +27,7 @@ def cells(points: np.ndarray, most: int) -> list[np.ndarray]:
     return done
 
 
-def foreign_neighbours(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+def other_class_neighbours(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
     """For each row, how many of its `k` nearest have another label. Past `EXACT_ROWS`, the nearest in its cell."""
     groups = cells(points, EXACT_ROWS if len(points) <= EXACT_ROWS else max(CELL_ROWS, 2 * k + 2))
     counts = np.empty(len(points), int)

@@ -81,7 +81,7 @@ class OGPG(AdversarialSampler):
 
     def _drop_noise(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Leave out each row whose k nearest all have another label, unless its class cannot spare them."""
-        noisy = self._foreign_share(points, labels, self.k_neighbors) == 1
+        noisy = self._other_class_share(points, labels, self.k_neighbors) == 1
         sizes = np.bincount(labels)
         noise = np.bincount(labels[noisy], minlength=len(sizes))
         spared = (noise > self.max_noise * sizes) | (sizes - noise <= self.k_neighbors)

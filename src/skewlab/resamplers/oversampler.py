@@ -7,11 +7,11 @@ from imblearn.over_sampling.base import BaseOverSampler
 
 from skewlab.numerics.neighbours import Neighbours
 from skewlab.resamplers.base import Resampler
-from skewlab.resamplers.neighbours import APPROXIMATE, EXACT_ROWS, foreign_neighbours
+from skewlab.resamplers.neighbours import APPROXIMATE, EXACT_ROWS, other_class_neighbours
 
 
 class NothingToDo(Exception):
-    """The method finds no place for new rows. The message says why, and SMOTE stands in."""
+    """The method cannot make new rows. The message says why, and SMOTE stands in."""
 
 
 class OverSampler(Resampler, BaseOverSampler):
@@ -49,15 +49,16 @@ class OverSampler(Resampler, BaseOverSampler):
         """`_neighbours`, as the search that imbalanced-learn takes, which also finds the row itself."""
         return Neighbours(n_neighbors=self._neighbours(wanted, rows) + 1)
 
-    def _foreign_share(self, points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    def _other_class_share(self, points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
         """For each row, the share of its `k` nearest that are of another class."""
         k = self._neighbours(k, len(points))
         if len(points) > EXACT_ROWS:
             self._note(APPROXIMATE)
-        return foreign_neighbours(points, labels, k) / k
+        return other_class_neighbours(points, labels, k) / k
 
     def _smote_rows(self, points: np.ndarray, labels: np.ndarray, label: int, count: int, k: int) -> np.ndarray:
-        """`count` rows, each between a row of the class and one of its `k` nearest, by imbalanced-learn's own draws."""
+        """`count` rows, each between a row of the class and one of its `k` nearest."""
+        # These are the rows of imbalanced-learn's SMOTE, which checks and copies the table and takes twice as long.
         own, draws = points[labels == label], np.random.RandomState(self._seed)
         nearest = self._search(k, len(own)).fit(own).kneighbors(own, return_distance=False)[:, 1:]
         row, rank = np.divmod(draws.randint(nearest.size, size=count), nearest.shape[1])

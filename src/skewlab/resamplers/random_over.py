@@ -25,7 +25,7 @@ class RandomOverSampler(Chooser, BaseOverSampler):
     """
 
     def _choose(self, labels: np.ndarray) -> np.ndarray:
-        draws = np.random.RandomState(self._seed)  # as imbalanced-learn's, so that the rows are the same
+        draws = np.random.RandomState(self._seed)
         repeated = [
             draws.choice(np.flatnonzero(labels == label), count) for label, count in sorted(self._wanted.items())
         ]

@@ -25,7 +25,7 @@ class RandomUnderSampler(Chooser, BaseUnderSampler):
     """
 
     def _choose(self, labels: np.ndarray) -> np.ndarray:
-        draws = np.random.RandomState(self._seed)  # as imbalanced-learn's, so that the rows are the same
+        draws = np.random.RandomState(self._seed)
         classes = [np.flatnonzero(labels == label) for label in range(len(self.classes_))]
         for label, count in sorted(self._wanted.items()):
             classes[label] = draws.choice(classes[label], count, replace=False)

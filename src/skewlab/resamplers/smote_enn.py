@@ -1,14 +1,12 @@
 """SMOTE followed by edited nearest neighbours."""
 
-from typing import ClassVar
-
 import numpy as np
 from imblearn.under_sampling import EditedNearestNeighbours
 
-from skewlab.resamplers.smote import SMOTE
+from skewlab.resamplers.cleaned_smote import CleanedSMOTE
 
 
-class SMOTEENN(SMOTE):
+class SMOTEENN(CleanedSMOTE):
     """SMOTE, then drop every row that has another class among its three nearest neighbours.
 
     Its parameters are those of `SMOTE`.
@@ -25,9 +23,7 @@ class SMOTEENN(SMOTE):
     [35, 47]
     """
 
-    most_rows: ClassVar[int] = 250_000
-
-    def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        points, labels = super()._fit_resample(points, labels)
+    def _clean(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
         cleaner = EditedNearestNeighbours(sampling_strategy="all", n_neighbors=self._search(3, len(points)))
-        return cleaner.fit_resample(points, labels)
+        cleaner.fit_resample(points, labels)
+        return np.asarray(cleaner.sample_indices_)

@@ -23,7 +23,7 @@ MOST_LANDMARKS = 10_000  # their kernel matrix and the solver's copies of it tak
 class SpectralUnderSampler(Resampler, BaseUnderSampler):
     """Cluster the majority, and keep rows of each cluster in proportion to its size and distance from the minority.
 
-    Of several classes, each is cut in turn, with all the others as its minority.
+    Of several classes, each is undersampled in turn, with all the others as its minority.
 
     Parameters
     ----------
@@ -32,12 +32,12 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
     kernel_width : float
         Of the Gaussian kernel exp(-d² / w²): w, in units of the root mean square distance between two rows.
     keep : {"spread", "nearest"}
-        Which rows fill a cluster's quota: those that stand best for all of it, or, as in the paper, those nearest
+        Which rows fill a cluster's quota: those that best represent all of it, or, as in the paper, those nearest
         to the minority.
     border : int
         With `spread`, a majority row among this many nearest neighbours of a minority row is kept only if needed.
     landmarks : int
-        Classes of up to this many rows are treated exactly. A larger one is stood for by this many, drawn at random:
+        Classes of up to this many rows are treated exactly. A larger one is represented by this many, drawn at random:
         the majority in the eigenvectors (Nyström's method), and the minority in the distances and the border.
     sampling_strategy : float, str, dict or callable
         As in imbalanced-learn; a float is 1 / m in the paper.
@@ -47,9 +47,9 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
     Attributes
     ----------
     sample_indices_ : ndarray
-        The places of the rows that were kept.
+        The indices of the rows that were kept.
     details_ : dict
-        In `clusters`, for each class that was cut, its clusters' `sizes`, `distances` and `quotas`.
+        In `clusters`, for each class that was undersampled, its clusters' `sizes`, `distances` and `quotas`.
 
     References
     ----------
@@ -90,7 +90,7 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
         return points[kept], labels[kept]
 
     def _choose(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
-        """The places of the `count` rows to keep of one class."""
+        """The indices of the `count` rows to keep of one class."""
         rng, gamma = np.random.default_rng(self._seed), kernel_gamma(points, self.kernel_width)
         rows = np.flatnonzero(labels == label)
         minority = points[at_most(np.flatnonzero(labels != label), self.landmarks, self._seed)]
@@ -122,7 +122,7 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
 
 
 def _nearest(points: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:
-    """The places of the points that are among the `count` nearest to any of the queries."""
+    """The indices of the points that are among the `count` nearest to any of the queries."""
     with one_thread():
         search = Neighbours(n_neighbors=min(count, len(points)), algorithm="brute").fit(points)
         return np.unique(search.kneighbors(queries, return_distance=False))

@@ -1,0 +1,3 @@
+_target_: skewlab.resamplers.PolynomFitSMOTE
+search:
+  topology: [star, bus, mesh]

@@ -1,0 +1,129 @@
+"""Settings that refer to classes, such as `class_weight={"fraud": 20}`, and the labels that third-party code sees."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from skewlab.data.errors import Refusal, did_you_mean
+
+# These take labels of any type. XGBoost, and a user's own class, are given classes numbered from 0.
+TAKE_ANY_LABELS = ("sklearn", "imblearn", "lightgbm", "catboost")
+YAML_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+
+
+@dataclass(frozen=True)
+class Subset:
+    """How the rows of one fit relate to all the training rows, for which the user chose the counts of a strategy.
+
+    Attributes
+    ----------
+    all_counts
+        The class counts of all the training rows.
+    share
+        What the user's counts are multiplied by: 1 for the final model, less for an inner fit.
+    """
+
+    all_counts: np.ndarray
+    share: float = 1.0
+
+    def scaled(self, count: int, label: int, present: int) -> int:
+        """The count for a class with `present` rows. A class that was to shrink does not grow, nor the reverse."""
+        scaled = max(round(count * self.share), min(count, 1))
+        if count <= self.all_counts[label]:
+            scaled = min(scaled, present)
+        if count >= self.all_counts[label]:
+            scaled = max(scaled, present)
+        return scaled
+
+
+def class_index(name: Any, classes: np.ndarray, setting: str) -> int:
+    """The index of the class that a setting names. A file's labels are text, where YAML reads `1` and `yes` as not."""
+    names = classes.tolist()
+    if name in names:
+        return int(names.index(name))
+    matches = [index for index, label in enumerate(names) if _normalised(label) == _normalised(name)]
+    if len(matches) != 1:
+        advice = did_you_mean(str(name), names)
+        raise Refusal(f"{setting} names the class {name!r}, which is not present in the training rows. {advice}")
+    return matches[0]
+
+
+def strategy_for(strategy: Any, classes: np.ndarray, seen: np.ndarray, subset: Subset | None, codes: np.ndarray) -> Any:
+    """A `sampling_strategy` for a sampler that sees the labels `seen` in place of `classes`, on rows with `codes`."""
+    if callable(strategy):
+        return partial(_called, strategy, classes, seen)
+    if isinstance(strategy, list):
+        return [seen.item(class_index(name, classes, "sampling_strategy")) for name in strategy]
+    if not isinstance(strategy, dict):
+        return strategy
+    counts = {class_index(name, classes, "sampling_strategy"): count for name, count in strategy.items()}
+    if subset:
+        present = np.bincount(codes, minlength=len(classes)).tolist()
+        counts = {label: subset.scaled(count, label, present[label]) for label, count in counts.items()}
+    return {seen.item(label): count for label, count in counts.items()}
+
+
+def prepare_labels(estimator: Any, classes: np.ndarray, subset: Subset | None, codes: np.ndarray) -> np.ndarray:
+    """The label that a third-party estimator is to see for each class. Its settings are changed in place to match."""
+    parts = list(nested_estimators(estimator))
+    seen = _as_labels(classes) if all(map(_takes_any_labels, parts)) else np.arange(len(classes))
+    for part in parts:
+        for setting, value in list(getattr(part, "__dict__", {}).items()):
+            if setting == "sampling_strategy":
+                setattr(part, setting, strategy_for(value, classes, seen, subset, codes))
+            elif setting in ("class_weight", "class_weights") and isinstance(value, dict):
+                weights = {seen.item(class_index(name, classes, setting)): weight for name, weight in value.items()}
+                setattr(part, setting, weights)
+            elif setting in ("pos_label", "constant") and value is not None and _takes_any_labels(part):
+                setattr(part, setting, seen.item(class_index(value, classes, setting)))
+    return seen
+
+
+def codes_of(labels: Any, seen: np.ndarray) -> np.ndarray:
+    """The index in `seen` of each label."""
+    labels, order = np.asarray(labels).ravel(), np.argsort(seen)
+    codes = order[np.searchsorted(seen[order], labels).clip(max=len(seen) - 1)]
+    if (seen[codes] != labels).any():
+        raise ValueError("fit_resample must return only labels that it was given")
+    return codes
+
+
+def nested_estimators(value: Any) -> Iterator[Any]:
+    """An estimator and those in its settings, such as the steps of a pipeline."""
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from nested_estimators(item)
+    elif not isinstance(value, type) and (hasattr(value, "fit") or hasattr(value, "fit_resample")):
+        yield value
+        yield from nested_estimators(getattr(value, "__dict__", {}))
+
+
+def _takes_any_labels(estimator: Any) -> bool:
+    return type(estimator).__module__.partition(".")[0] in TAKE_ANY_LABELS
+
+
+def _as_labels(classes: np.ndarray) -> np.ndarray:
+    """The classes as the user would pass them: whole numbers that a file held as text are numbers again."""
+    names = classes.tolist()
+    whole = [isinstance(name, str) and name.removeprefix("-").isdecimal() for name in names]
+    if not any(whole):
+        return np.array(names)
+    if all(whole) and len(set(map(int, names))) == len(names):
+        return np.array(list(map(int, names)))
+    return np.arange(len(names))  # scikit-learn cannot find the weight of a class "7" among words
+
+
+def _called(strategy: Callable[[Any], Any], classes: np.ndarray, seen: np.ndarray, labels: Any) -> Any:
+    codes = codes_of(labels, seen)
+    return strategy_for(strategy(classes[codes]), classes, seen, None, codes)
+
+
+def _normalised(label: Any) -> float | str:
+    text = str(label).strip().casefold()
+    try:
+        return float(text)
+    except ValueError:
+        return YAML_BOOLEANS.get(text, text)
