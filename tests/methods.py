@@ -18,7 +18,9 @@ def method_class(group, name):
 
 
 def names(group):
-    return sorted(path.stem for path in (config_folder() / group).glob("*.yaml"))
+    """The options of a group, without those that only name a class of imbalanced-learn."""
+    paths = (config_folder() / group).glob("*.yaml")
+    return sorted(path.stem for path in paths if "_target_: imblearn." not in path.read_text())
 
 
 def quick(group, name, **settings):

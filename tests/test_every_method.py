@@ -30,6 +30,7 @@ EXCEPTIONS = {
     "ClusterSMOTE": {"check_samplers_fit_resample": "it cuts the majority, so the classes meet below its size"},
     "SMOTEENN": dict.fromkeys([*EXACT_COUNTS, "check_samplers_string"], "it drops rows of every class"),
     "SMOTETomek": dict.fromkeys(EXACT_COUNTS, "it drops rows of every class"),
+    "SMOTEIPF": dict.fromkeys(EXACT_COUNTS, "it drops rows of every class"),
     "OGPG": dict.fromkeys(EXACT_COUNTS, "its first step drops noisy rows of every class"),
     "TableClassifier": {"check_sample_weight_equivalence_on_dense_data": "scaling and held-out rows go by rows"},
     "SkewClassifier": {"check_classifiers_train": "predict follows a threshold, not the larger probability"},

@@ -6,6 +6,7 @@ from imblearn import FunctionSampler, over_sampling, under_sampling
 from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.pipeline import make_pipeline
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import StandardScaler
 from tables import blobs
 from xgboost import XGBClassifier
@@ -70,6 +71,11 @@ def test_xgboosts_own_class_takes_any_labels_also_after_a_sampler_that_names_one
         return fitted(names, model=make_pipeline(sampler, XGBClassifier(n_estimators=3))).predict_proba(X)
 
     np.testing.assert_array_equal(scores(["a", "b", "c"]), scores([0, 1, 2]))
+
+
+def test_a_search_by_f1_works_on_words():
+    search = GridSearchCV(LogisticRegression(), {"C": [1e-6, 1]}, scoring="f1", cv=2)
+    assert fitted(["no", "yes", "yes"], model=search).model_.estimator_.best_params_ == {"C": 1}
 
 
 def test_a_class_that_does_not_exist_is_refused():

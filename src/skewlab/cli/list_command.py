@@ -5,11 +5,10 @@ import importlib.util
 import inspect
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 import yaml
 
-from skewlab.cli.options import GROUPS, find_option, load_option, option_names
+from skewlab.cli.options import GROUPS, find_option, load_option, names_library_class, option_names
 from skewlab.cli.terminal import say
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.runs.paths import config_folder, module_of
@@ -28,7 +27,7 @@ def execute(arguments: Namespace) -> int:
     for listed in [group] if group else LISTED:
         say(listed, "bold")
         for name in option_names(listed):
-            say(f"  {name:20}{_summary(load_option(listed, find_option(listed, name))[0])}")
+            say(f"  {name:20}{_summary(listed, config_folder() / listed / f'{name}.yaml')}")
     if not group:
         say("other keys", "bold")
         for line in (config_folder() / "config.yaml").read_text(encoding="utf-8").partition("\n\n")[2].splitlines():
@@ -37,8 +36,11 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def _summary(config: dict[str, Any]) -> str:
+def _summary(group: str, path: Path) -> str:
     """The option's description, or the first line of its class's docstring, read without importing the class."""
+    if names_library_class(path):  # such a file starts with a comment
+        return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+    config = load_option(group, path)[0]
     if "_target_" not in config:
         return str(config.get("description", ""))
     name = config["_target_"].rpartition(".")[2]

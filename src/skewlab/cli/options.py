@@ -22,14 +22,20 @@ def option_names(group: str) -> list[str]:
 
 
 def find_option(group: str, option: str, config_dir: Path | None = None) -> Path:
-    """The YAML file of an option: a path, a name in `--config-dir`, skewlab's own, or a name in the current folder."""
+    """The YAML file of an option: a path, a name in `--config-dir` or the current folder, or skewlab's own."""
     folders = [config_dir / group, config_dir] if config_dir else []
-    folders += [config_folder() / group, Path(group), Path()]
-    named = option.endswith((".yaml", ".yml"))
-    for path in [Path(option).expanduser()] if named else [folder / f"{option}.yaml" for folder in folders]:
+    named, shipped = option.endswith((".yaml", ".yml")), config_folder() / group / f"{option}.yaml"
+    nearby = [folder / f"{option}.yaml" for folder in (Path(group), Path())]
+    if shipped.is_file():  # only a file that names a class can be meant in its place
+        nearby = [path for path in nearby if path.is_file() and b"_target_" in path.read_bytes()]
+    paths = [*(folder / f"{option}.yaml" for folder in folders), *nearby, shipped]
+    for path in [Path(option).expanduser()] if named else paths:
         if path.is_file():
-            if not named and option in option_names(group) and not path.resolve().is_relative_to(config_folder()):
-                raise Refusal(f"{path} has the name of skewlab's own {group}={option}. Rename it.")
+            clashes = not named and shipped.is_file() and not path.resolve().is_relative_to(config_folder())
+            if clashes and not names_library_class(shipped):
+                raise Refusal(
+                    f"{path} has the name of skewlab's own {group}={option}. Rename it, or set {group}={path}."
+                )
             return path.resolve()
     for name in option_names(group):
         if _letters(name) == _letters(option):  # KEEL's page-blocks0 is page_blocks0
@@ -40,8 +46,13 @@ def find_option(group: str, option: str, config_dir: Path | None = None) -> Path
         )
     if group == "dataset" and Path(option).exists():
         raise Refusal(f"To read {option}, set dataset=file dataset.path={option} and dataset.target.")
-    own = [path.stem for folder in folders[:-3] for path in folder.glob("*.yaml")]
+    own = [path.stem for folder in folders for path in folder.glob("*.yaml")]
     raise Refusal(f'There is no {group} "{option}". {did_you_mean(option, [*option_names(group), *own])}')
+
+
+def names_library_class(path: Path) -> bool:
+    """Whether an option only names a class of imbalanced-learn. A user's file of the same name replaces it."""
+    return b"_target_: imblearn." in path.read_bytes()
 
 
 def _letters(name: str) -> str:

@@ -20,6 +20,7 @@ from skewlab.data.rows import Rows
 from skewlab.files.writing import append_csv
 from skewlab.resamplers.adapter import as_balancer
 from skewlab.resamplers.balancer import Resampled
+from skewlab.resamplers.codes import use_real_codes
 from skewlab.runs.loading import SYNTHETIC, load_with_cells
 from skewlab.runs.methods import build
 
@@ -32,6 +33,8 @@ def execute(arguments: Namespace) -> int:
     if len(runs) > 1:
         raise Refusal(f"{arguments.file} is {len(runs)} files. Give one.")
     config = runs[0].config
+    if config["dataset"]["ratio"] or config["dataset"]["label_noise"]:
+        raise Refusal("dataset.ratio and dataset.label_noise change the training folds of a run. Leave them out here.")
     method = build(config["resampler"], config["seed"])
     if not hasattr(method, "fit_resample"):
         raise Refusal(
@@ -45,6 +48,7 @@ def execute(arguments: Namespace) -> int:
         resampler.check_size(np.bincount(labels), len(coder.names))
         rows = coder.encode(dataset.features)
         result = resampler.resample(rows, labels, classes)
+        use_real_codes(result, rows, labels)
         table = _table(dataset, cells, coder, rows, result, classes)
         append_csv(file, table, True, separator_for(arguments.output, dataset.schema["separator"]))
     for note in [*dataset.notes, *result.notes]:

@@ -9,7 +9,8 @@ import numpy as np
 
 from skewlab.data.errors import Refusal, did_you_mean
 
-# These take labels of any type. XGBoost, and a user's own class, are given classes numbered from 0.
+# These take labels of any type. XGBoost, a user's own class and imbalanced-learn's undersamplers, some of which index
+# by the label, are given classes numbered from 0, with their settings translated.
 TAKE_ANY_LABELS = ("sklearn", "imblearn", "lightgbm", "catboost")
 YAML_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
@@ -70,6 +71,8 @@ def prepare_labels(estimator: Any, classes: np.ndarray, subset: Subset | None, c
     """The label that a third-party estimator is to see for each class. Its settings are changed in place to match."""
     parts = list(nested_estimators(estimator))
     seen = _as_labels(classes) if all(map(_takes_any_labels, parts)) else np.arange(len(classes))
+    if seen.dtype.kind == "U" and any(isinstance(getattr(part, "scoring", None), str) for part in parts):
+        seen = np.arange(len(classes))  # scoring="f1" needs a class 1, and without one a search picks blindly
     for part in parts:
         for setting, value in list(getattr(part, "__dict__", {}).items()):
             if setting == "sampling_strategy":
@@ -102,7 +105,8 @@ def nested_estimators(value: Any) -> Iterator[Any]:
 
 
 def _takes_any_labels(estimator: Any) -> bool:
-    return type(estimator).__module__.partition(".")[0] in TAKE_ANY_LABELS
+    module = type(estimator).__module__
+    return module.partition(".")[0] in TAKE_ANY_LABELS and not module.startswith("imblearn.under_sampling")
 
 
 def _as_labels(classes: np.ndarray) -> np.ndarray:

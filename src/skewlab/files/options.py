@@ -30,6 +30,8 @@ class Options:
         How many rows name the columns, and how many lines to pass over before them.
     separator, decimal, date_order, sheet
         What parts the cells, the decimal mark, the order of day, month and year, and a workbook's sheet.
+    ratio, label_noise
+        In training rows only: thin the rare class to 1 : `ratio`, and give this share of rows another class's label.
     """
 
     path: str | None = None
@@ -47,6 +49,8 @@ class Options:
     decimal: str | None = None
     date_order: str | None = None
     sheet: str | None = None
+    ratio: float | None = None
+    label_noise: float | None = None
 
 
 USER_KEYS: dict[str, Any] = {key: [] if value == () else value for key, value in asdict(Options()).items()}
@@ -63,6 +67,8 @@ def read_options(config: Mapping[str, Any]) -> Options:
             values[key] = tuple(str(item) for item in (value if isinstance(value, list | tuple) else [value]))
         elif key in ("path", "target", "positive", "sheet"):
             values[key] = str(value)
+        elif key in ("ratio", "label_noise"):
+            values[key] = value
         elif value == "auto":
             continue
         elif key in ("header", "skip"):

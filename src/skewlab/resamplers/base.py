@@ -18,6 +18,7 @@ from skewlab.data.rows import Rows
 from skewlab.numerics.threads import steady_neighbours
 from skewlab.resamplers.adapter import Adapter, keep_every_class
 from skewlab.resamplers.balancer import Balancer, Resampled
+from skewlab.resamplers.codes import use_real_codes
 
 ByClass = Annotated[object, "a dict of counts", lambda value: isinstance(value, dict) or callable(value)]
 Strategy = Literal["auto", "minority", "majority", "not minority", "not majority", "all"] | Share | ByClass
@@ -57,6 +58,8 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         result = self.resample(rows, labels, self.classes_)
         if result.fell_back:
             warnings.warn(" ".join(result.notes), UserWarning, stacklevel=2)
+        if hasattr(X, "columns") or getattr(X, "dtype", np.dtype(object)).kind != "f":
+            use_real_codes(result, rows, labels)
         self.origin_ = result.origin
         new_y = self.classes_[result.labels]
         new_y = label_binarize(new_y, classes=self.classes_) if one_hot else new_y

@@ -3,7 +3,7 @@
 import importlib.metadata
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.dataset import Dataset
+from skewlab.data.degrading import Degrading, TrainingRows
 from skewlab.data.errors import Refusal
-from skewlab.data.parameters import BadParameter
-from skewlab.data.splits import Folds, Split
+from skewlab.data.parameters import BadParameter, check_parameters
+from skewlab.data.splits import Fold, Folds, Split
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
@@ -27,6 +28,15 @@ class Problem:
 
     dataset: Dataset
     split: Folds
+    degrading: Degrading = field(default_factory=Degrading)
+    seed: int = 0
+
+    def training_rows(self, fold: Fold | None) -> TrainingRows:
+        """The rows and labels that every method trains on in a fold, or without one in the fit on all rows."""
+        labels = self.coded[0]
+        if fold is None:
+            return self.degrading.apply(labels, np.arange(len(labels)), [self.seed])
+        return self.degrading.apply(labels, fold.train, [self.seed, fold.repeat, fold.fold])
 
     @cached_property
     def coded(self) -> tuple[np.ndarray, np.ndarray]:
@@ -42,6 +52,7 @@ class Problem:
     def fold_keys(self) -> list[str]:
         """For each fold, a key of the data's content and the rows on each side."""
         data = digest(self.dataset.checksum, self.dataset.positive, self.split.ties.groups, self.split.ties.times)
+        data = digest(data, self.degrading.ratio, self.degrading.label_noise, self.seed)
         return [digest(data, fold.repeat, fold.fold, fold.train, fold.test) for fold in self.split.folds]
 
 
@@ -92,11 +103,14 @@ def prepare(runs: Sequence[Run], executor: Any) -> None:
     datasets, problems = _Memo(), _Memo()
     for run in runs:
         config, split = run.config, build(run.config["split"])
+        named = {**config["dataset"], "name": run.identity.dataset}
+        degrading = Degrading(named.pop("ratio", None), named.pop("label_noise", None))
+        check_parameters(degrading, "dataset")
         try:
-            named, reading = {**config["dataset"], "name": run.identity.dataset}, split.reading()
+            reading = split.reading()
             dataset = datasets.get([named, reading], partial(load_dataset, named, **reading))
-            key = [id(dataset), config["split"], config["seed"]]
-            run.problem = problems.get(key, partial(_problem, dataset, split, config["seed"]))
+            key = [id(dataset), config["split"], config["seed"], repr(degrading)]
+            run.problem = problems.get(key, partial(_problem, dataset, split, config["seed"], degrading))
         except Refusal as refusal:
             run.status, run.note = "failed", str(refusal)
             continue
@@ -110,8 +124,8 @@ def prepare(runs: Sequence[Run], executor: Any) -> None:
         raise Refusal(runs[0].note)
 
 
-def _problem(dataset: Dataset, split: Split, seed: int) -> Problem:
-    return Problem(dataset, split.make(dataset, seed))
+def _problem(dataset: Dataset, split: Split, seed: int, degrading: Degrading) -> Problem:
+    return Problem(dataset, split.make(dataset, seed), degrading, seed)
 
 
 def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:

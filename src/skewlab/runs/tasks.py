@@ -113,15 +113,15 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
 
 def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, shared: dict[Any, Any] | None) -> FoldResult:
     dataset, start = task.problem.dataset, time.perf_counter()
-    train = task.fold.train if task.fold else np.arange(len(dataset.labels))
+    train, codes, notes = task.problem.training_rows(task.fold)
     pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]
     pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
     pipeline.device = gpu if gpu and task.uses_gpu else job.device
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("always", UserWarning)
-        fitting = pipeline.begin(dataset.features.iloc[train], dataset.labels[train], ties.groups, ties.times)
+        fitting = pipeline.begin(dataset.features.iloc[train], task.problem.coded[1][codes], ties.groups, ties.times)
         pipeline.complete(replace(fitting, shared=shared))
-        notes = [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
+        notes += [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
         result = FoldResult(
             "ok", details=_details(pipeline) | {"train_rows": len(train), "threads": threads, "explained": job.explain}
         )
@@ -165,6 +165,7 @@ def _details(pipeline: SkewClassifier) -> dict[str, Any]:
     weights = np.transpose(model.weight_history_).tolist()
     details = {
         "fell_back": pipeline.resampled_.fell_back,
+        "resampled_counts": dict(zip(names, np.bincount(pipeline.resampled_.labels).tolist(), strict=True)),
         "resampler": pipeline.resampled_.details,
         "model": model.details_,
         "tuned": pipeline.tuned_,
