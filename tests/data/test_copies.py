@@ -24,7 +24,7 @@ def test_rows_that_coincide_by_chance_are_not_copies(rows, columns, levels, seed
     assert found.twins == pytest.approx(found.expected, rel=0.5)
 
 
-def test_a_crowd_of_zero_rows_is_not_a_copied_record_but_copies_beside_it_are():
+def test_zero_rows_are_not_a_copied_record_but_copies_beside_them_are():
     values = np.random.default_rng(0).normal(size=(5000, 6))
     values[:3000] = 0
     assert copies_among(values).together is None
@@ -39,3 +39,20 @@ def test_the_copies_of_diabetes_are_all_kept_together(public_data):
     found = find_copies(features)
     assert round(found.twins / 520, 2) == 0.72
     assert len(set(found.together)) == 251
+
+
+@pytest.mark.parametrize("zeros", [0, 0.8])
+@pytest.mark.parametrize("originals", [3, 40])
+def test_copies_stay_together_however_many_there_are(originals, zeros):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(2000, 30)).round(1) * (rng.random((2000, 30)) >= zeros)
+    source = np.concatenate([np.arange(2000), np.arange(2000) % originals])
+    assert copies_among(values[source]).together.tolist() == source.tolist()
+
+
+@pytest.mark.parametrize("blank", [0, -999, np.nan])
+def test_blank_rows_of_several_regions_are_not_copies(blank):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(5000, 30))
+    values[:1000], values[:, 0] = blank, rng.integers(1, 4, 5000)
+    assert copies_among(values).together is None

@@ -9,7 +9,7 @@ from tables import blobs, dataset_of
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal
 from skewlab.data.partition import Ties, deal, groups_with_copies, inner_pairs, validation_pair
-from skewlab.data.splits import ByGroup, ByTime, CrossValidation, Given, Holdout
+from skewlab.data.splits import Auto, ByGroup, ByTime, CrossValidation, Given, Holdout
 
 
 def with_copies(seed=0):
@@ -125,3 +125,20 @@ def test_a_column_of_folds_is_used_exactly_as_given_even_with_copies():
 def test_a_column_of_folds_that_leaves_nothing_to_train_or_test_on_is_refused(column):
     with pytest.raises(Refusal, match='"fold"'):
         Given(column="fold").make(dataset_of(*blobs((80, 20)), aside=pd.DataFrame({"fold": column})), 0)
+
+
+def test_a_split_in_time_without_a_column_goes_by_row_order():
+    folds = ByTime(folds=3).make(dataset_of(np.arange(100.0), np.arange(100) % 2), 0).folds
+    assert [(fold.train.tolist(), fold.test.tolist()) for fold in folds] == [
+        (list(range(start)), list(range(start, start + 25))) for start in (25, 50, 75)
+    ]
+
+
+def test_a_panel_is_split_by_time_and_by_group_at_once():
+    month, customer = np.divmod(np.arange(1200), 100)
+    made = Auto().make(dataset_of(np.arange(1200.0), customer % 3 == 0), 0, Ties(customer, month))
+    assert len(made.folds) == 5
+    for fold in made.folds:
+        assert month[fold.train].max() < month[fold.test].min()
+        assert len(set(customer[fold.train])) == len(set(customer[fold.test])) == 50
+        assert not set(customer[fold.train]) & set(customer[fold.test])

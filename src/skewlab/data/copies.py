@@ -1,12 +1,13 @@
 """Tell copied records from rows that coincide by chance."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 SHUFFLES = 3
-CROWD = 0.01, 50  # a share of the rows and a count; more identical rows than both are a default, such as all zeros
+FREQUENT_SHARE, FREQUENT_COUNT = 0.01, 50  # a row that repeats more often than both is frequent
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,25 @@ class Copies:
     together: np.ndarray | None
 
 
-def find_copies(features: pd.DataFrame) -> Copies:
-    """The copies among a table's rows, labels aside."""
-    codes = [pd.factorize(column, use_na_sentinel=False)[0] for _, column in features.items()]
-    return copies_among(np.array(codes, float).T)
+def find_copies(features: pd.DataFrame, text_codes: Mapping[str, np.ndarray] | None = None) -> Copies:
+    """The copies among a table's rows, labels aside. Texts with equal `text_codes` count as equal."""
+    columns = []
+    for name, column in features.items():
+        if text_codes and name in text_codes:
+            # Twice, since texts hold many values each: two rows that share one do not do so by chance.
+            columns += [text_codes[name] + 1] * 2
+        elif column.dtype.kind == "f":
+            columns.append(column.to_numpy())
+        else:
+            columns.append(pd.factorize(column)[0] + 1)
+    return copies_among(np.array(columns, float).T)
 
 
 def copies_among(values: np.ndarray) -> Copies:
     """The copies among the rows of a matrix.
 
     A row that repeats is a copied record unless its values are so common that independent columns would repeat it
-    too, or it repeats so often that it must be a default.
+    too, or it is a blank record, such as all zeros.
     """
     groups = pd.factorize(row_hashes(values))[0]
     sizes = np.bincount(groups)[groups]
@@ -51,16 +60,34 @@ def copies_among(values: np.ndarray) -> Copies:
     rng = np.random.default_rng(0)
     shuffled = [row_hashes(values, rng) for _ in range(SHUFFLES if len(values) < 100_000 else 1)]
     expected = float(np.mean([pd.Series(hashes).duplicated(keep=False).sum() for hashes in shuffled]))
-    chance_twins = np.full(len(values), float(len(values)))
-    for column in values.T:
-        codes = pd.factorize(column, use_na_sentinel=False)[0]
-        chance_twins *= (np.bincount(codes) / len(values))[codes]
-    copied = (sizes > 1) & (sizes <= max(CROWD[0] * len(values), CROWD[1])) & (chance_twins < 0.5)
+    chance_twins = _chance_twins(values, groups, sizes > max(FREQUENT_SHARE * len(values), FREQUENT_COUNT))
+    copied = (sizes > 1) & (chance_twins < 0.5)
     # Of the rows that chance would leave alone, more must have a twin than chance gives them.
     by_chance = -np.expm1(-chance_twins[chance_twins < 0.5]).sum()
     if copied.sum() <= 1.5 * by_chance + 4 * np.sqrt(by_chance):
         return Copies(groups, twins, expected, None)
     return Copies(groups, twins, expected, pd.factorize(np.where(copied, groups, -1 - np.arange(len(values))))[0])
+
+
+def _chance_twins(values: np.ndarray, groups: np.ndarray, frequent: np.ndarray) -> np.ndarray:
+    """How many rows would equal each row if the columns were independent.
+
+    A `frequent` row makes its own values common, so they are counted among the distinct rows. Its blanks (zeros,
+    missing values, a column's dominant value) are no sign of copying, and are passed over.
+    """
+    expected = np.full(len(values), float(len(values)))
+    distinct = np.unique(groups, return_index=True)[1]
+    for column in values.T:
+        codes, found = pd.factorize(column, use_na_sentinel=False)
+        counts = np.bincount(codes)
+        shares = (counts / len(values))[codes]
+        if frequent.any():
+            runner_up = np.sort(counts)[-2:][0]
+            blank = (np.nan_to_num(found) == 0) | (counts > 2 * runner_up)
+            among_distinct = np.where(blank, 1, np.bincount(codes[distinct]) / len(distinct))
+            shares[frequent] = among_distinct[codes[frequent]]
+        expected *= shares
+    return expected
 
 
 def row_hashes(values: np.ndarray, shuffle: np.random.Generator | None = None) -> np.ndarray:

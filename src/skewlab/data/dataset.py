@@ -41,6 +41,12 @@ class Dataset:
         Who published the data.
     notes
         What was decided for the user while reading, a sentence each.
+    published
+        Whether it is a benchmark (of the catalogue, or an ARFF or KEEL file), which the audit never changes.
+    unused
+        For each identifier and dropped column, a code for each row's value. These can still group the rows.
+    text_codes
+        For each column of free text, a code that near copies share. The audit fills it in.
     """
 
     name: str
@@ -55,8 +61,11 @@ class Dataset:
     family: str = ""
     credit: str = ""
     notes: tuple[str, ...] = ()
+    published: bool = False
+    unused: dict[str, np.ndarray] = field(default_factory=dict)
+    text_codes: dict[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def copies(self) -> Copies:
         """The identical rows, which the audit and every split of the data set ask for."""
-        return find_copies(self.features)
+        return find_copies(self.features, self.text_codes)

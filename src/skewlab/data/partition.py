@@ -39,10 +39,21 @@ def groups_with_copies(
     copies = None
     if duplicates != "ignore" and (found := find()).twins:
         copies = found.groups if duplicates == "together" else found.together
-    if groups is None or copies is None:
-        return copies if groups is None else groups
-    links = coo_array((np.ones(len(groups)), (copies, len(groups) + groups)), shape=(3 * len(groups),) * 2)
-    return pd.factorize(connected_components(links, directed=False)[1][copies])[0]
+    return join_groups(copies, groups)
+
+
+def join_groups(first: np.ndarray | None, second: np.ndarray | None) -> np.ndarray | None:
+    """The smallest groups that cut neither the `first` groups nor the `second`, both given as codes from 0."""
+    if first is None or second is None:
+        return second if first is None else first
+    offset = first.max() + 1
+    return pd.factorize(linked(first, offset + second, offset + second.max() + 1)[first])[0]
+
+
+def linked(left: np.ndarray, right: np.ndarray, count: int) -> np.ndarray:
+    """A code for each of `count` items, equal for those that a chain of (`left`, `right`) pairs connects."""
+    links = coo_array((np.ones(len(left), bool), (left, right)), shape=(count, count))
+    return connected_components(links, directed=False)[1].astype(np.intp)
 
 
 def deal(
@@ -57,9 +68,9 @@ def deal(
     order, sizes = rng.permutation(len(counts)), counts.sum(1)
     several = order[sizes[order] > 1]
     fractions = counts[several] / totals.clip(1)
-    for place in np.argsort(-fractions.max(1), kind="stable")[:ONE_BY_ONE]:
-        one = several[place]
-        crowding = (load + counts[one] / 2) / totals.clip(1) @ fractions[place] / wanted
+    for position in np.argsort(-fractions.max(1), kind="stable")[:ONE_BY_ONE]:
+        one = several[position]
+        crowding = (load + counts[one] / 2) / totals.clip(1) @ fractions[position] / wanted
         part[one] = np.argmin(crowding + 1e-9 * load.sum(1) / len(labels))
         load[part[one]] += counts[one]
     for label in np.argsort(totals, kind="stable"):
@@ -80,7 +91,14 @@ def forward_pairs(ties: Ties, edges: Sequence[float]) -> list[Pair]:
     before = np.searchsorted(np.sort(ties.times), ties.times) / len(ties.times)
     stretch = np.searchsorted(edges, before + 1e-12)
     pairs = [(np.flatnonzero(stretch < one), np.flatnonzero(stretch == one)) for one in range(1, len(edges))]
-    return [(apart(train, test, ties.groups), test) for train, test in pairs if len(test)]
+    return [_without_shared_groups(train, test, ties.groups) for train, test in pairs if len(test)]
+
+
+def _without_shared_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> Pair:
+    """Where nearly every group spans both sides, as in a monthly panel, only half of the groups are tested."""
+    if groups is not None and len(apart(train, test, groups)) < len(train) / 4:
+        test = test[np.isin(groups[test], np.unique(groups[test])[::2])]
+    return apart(train, test, groups), test
 
 
 def apart(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> np.ndarray:

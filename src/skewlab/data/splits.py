@@ -15,7 +15,7 @@ MAX_GIVEN_FOLDS = 1000
 
 
 class Fold(NamedTuple):
-    """The places of one fold's training and test rows."""
+    """The indices of one fold's training and test rows."""
 
     repeat: int
     fold: int
@@ -44,10 +44,13 @@ class Split:
         """What the split needs of `load_dataset`."""
         return {}
 
-    def make(self, dataset: Dataset, seed: int) -> Folds:
-        """Split a data set. The folds depend on its rows and the seed alone, so every method sees the same."""
+    def make(self, dataset: Dataset, seed: int, found: Ties | None = None) -> Folds:
+        """Split a data set. The folds depend on its rows and the seed alone, so every method sees the same.
+
+        The ties that the audit `found` take the place of the split's own.
+        """
         labels, classes = pd.factorize(dataset.labels, sort=True)
-        own, notes = self._ties(dataset), list[str]()
+        own, notes = found or self._ties(dataset), list[str]()
         ties = Ties(groups_with_copies(lambda: dataset.copies, self.duplicates, own.groups), own.times)
         units = _units(labels, ties.groups)
         if units.min() < 2:
@@ -115,7 +118,9 @@ class ByGroup(CrossValidation):
     column: str | None = None
 
     def reading(self) -> dict[str, Any]:
-        return {"aside": [_named(self.column, "group")]}
+        if self.column is None:
+            raise Refusal("split=group needs the column that gives each row's group. Set split.column.")
+        return {"aside": [self.column]}
 
     def _ties(self, dataset: Dataset) -> Ties:
         return Ties(groups=dataset.aside.iloc[:, 0].to_numpy())
@@ -123,15 +128,20 @@ class ByGroup(CrossValidation):
 
 @parameters
 class ByTime(Split):
-    """Each fold tests a stretch of time and trains on all before it. `column` holds dates or numbers."""
+    """Each fold tests a stretch of time and trains on all before it.
+
+    `column` holds dates or numbers. Without one, the file's rows are taken to be in order of time.
+    """
 
     column: str | None = None
     folds: Count = 5
 
     def reading(self) -> dict[str, Any]:
-        return {"aside": [_named(self.column, "time")]}
+        return {} if self.column is None else {"aside": [self.column]}
 
     def _ties(self, dataset: Dataset) -> Ties:
+        if self.column is None:
+            return Ties(times=np.arange(len(dataset.labels)))
         times = dataset.aside.iloc[:, 0]
         if times.dtype.kind not in "iufM":
             raise Refusal(f'Column "{self.column}" holds neither dates nor numbers. Set split.column to one that does.')
@@ -143,10 +153,22 @@ class ByTime(Split):
         pairs = forward_pairs(ties, [step / (self.folds + 1) for step in range(1, self.folds + 2)])
         pairs = [(train, test) for train, test in pairs if len(np.unique(labels[train])) > 1]
         if not pairs:
-            raise Refusal(f'No stretch of "{self.column}" has two classes before it to train on. Use split=cv.')
+            raise Refusal(f"No stretch of time in {dataset.name} has two classes before it to train on. Use split=cv.")
         if len(pairs) < self.folds:
             notes.append(f"Only {len(pairs)} of {self.folds} stretches of time have rows, and two classes before them.")
         return [pairs]
+
+
+@parameters
+class Auto(CrossValidation):
+    """Stratified folds that respect the groups which the audit finds, or a split in time if it finds that."""
+
+    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+        if ties.times is None:
+            return super()._pairs(dataset, labels, ties, seed, notes)
+        if self.repeats > 1:
+            notes.append("A split in time is the same every time, so it is not repeated.")
+        return ByTime(folds=self.folds)._pairs(dataset, labels, ties, seed, notes)
 
 
 @parameters
@@ -211,9 +233,3 @@ def _units(labels: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
         return np.bincount(labels)
     classes = labels.max() + 1
     return np.bincount(pd.unique(groups * classes + labels) % classes)
-
-
-def _named(column: str | None, what: str) -> str:
-    if column is None:
-        raise Refusal(f"split={what} needs the column that gives each row's {what}. Set split.column.")
-    return column

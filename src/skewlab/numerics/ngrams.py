@@ -19,10 +19,18 @@ def count_ngrams(texts: Sequence[str] | np.ndarray) -> tuple[sparse.csr_array, s
 
     scikit-learn's vectorisers do the same one n-gram at a time in Python, which takes several times as long.
     """
-    tidy = pc.utf8_lower(pc.utf8_slice_codeunits(pa.array(texts, pa.large_string()), 0, MAX_CHARACTERS))
-    tidy = pc.replace_substring_regex(tidy, r"\s+", " ")
-    spaced = pc.replace_substring_regex(tidy, r"[^\pL\pM\pN]+", " ")
-    return _count(*_words(*_characters(spaced)), len(tidy)), _count(*_character_ngrams(*_characters(tidy)), len(tidy))
+    tidy = pc.replace_substring_regex(_lower_case(texts), r"\s+", " ")
+    return count_words(texts), _count(*_character_ngrams(*_characters(tidy)), len(tidy))
+
+
+def count_words(texts: Sequence[str] | np.ndarray) -> sparse.csr_array:
+    """The first matrix of `count_ngrams` alone."""
+    spaced = pc.replace_substring_regex(_lower_case(texts), r"[^\pL\pM\pN]+", " ")
+    return _count(*_words(*_characters(spaced)), len(spaced))
+
+
+def _lower_case(texts: Sequence[str] | np.ndarray) -> pa.Array:
+    return pc.utf8_lower(pc.utf8_slice_codeunits(pa.array(texts, pa.large_string()), 0, MAX_CHARACTERS))
 
 
 def _characters(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
