@@ -5,5 +5,6 @@ from . import resamplers as resamplers
 from .pipeline.classifier import SkewClassifier as SkewClassifier
 from .pipeline.saving import load as load
 from .pipeline.saving import save as save
+from .runs.reading import read as read
 
 __version__: str

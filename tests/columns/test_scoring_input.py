@@ -6,7 +6,8 @@ import json
 import pandas as pd
 import pytest
 
-from skewlab.columns.scoring_input import conform, read_for_scoring
+from skewlab.columns.frames import conform
+from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.columns.spelling import spell
 from skewlab.data.errors import Refusal
 from skewlab.runs.loading import load_with_cells

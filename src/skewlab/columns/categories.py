@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,12 @@ def commonest_spellings(spellings: Sequence[str], keys: Sequence[object], counts
 def as_categorical(names: Sequence[str | None], codes: np.ndarray, known: Sequence[str] = ()) -> pd.Categorical:
     """The rows' categories, from each spelling's name: the `known` ones first, then the others in order."""
     categories = [*known, *sorted({name for name in names if name is not None} - set(known))]
-    places: dict[str | None, int] = {name: place for place, name in enumerate(categories)}
-    recoded = np.array([places.get(name, -1) for name in names], dtype=np.int32)
-    return pd.Categorical.from_codes(recoded[codes], pd.Index(categories, dtype="str"), validate=False)
+    code_of: dict[str | None, int] = {name: code for code, name in enumerate(categories)}
+    recoded = np.array([code_of.get(name, -1) for name in names], dtype=np.int32)
+    return pd.Categorical.from_codes(recoded[codes], dtype=category_dtype(tuple(categories)), validate=False)
+
+
+@lru_cache(256)
+def category_dtype(categories: tuple[str, ...]) -> pd.CategoricalDtype:
+    """The dtype of a column of categories. It is cached because making it takes longer than typing a row."""
+    return pd.CategoricalDtype(pd.Index(categories, dtype="str"))

@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.columns import dates, numerals
+from skewlab.columns import dates, durations, numerals
 from skewlab.columns.categories import as_categorical, category_key
 from skewlab.data.errors import Refusal
 from skewlab.files.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
@@ -131,6 +131,10 @@ class Column:
         self.filled = self.filled & ~np.isin(values, gaps)
         return np.where(self.filled, values, np.nan), mark or "."
 
+    def durations(self) -> np.ndarray:
+        """The seconds of each spelling, NaN for a word."""
+        return np.where(self.filled, durations.parse_durations(self.spellings), np.nan)
+
     def dates(self, order: str | None) -> tuple[np.ndarray, str | None]:
         """The moment of each spelling, NaT for a word, and the order of day and month if that mattered."""
         text = self.spellings.where(self.filled, "")
@@ -167,12 +171,10 @@ def read_column(column: Column, spec: Spec) -> Values:
     if spec["type"] == "text":
         return column.texts()
     if spec["type"] == "category":
-        known = {category_key(name): name for name in spec["categories"]}
-        folded = {name.lower(): name for name in spec["categories"] if category_key(name) == name.lower()}
-        names = [
-            None if word is None else known.get(category_key(word)) or folded.get(category_key(word), word)
-            for word in column.words()
-        ]
+        names = column.words()
+        if not set(names) <= {None, *spec["categories"]}:
+            known = {category_key(name): name for name in spec["categories"]}
+            names = [None if word is None else known.get(category_key(word), word) for word in names]
         return as_categorical(names, column.codes, spec["categories"])
     if spec["type"] == "date":
         if is_text(column.cells) and (values := dates.iso_dates(column.cells)) is not None:
@@ -183,12 +185,14 @@ def read_column(column: Column, spec: Spec) -> Values:
         if (values := column.plain_numbers()) is not None:
             return values
         values, _ = column.numbers(spec.get("unit", ""))
+        if "duration" in spec:
+            values = np.where(np.isnan(values), column.durations(), values)
         unread = column.filled & np.isnan(values) & (not spec.get("words_are_missing"))
         if currency := re.search(numerals.CURRENCY, spec.get("prefix", "") + spec.get("suffix", "")):
             priced = column.spellings.str.contains(numerals.CURRENCY)
             if (others := (priced & ~column.spellings.str.contains(currency[0], regex=False)).to_numpy()).any():
                 raise column.refuse(f"held amounts in {currency[0]} in training, but has", others, "Convert them.")
     if unread.any():
-        remedy = "Correct or empty these cells" + ", or set dataset.date_order" * bool(spec.get("order"))
+        remedy = "Correct or empty these cells" + (", or set dataset.date_order" if spec.get("order") else "")
         raise column.refuse(f"held {spec['type']}s in training, but has", unread, f"{remedy}.")
     return values[column.codes]

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from skewlab.columns.coding import Coder
+from skewlab.columns.frames import as_frame, conform, type_frame
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
 
@@ -24,15 +25,18 @@ Method = TypeVar("Method")
 
 
 class TableEstimator(BaseEstimator):
-    """An estimator of arrays and DataFrames with numbers, categories, dates and gaps."""
+    """An estimator of arrays and DataFrames, whose columns get the types that they would get in a file."""
 
-    def _learn_columns(self, X: Any) -> Rows:
-        frame = as_frame(X)
+    keeps_identifiers: ClassVar[bool] = False
+
+    def _learn_columns(self, X: Any, y: Any = None) -> Rows:
+        given = as_frame(X)
+        frame, self.schema_, self.notes_ = type_frame(given, y, self.keeps_identifiers)
         self.coder_ = Coder.fit(frame, self._text_columns(frame))
-        self.n_features_in_ = frame.shape[1]
+        self.n_features_in_ = given.shape[1]
         self.__dict__.pop("feature_names_in_", None)
-        if all(isinstance(name, str) for name in frame.columns):
-            self.feature_names_in_ = np.array(self.coder_.names, dtype=object)
+        if all(isinstance(name, str) for name in given.columns):
+            self.feature_names_in_ = np.array(given.columns, dtype=object)
         return self.coder_.encode(frame)
 
     def _text_columns(self, frame: pd.DataFrame) -> list[int]:
@@ -40,20 +44,22 @@ class TableEstimator(BaseEstimator):
         return []
 
     def _read(self, X: Any) -> Rows:
-        """New rows. Named columns may come in any order, among others."""
+        features = self._features(X)
+        return self.coder_.encode(features)
+
+    def _features(self, X: Any) -> pd.DataFrame:
+        """New rows with training's columns and types."""
         check_is_fitted(self, "coder_")
-        frame, names = as_frame(X), self.coder_.names
-        if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_") and frame.columns.tolist() != names:
-            if absent := [name for name in names if name not in frame]:
-                raise Refusal(f"The rows lack columns that training had: {', '.join(absent)}. Add them.")
-            frame = frame[names]
-        if frame.shape[1] != len(names):
-            name = type(self).__name__
-            raise Refusal(f"X has {frame.shape[1]} features, but {name} is expecting {len(names)} features as input.")
-        return self.coder_.encode(frame)
+        frame = as_frame(X)
+        width, expected = frame.shape[1], self.n_features_in_
+        if frame.attrs.get("from_array") and width != expected:
+            raise Refusal(
+                f"X has {width} features, but {type(self).__name__} is expecting {expected} features as input."
+            )
+        return conform(frame, self.schema_)
 
     def _learn_classes(self, y: Any, rows: Rows) -> np.ndarray:
-        """Set `classes_`, and give each row's place in it."""
+        """Set `classes_`, and give each row's position in it."""
         if y is None:
             raise Refusal(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         y = column_or_1d(y, warn=True)
@@ -72,14 +78,6 @@ class TableEstimator(BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         tags.input_tags.sparse = False
         return tags
-
-
-def as_frame(X: Any) -> pd.DataFrame:
-    """A table of at least one row and one column, in which numbers have a numeric type."""
-    if not isinstance(X, pd.DataFrame) or 0 in X.shape:
-        mixed = np.array(X, dtype=object) if isinstance(X, list | tuple) else X  # or numbers beside words become words
-        X = pd.DataFrame(check_array(mixed, dtype=None, ensure_all_finite=False), copy=False)
-    return X.infer_objects()
 
 
 def seed_of(random_state: Any) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from skewlab.columns import dates, numerals
+from skewlab.columns import dates, durations, numerals
 from skewlab.columns.categories import as_categorical, category_key, commonest_spellings
 from skewlab.columns.column import Column, Spec, Values, setting
 from skewlab.columns.free_text import is_free_text
@@ -18,6 +18,9 @@ _HEAD_ROWS = 20_000
 
 def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
     """A column's type and values. `wanted` is a type, or `any`, which only rules out an identifier."""
+    if wanted == "duration":
+        spec, values = infer_column(column, "number")
+        return spec | {"duration": "days"}, values
     if wanted not in ("category", "text"):
         values = column.plain_numbers()
         if values is not None:
@@ -28,7 +31,7 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
             return found
         elif wanted is None and _starts_as_identifier(column):
             return {"type": "identifier"}, None
-        elif found := _infer_numbers(column, wanted == "number"):
+        elif found := _infer_durations(column) or _infer_numbers(column, wanted == "number"):
             return found
     words = column.words()
     filled = np.array([word is not None for word in words])
@@ -80,11 +83,26 @@ def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
         if np.isnat(moments).all() or column.counts[unread].sum() > 0.5 * column.counts[column.filled].sum():
             return None
         if unread.any():
-            remedy = f"Correct or empty these cells, list such words in dataset.missing, or set {_ways_out(column)}."
-            raise column.refuse("holds dates, but also", unread, remedy)
+            raise column.refuse("holds dates, but also", unread, _remedy_for_words(column))
         values, first = moments[column.codes], column.spellings[column.filled].iloc[0]
     spec = {"type": "date", "order": order, "format": dates.date_format(first or "", order or "dmy") or "%Y-%m-%d"}
     return _with_gap(spec, column, np.isnat(values)), values
+
+
+def _infer_durations(column: Column) -> tuple[Spec, Values] | None:
+    if column.starts_with_word or not any(re.search(r"\d ?[:a-zDHMS]", cell) for cell in column.head):
+        return None
+    text = column.spellings[column.filled]
+    if len(text) < 3 or durations.is_duration(text).mean() < 0.9 or _shared_unit(text):
+        return None
+    if len(text) <= 10 and text.str.fullmatch(r"\d+:\d+").all():  # A few such as 16:10 and 1:50 may be ratios.
+        return None
+    seconds = column.durations()
+    if (unread := column.filled & np.isnan(seconds)).any():
+        raise column.refuse("holds durations, but also", unread, _remedy_for_words(column))
+    style = "days" if text.str.contains("[A-Za-z]").any() else "clock"
+    values = seconds[column.codes]
+    return _with_gap({"type": "number", "decimal": ".", "duration": style}, column, np.isnan(values)), values
 
 
 def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
@@ -158,6 +176,10 @@ def _with_gap(spec: Spec, column: Column, missing: np.ndarray) -> Spec:
         cell = column.cells[int(missing.argmax())].as_py()
         spec["gap"] = cell.strip() if isinstance(cell, str) and not spec.get("words_are_missing") else ""
     return spec
+
+
+def _remedy_for_words(column: Column) -> str:
+    return f"Correct or empty these cells, list such words in dataset.missing, or set {_ways_out(column)}."
 
 
 def _ways_out(column: Column) -> str:

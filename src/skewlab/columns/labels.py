@@ -22,6 +22,11 @@ def label_key(spelling: str) -> str | float:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else text
 
 
+def truth_of(spelling: str) -> bool | None:
+    """True for `yes`, `true` or `1`, False for their opposites, and None for any other word."""
+    return _TRUTHS.get(label_key(spelling))
+
+
 def read_labels(column: Column) -> tuple[pd.Categorical, bool]:
     """Each row's class in its commonest spelling, missing where it has none; and whether any had another spelling."""
     words = [_unquoted(word or "") for word in column.words()]
@@ -80,7 +85,7 @@ def _find_class(named: str, classes: list[str], target: str) -> str:
     key = label_key(named)
     matches = [name for name in classes if label_key(name) == key]
     if not matches and key in ("true", "false"):  # YAML makes these of yes, no, on and off.
-        matches = [name for name in classes if _TRUTHS.get(label_key(name)) is _TRUTHS[key]]
+        matches = [name for name in classes if truth_of(name) is _TRUTHS[key]]
     if len(matches) != 1:
         raise Refusal(f'"{target}" has no class "{named}". {did_you_mean(named, classes)} Set dataset.positive.')
     return matches[0]

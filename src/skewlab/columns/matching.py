@@ -1,6 +1,5 @@
 """Read another file by the schema of the one that a model was trained on."""
 
-import copy
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns.column import Column, Context, Spec, read_column
+from skewlab.columns.column import Column, Context, Spec, Values, read_column
 from skewlab.columns.numerals import marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import OpenTable, quote_names, tidy_name
@@ -26,7 +25,7 @@ def open_like(
     names = table.names()
     if not schema["has_header"] and not (table.has_header and set(names) & set(needed)):
         table = open_table(path, replace(options, header=0)) if table.has_header else table
-        names = names_by_place(len(table.header), schema, table.source)
+        names = names_by_position(len(table.header), schema, table.source)
     elif not table.has_header:
         raise Refusal(f"{table.source} has no header. Add a first row that names its columns: {quote_names(needed)}.")
     written = Counter(map(tidy_name, table.header))
@@ -36,7 +35,7 @@ def open_like(
     return table, match_names(names, needed, table.source)
 
 
-def names_by_place(width: int, schema: Mapping[str, Any], source: str) -> list[str]:
+def names_by_position(width: int, schema: Mapping[str, Any], source: str) -> list[str]:
     """The names of a table without a header, which has the training file's columns, with or without the target."""
     features = [spec["name"] for spec in schema["columns"]]
     for names in (schema["names"], [name for name in schema["names"] if name != schema["target"]], features):
@@ -72,13 +71,17 @@ class TypedReader:
     """Gives cells the types of a schema. What the first rows settle, such as the decimal mark, holds for the rest."""
 
     def __init__(self, specs: Sequence[Spec], schema: Mapping[str, Any], table: OpenTable, options: Options) -> None:
-        self.specs, self.schema, self.table, self.options = copy.deepcopy(list(specs)), schema, table, options
+        self.specs, self.schema, self.table, self.options = [dict(spec) for spec in specs], schema, table, options
         self.decimal = options.decimal
 
     def read(self, columns: Mapping[str, pa.ChunkedArray], rows: pd.Index) -> pd.DataFrame:
         """The typed columns, in the schema's order."""
+        return pd.DataFrame(self.values(columns, rows), index=rows, copy=False)
+
+    def values(self, columns: Mapping[str, pa.ChunkedArray], rows: pd.Index) -> dict[str, Values]:
+        """The same, by name."""
         numbers = [spec for spec in self.specs if spec["type"] == "number"]
-        if self.decimal is None:
+        if self.decimal is None and numbers:
             shown = marks_shown(columns[spec["name"]] for spec in numbers)
             if len(shown) == 1 and not shown & {spec["decimal"] for spec in numbers}:
                 (self.decimal,) = shown  # The file was saved in another locale.
@@ -93,4 +96,4 @@ class TypedReader:
             mark = self.decimal or (spec.get("decimal") if trusted else None)
             own = replace(context, decimal=mark, bare_point=spec.get("decimal") == ".")
             values[spec["name"]] = read_column(Column(spec["name"], columns[spec["name"]], own), spec)
-        return pd.DataFrame(values, index=rows, copy=False)
+        return values

@@ -1,6 +1,6 @@
 """Write typed values as the user's file writes them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from skewlab.columns.column import Spec
+from skewlab.columns.durations import spell_duration
 
 EXACT_DIGITS = 15  # that a float holds as a whole number
 
@@ -20,9 +21,34 @@ def spell(features: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(columns, index=features.index, dtype="str")
 
 
+def as_given(new: pd.DataFrame, typed: pd.DataFrame, given: pd.DataFrame, specs: Sequence[Spec]) -> pd.DataFrame:
+    """New typed rows with the names, dtypes and spellings of the DataFrame `given`, whose typed form is `typed`."""
+    columns = {}
+    for position, spec in enumerate(specs):
+        values, real = new.iloc[:, position], given.iloc[:, position]
+        if spec["type"] in ("category", "text"):
+            known = typed.iloc[:, position]
+            first = np.flatnonzero(~known.duplicated())
+            values = real.iloc[first[pd.Index(known.iloc[first].astype("str")).get_indexer(values.astype("str"))]]
+        elif pd.api.types.infer_dtype(real.dropna()) == "string":
+            values = pd.Series(_spell_column(values, spec)).where(
+                values.notna() | ("gap" in spec and real.notna().all())
+            )
+        elif "duration" in spec:
+            values = pd.to_timedelta(values, unit="s")
+        elif real.dtype.kind == "M" and getattr(real.dt, "tz", None):
+            values = values.dt.tz_localize("UTC")
+        elif real.dtype.kind in "iu":
+            values = values.round()
+        columns[position] = values.reset_index(drop=True).astype(real.dtype)
+    return pd.DataFrame(columns).set_axis(given.columns, axis="columns")
+
+
 def _spell_column(values: pd.Series, spec: Spec) -> Any:
     codes, found = pd.factorize(values)
-    if spec["type"] == "number":
+    if "duration" in spec:
+        spellings = pa.array([spell_duration(seconds, spec["duration"]) for seconds in found], pa.string())
+    elif spec["type"] == "number":
         spellings = spell_numbers(found.to_numpy(float), spec)
     elif spec["type"] == "date":
         form = spec["format"]

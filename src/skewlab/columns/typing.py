@@ -84,13 +84,17 @@ def type_columns(
         else:
             typed.notes += _notes(name, spec)
             typed.values[name], typed.specs[name] = values, {"name": name, **spec}
-    if all(name in typed.left_out for name in typed.values):
-        reasons = "; ".join(f"{name}: {why}" for name, why in list(typed.left_out.items())[:5])
+    return typed
+
+
+def check_some_features(source: str, read: Sequence[str], left_out: Mapping[str, str]) -> None:
+    """Refuse a table of which every column that was read is left out."""
+    if all(name in left_out for name in read):
+        reasons = "; ".join(f"{name}: {why}" for name, why in list(left_out.items())[:5])
         raise Refusal(
             f"{source} has no column to learn from beside the target ({reasons or 'it has no other'}). "
             "Keep one with dataset.keep or dataset.text, or check dataset.separator."
         )
-    return typed
 
 
 def _notes(name: str, spec: Spec) -> list[str]:

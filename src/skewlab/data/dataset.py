@@ -9,6 +9,15 @@ import pandas as pd
 
 from skewlab.data.copies import Copies, find_copies
 
+SCHEMA_ATTR = "skewlab"
+
+
+class SharedSchema(dict[str, Any]):
+    """A schema in a DataFrame's `attrs`, which pandas would otherwise copy for every slice of it."""
+
+    def __deepcopy__(self, memo: Any) -> "SharedSchema":
+        return self
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -64,6 +73,10 @@ class Dataset:
     published: bool = False
     unused: dict[str, np.ndarray] = field(default_factory=dict)
     text_codes: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # Any rows of the features then carry their types, so that no fold is typed again.
+        self.features.attrs[SCHEMA_ATTR] = SharedSchema(self.schema)
 
     @cached_property
     def copies(self) -> Copies:

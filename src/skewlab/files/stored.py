@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection, Iterable
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -52,11 +53,27 @@ def read_parquet(stream: IO[bytes], source: str) -> OpenTable:
             for batch in file.iter_batches(max(1, 2_000_000 // max(1, len(names))), columns=names):
                 yield pa.table([_plain(cells) for cells in pa.table(batch).columns], names=names)
 
-    return OpenTable(source, names, iter(batches()), expected_rows=file.metadata.num_rows)
+    declared = {field.name: "duration" for field in file.schema_arrow if pa.types.is_duration(field.type)}
+    return OpenTable(source, names, iter(batches()), declared=declared, expected_rows=file.metadata.num_rows)
 
 
 def frame_cells(values: pd.Series) -> pa.ChunkedArray:
     """A DataFrame's column as a file's cells."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes = values.cat.codes.to_numpy()
+        return frame_cells(values.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
+    if values.dtype.kind == "c":
+        raise Refusal(f'Complex data not supported, as in "{values.name}". Give its real and imaginary parts.')
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = values.dt.to_timestamp()
+    elif isinstance(values.dtype, pd.SparseDtype):
+        values = values.sparse.to_dense()
+    elif isinstance(values.dtype, pd.IntervalDtype):
+        values = values.astype("str")
+    elif values.dtype == object:
+        values = values.infer_objects()
+    if values.dtype.kind == "b":
+        return pa.chunked_array([pc.if_else(pa.array(values), "True", "False")])
     if values.dtype == object:
         values = values.map(_spelled, na_action="ignore").astype("str")
     cells = pa.array(values, from_pandas=True)
@@ -75,6 +92,8 @@ def _read_sheet(sheet: Any, source: str, options: Options, known: Collection[str
 def _spelled(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return str(pd.Timedelta(value))
     if isinstance(value, datetime.datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -33,7 +33,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         self, X: Any, y: Any, sample_weight: Any, groups: Any = None, times: Any = None, duplicates: str = "auto"
     ) -> tuple[Rows, np.ndarray, np.ndarray | None, Callable[[], Ties]]:
         """The rows, their classes as codes, their weights, and what gives their ties. A row of weight 0 is left out."""
-        rows = self._learn_columns(X)
+        rows = self._learn_columns(X, y)
         labels, weights = self._learn_classes(y, rows), None
         for name, values in {"sample_weight": sample_weight, "groups": groups, "times": times}.items():
             if values is not None and np.asarray(values).shape != labels.shape:
@@ -162,7 +162,10 @@ class Model(TableClassifier):
         self.check_size(np.bincount(labels), len(rows.levels))
         seed = seed_of(self.random_state)
         parts = Parts(fresh(representation, random_state=seed), Balancer(), self, seed)
-        return self.train(Fitting(rows, labels, weights, self.classes_, parts, ties, self._read).prepare().training)
+        of_columns = self.notes_
+        self.train(Fitting(rows, labels, weights, self.classes_, parts, ties, self._read).prepare().training)
+        self.notes_ = [*of_columns, *self.notes_]
+        return self
 
 
 def mean_weights(weights: np.ndarray, labels: np.ndarray) -> list[float]:

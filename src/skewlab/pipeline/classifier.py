@@ -1,11 +1,11 @@
 """The pipeline: everything that is fitted, as one scikit-learn estimator."""
 
 import time
+import warnings
 from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
-import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of
 from skewlab.data.errors import Refusal, did_you_mean
@@ -16,6 +16,7 @@ from skewlab.models.base import Model, TableClassifier
 from skewlab.models.fitting import Fitting, Parts, SharedWork
 from skewlab.models.stock import ThirdPartyModel
 from skewlab.pipeline.calibration import Calibration
+from skewlab.pipeline.drift import DriftWarning, DriftWatch, Profile
 from skewlab.pipeline.thresholds import Decision, choose_thresholds, decide
 from skewlab.resamplers.adapter import as_balancer
 
@@ -63,7 +64,9 @@ class SkewClassifier(TableClassifier):
     seconds_ : dict
         The time of `resampling`, and that of the rest of the `fitting`.
     notes_ : list of str
-        What was decided for the user.
+        What was decided for the user, such as a column that was left out as an identifier.
+    schema_ : dict
+        The type of each column, by which new rows are read.
 
     Examples
     --------
@@ -104,9 +107,8 @@ class SkewClassifier(TableClassifier):
 
     def begin(self, X: Any, y: Any, groups: Any = None, times: Any = None, sample_weight: Any = None) -> Fitting:
         """The first half of `fit`, which reads and checks its arguments."""
-        self.__dict__.pop("schema_", None)
         rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
-        counts = np.bincount(labels)
+        self.profile_, counts = Profile.fit(rows), np.bincount(labels)
         self.positive_ = self._positive_code(counts)
         parts = self.checked_parts(counts, len(rows.levels))
         return Fitting(rows, labels, weights, self.classes_, parts, ties, self._read, self.derive_features)
@@ -119,7 +121,7 @@ class SkewClassifier(TableClassifier):
             fitting = self._tune(fitting)
         training, self.resampled_, valid = fitting.prepare()
         self.model_ = fresh(fitting.parts.model).train(training)
-        self.notes_ = [*self.resampled_.notes, *self.model_.notes_]
+        self.notes_ += [*self.resampled_.notes, *self.model_.notes_]
         self.calibration_: Calibration | None = None
         self.cuts_: dict[str, np.ndarray] = {}
         if self.thresholds:
@@ -134,8 +136,15 @@ class SkewClassifier(TableClassifier):
         return self.classes_[decided]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's calibrated probability, in the order of `classes_`."""
-        return self.probabilities(self._read(X))
+        """Each class's calibrated probability, in the order of `classes_`. Warns of rows unlike training's."""
+        features = self._features(X)
+        rows = self.coder_.encode(features)
+        probabilities = self.probabilities(rows)
+        watch = DriftWatch(self.profile_, self.coder_, self.decided_shares_ if self.cuts_ else None)
+        watch.see(features.reset_index(drop=True), rows, self.decide(probabilities))
+        for warning in [*watch.notes(beyond_chance=True), *watch.warnings(self.classes_, self.positive_)]:
+            warnings.warn(warning, DriftWarning, stacklevel=2)
+        return probabilities
 
     def probabilities(self, rows: Rows) -> np.ndarray:
         """`predict_proba`, for rows that `coder_` has encoded."""
@@ -188,13 +197,6 @@ class SkewClassifier(TableClassifier):
     @property
     def _decision(self) -> Decision:
         return self.decision or Decision()
-
-    def _read(self, X: Any) -> Rows:
-        if isinstance(X, pd.DataFrame) and hasattr(self, "schema_"):  # a saved model reads by its file's types
-            from skewlab.columns.scoring_input import conform
-
-            X = conform(X, self.schema_)
-        return super()._read(X)
 
     def _positive_code(self, counts: np.ndarray) -> int | None:
         names = self.classes_.tolist()

@@ -1,17 +1,21 @@
 """The base of the resamplers that change the rows, and their imbalanced-learn interface."""
 
 import warnings
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
+import narwhals
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from imblearn.base import BaseSampler
 from imblearn.utils import check_sampling_strategy, check_target_type
 from sklearn.preprocessing import label_binarize
 from sklearn.utils import Tags
 
 from skewlab.columns.coding import LARGEST
-from skewlab.columns.estimators import TableEstimator, as_frame, seed_of
+from skewlab.columns.estimators import TableEstimator, seed_of
+from skewlab.columns.frames import as_frame
+from skewlab.columns.spelling import as_given
 from skewlab.data.class_settings import strategy_for
 from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
@@ -44,6 +48,8 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         For each returned row, its index in the input; -1 for a synthetic one.
     """
 
+    keeps_identifiers: ClassVar[bool] = True
+
     sampling_strategy: Strategy = "auto"
     random_state: Any = None
 
@@ -72,7 +78,13 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         frame, new = as_frame(X), result.origin < 0
         positions = np.where(new, len(frame) + new.cumsum() - 1, result.origin)
         if new.any():
-            frame = pd.concat([frame, self.coder_.decode(result.rows[new], frame)])
+            specs = self.schema_["columns"]
+            if all(spec["type"] == "number" for spec in specs) and all(dtype.kind in "iuf" for dtype in frame.dtypes):
+                made = self.coder_.decode(result.rows[new], frame)
+            else:
+                typed = self._features(X)
+                made = as_given(self.coder_.decode(result.rows[new], typed), typed, frame, specs)
+            frame = pd.concat([frame, made])
         return _same_kind(frame.iloc[positions].reset_index(drop=True), X)
 
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
@@ -136,4 +148,10 @@ def _same_kind(table: Any, like: Any) -> Any:
         )
     if isinstance(like, pd.Series):
         return pd.Series(table, name=like.name, dtype=like.dtype)
+    wrapped = narwhals.from_native(like, eager_only=True, allow_series=True, pass_through=True)
+    if isinstance(wrapped, narwhals.Series):
+        return narwhals.new_series(wrapped.name, table.tolist(), backend=wrapped.implementation).to_native()
+    if isinstance(wrapped, narwhals.DataFrame):
+        arrow = pa.Table.from_pandas(table, preserve_index=False).cast(wrapped.to_arrow().schema, safe=False)
+        return narwhals.from_arrow(arrow, backend=wrapped.implementation).to_native()
     return np.asarray(table).tolist() if isinstance(like, list) else np.array(table, dtype=np.asarray(like).dtype)

@@ -11,7 +11,7 @@ from pandas.api.types import union_categoricals
 from skewlab.columns.column import Column, Context
 from skewlab.columns.labels import check_classes, choose_positive, label_key, read_labels
 from skewlab.columns.matching import TypedReader, open_like
-from skewlab.columns.typing import Typed, type_columns
+from skewlab.columns.typing import Typed, check_some_features, type_columns
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import Cells, distinct, text_frame, tidy_name
@@ -37,7 +37,7 @@ def load_dataset(config: Mapping[str, Any], *, aside: Sequence[str] = (), test_p
         A second file, which is read by the first one's types, appended, and marked in `Dataset.held_out`.
     """
     options = read_options(config)
-    return _assemble(config, options, *gather(config, options), aside, test_path)
+    return assemble(config, options, *gather(config, options), aside, test_path)
 
 
 def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
@@ -48,18 +48,19 @@ def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
     options = read_options(config)
     cells, held_out = gather(config, options)
     text = text_frame(list(cells.columns.values()), list(cells.columns), cells.rows)
-    dataset = _assemble(config, options, cells, held_out, (), None)
+    dataset = assemble(config, options, cells, held_out)
     return dataset, text.loc[dataset.features.index, dataset.schema["names"]]
 
 
-def _assemble(
+def assemble(
     config: Mapping[str, Any],
     options: Options,
     cells: Cells,
-    held_out: np.ndarray | None,
-    aside: Sequence[str],
-    test_path: str | None,
+    held_out: np.ndarray | None = None,
+    aside: Sequence[str] = (),
+    test_path: str | None = None,
 ) -> Dataset:
+    """Find the labels among a table's cells, and type its other columns."""
     table, notes = cells.table, list(cells.table.notes)
     written = dict(zip(cells.columns, table.header, strict=True))
     written.pop(SYNTHETIC, None)
@@ -73,6 +74,7 @@ def _assemble(
     check_classes(labels, target, table.source)
     held_out = None if held_out is None else held_out[cells.rows]
     typed = type_columns(cells, target, labels.codes, options, config.get("columns") or {}, aside)
+    check_some_features(table.source, list(typed.values), typed.left_out)
     frame, notes = typed.frame(cells.rows), notes + typed.notes
     schema = {
         "target": target,

@@ -1,0 +1,201 @@
+"""Type a DataFrame or an array by the rules for a file, in training and in scoring."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import narwhals
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_array
+
+from skewlab.columns.categories import category_dtype
+from skewlab.columns.column import Spec, Values
+from skewlab.columns.identifiers import words_identify
+from skewlab.columns.labels import label_key, truth_of
+from skewlab.columns.matching import TypedReader, match_names, names_by_position
+from skewlab.columns.typing import IDENTIFIER, check_some_features, type_columns
+from skewlab.data.dataset import SCHEMA_ATTR
+from skewlab.data.errors import Refusal
+from skewlab.files.cells import Cells, OpenTable
+from skewlab.files.options import Options
+from skewlab.files.stored import frame_cells
+
+SOURCE = "the DataFrame"
+_MISSING_TO_PANDAS = {"na", "n/a", "none"}
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """A pandas DataFrame of at least one row and one column, from an array or the DataFrame of any library."""
+    if not isinstance(X, pd.DataFrame | np.ndarray | list | tuple):
+        wrapped = narwhals.from_native(X, eager_only=True, pass_through=True)
+        X = wrapped.to_pandas() if isinstance(wrapped, narwhals.DataFrame) else X
+    if isinstance(X, pd.DataFrame) and 0 not in X.shape:
+        return X
+    cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X  # or numbers beside words become words
+    frame = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False).infer_objects()
+    frame.attrs["from_array"] = True
+    return frame
+
+
+def open_frame(frame: pd.DataFrame) -> tuple[OpenTable, list[str]]:
+    """What a DataFrame says of its columns, as a file would, and a distinct name for each."""
+    header = [str(name) for name in frame.columns]
+    unnamed = [re.fullmatch(r"Unnamed: (\d+)", name) for name in header]  # pandas' name for a column without one
+    named = [f"column_{int(found[1]) + 1}" if found else name for name, found in zip(header, unnamed, strict=True)]
+    names = OpenTable(SOURCE, named, iter(())).names()
+    header = ["" if found else name for name, found in zip(header, unnamed, strict=True)]
+    return OpenTable(SOURCE, header, iter(())), names
+
+
+def declared_types(columns: Mapping[str, pd.Series]) -> dict[str, str]:
+    """The types that dtypes settle: categories, which stay categories whatever they spell, and durations."""
+    declared = {}
+    for name, values in columns.items():
+        if values.dtype.kind == "m":
+            declared[name] = "duration"
+        elif isinstance(values.dtype, pd.CategoricalDtype):
+            if not words_identify(name, values.nunique(), values.count()):
+                declared[name] = "category"
+        elif _is_nested(values):
+            declared[name] = "category"
+    return declared
+
+
+def type_frame(frame: pd.DataFrame, y: Any, keep_all: bool) -> tuple[pd.DataFrame, dict[str, Any], list[str]]:
+    """A training table's typed features, its schema, and what was decided on the way.
+
+    Columns that were typed when a file was read stay as they are, so that all folds of a data set agree. An array
+    loses no column, and nor does a DataFrame with `keep_all`.
+    """
+    from_array, earlier = frame.attrs.get("from_array", False), frame.attrs.get(SCHEMA_ATTR, {})
+    table, names = open_frame(frame)
+    names = [f"column_{position + 1}" for position in range(len(names))] if from_array else names
+    frame, notes = frame.set_axis(names, axis="columns"), list(earlier.get("notes", ()))
+    specs = _settled_specs(frame, earlier.get("columns", ()), from_array)
+    left_out: dict[str, str] = {}
+    if untyped := {name: frame[name] for name in names if name not in specs}:
+        table.header = [written for written, name in zip(table.header, names, strict=True) if name in untyped]
+        table.declared = declared_types(untyped)
+        cells = Cells(table, {name: frame_cells(values) for name, values in untyped.items()}, pd.RangeIndex(len(frame)))
+        labels = np.asarray(y)
+        classes = pd.factorize(labels)[0].clip(0) if labels.shape == (len(frame),) else np.zeros(len(frame), int)
+        try:
+            kept = dict.fromkeys(untyped, "any") if keep_all or from_array else {}
+            typed = type_columns(cells, "", classes, Options(), kept, ())
+        except Refusal as error:
+            raise Refusal(f"{error} From Python, give such keys to skewlab.read(frame, target=..., ...).") from None
+        specs, left_out, notes = (
+            specs | typed.specs,
+            typed.left_out,
+            notes + typed.notes + left_out_notes(typed.left_out),
+        )
+        check_some_features(SOURCE, list(specs), left_out)
+        columns = {
+            name: typed.values[name] if name in untyped else frame[name].array for name in names if name in specs
+        }
+        frame = pd.DataFrame(columns, index=frame.index, copy=False)
+    schema = {"target": "", "has_header": not from_array, "separator": None, "missing": [], "from_frame": True}
+    schema = {key: value for key, value in earlier.items() if key != "notes"} or schema
+    if not set(names) <= set(earlier.get("names", ())):
+        schema |= {"names": names, "written": names, "left_out": left_out}
+    return frame, schema | {"columns": [specs[name] for name in names if name in specs]}, notes
+
+
+def left_out_notes(left_out: Mapping[str, str]) -> list[str]:
+    """For Python's users, who see no table of columns, a sentence for each identifier."""
+    return [
+        f'"{name}" was left out as an identifier. To use it, pass keep="{name}" to skewlab.read.'
+        for name, why in left_out.items()
+        if why == IDENTIFIER
+    ]
+
+
+def conform(frame: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
+    """The features of new rows, in training order and with training's types. Named columns may come in any order."""
+    specs = schema["columns"]
+    needed = [spec["name"] for spec in specs]
+    typed_alike = frame.attrs.get(SCHEMA_ATTR, {}).get("columns") == specs and frame.columns.tolist() == needed
+    if typed_alike and all(map(_has_type, frame.dtypes, specs)):
+        return frame
+    table, names = open_frame(frame)
+    if frame.attrs.get("from_array") or not (schema["has_header"] or set(names) & set(needed)):
+        names = names_by_position(len(names), schema, "The DataFrame")
+    names = match_names(names, needed, "The DataFrame")
+    if all(spec["type"] == "number" for spec in specs) and not schema["missing"]:
+        numbers = frame.set_axis(names, axis="columns")
+        numbers = numbers if names == needed else numbers[needed]
+        if all(dtype.kind in "iufb" for dtype in set(numbers.dtypes)):
+            return numbers.astype(float)
+    given = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
+    columns = {spec["name"]: _stored_values(given[spec["name"]], spec, schema) for spec in specs}
+    if untyped := [spec for spec in specs if columns[spec["name"]] is None]:
+        table.separator = schema["separator"]
+        cells = {spec["name"]: frame_cells(_as_written(given[spec["name"]], spec, schema)) for spec in untyped}
+        columns |= TypedReader(untyped, schema, table, Options()).values(cells, pd.RangeIndex(len(frame)))
+    return pd.DataFrame(columns, index=frame.index, copy=False)
+
+
+def _settled_specs(frame: pd.DataFrame, earlier: list[Spec], from_array: bool) -> dict[str, Spec]:
+    """The types of the columns whose cells need not be read: those typed earlier, and plain measurements."""
+    known, specs = {spec["name"]: spec for spec in earlier}, {}
+    dtypes = frame.dtypes.to_dict()
+    floats = [name for name, dtype in dtypes.items() if name not in known and dtype in (np.float64, np.float32)]
+    head = frame.iloc[:50][floats].to_numpy(float) if floats and not from_array else np.empty((0, len(floats)))
+    fractional = {name for name, found in zip(floats, (head > np.floor(head)).any(0), strict=True) if found}
+    for name, dtype in dtypes.items():
+        if name in known and _has_type(dtype, known[name]):
+            specs[name] = known[name]
+        elif name in fractional or (from_array and dtype.kind in "iuf"):
+            specs[name] = {"name": name, "type": "number", "decimal": "."}
+    return specs
+
+
+def _is_nested(values: pd.Series) -> bool:
+    return values.dtype == object and any(isinstance(cell, dict | list | np.ndarray) for cell in values.to_numpy())
+
+
+def _has_type(dtype: Any, spec: Spec) -> bool:
+    if spec["type"] == "date":
+        return isinstance(dtype, np.dtype) and dtype.kind == "M"
+    return bool(dtype.name == {"number": "float64", "category": "category", "text": "str"}[spec["type"]])
+
+
+def _stored_values(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> Values | None:
+    """A column's values if they can be taken as they are, which is quick; else None, and its cells are read."""
+    if spec["type"] == "number" and values.dtype.kind in "iufb" and not schema["missing"]:
+        return values.to_numpy(float, na_value=np.nan)
+    if spec["type"] == "date" and _has_type(values.dtype, spec):
+        return values.to_numpy()
+    if spec["type"] == "category" and len(values) <= 100:
+        position_of, cells = {name: position for position, name in enumerate(spec["categories"])}, values.tolist()
+        if all(isinstance(cell, str) and cell in position_of for cell in cells):
+            codes = [position_of[cell] for cell in cells]
+            return pd.Categorical.from_codes(codes, dtype=category_dtype(tuple(position_of)), validate=False)
+    return None
+
+
+def _as_written(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> pd.Series:
+    """Undo what `pandas.read_csv` did to the cells: `True` is `TRUE` again, `7` is `007`, and NaN is `NA`."""
+    if spec["type"] != "category":
+        return values.astype("Float64") if pd.api.types.infer_dtype(values) == "boolean" else values
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.categories.dtype == "str":
+        return values
+    codes, found = pd.factorize(values.astype("str") if _is_nested(values) else values)
+    spelled = {}
+    if found.dtype != "str":
+        spelled = {truth_of(name): name for name in spec["categories"] if truth_of(name) is not None}
+        spelled |= {label_key(name): name for name in spec["categories"]}
+    names = [
+        value if isinstance(value, str) else spelled.get(label_key(str(value)), spelled.get(value, value))
+        for value in found.tolist()
+    ]
+    swallowed = [name for name in spec["categories"] if name.lower() in _MISSING_TO_PANDAS]
+    swallowed = [] if schema.get("from_frame") else swallowed
+    if len(swallowed) + ("gap" in spec) > 1 and (codes < 0).any():
+        raise Refusal(
+            f'The missing values in "{spec["name"]}" may be the category "{swallowed[0]}", which pandas reads as '
+            "missing. Read the file with dtype=str, keep_default_na=False."
+        )
+    missing = swallowed[0] if swallowed else None
+    return pd.Series([*names, missing], dtype=object).infer_objects().take(codes)

@@ -1,0 +1,66 @@
+"""`skewlab.read`: a table as the command line sees it."""
+
+import re
+from os import PathLike, fspath
+from typing import Any
+
+import pandas as pd
+
+from skewlab.columns.frames import as_frame, declared_types, left_out_notes, open_frame
+from skewlab.data.dataset import SCHEMA_ATTR, SharedSchema
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.files.cells import Cells
+from skewlab.files.options import USER_KEYS, read_options
+from skewlab.files.stored import frame_cells
+from skewlab.runs.loading import assemble, load_dataset
+
+
+def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFrame, pd.Series]:
+    """The typed features and the labels of a table, for `SkewClassifier.fit`.
+
+    Parameters
+    ----------
+    table : path or DataFrame
+        A file in any format that the command line reads, or a DataFrame of any library.
+    target : str or None
+        The column of labels; None is the output column of an ARFF or KEEL file.
+    **keys
+        Any of the command line's `dataset.*` keys, such as `drop=["Phone"]` or `decimal="comma"`.
+
+    Returns
+    -------
+    X : DataFrame
+        Its `attrs` say how it was read, so a classifier takes its types as they are and reads new rows alike.
+    y : Series
+        Integers if every class is one, and else text.
+
+    Examples
+    --------
+    >>> frame = pd.DataFrame({"price": ["$1,200.50", "$40", "N/A", "$7"], "sold": ["Yes", "no", "yes", "No"]})
+    >>> X, y = read(frame, "sold")
+    >>> X["price"].tolist(), y.tolist()
+    ([1200.5, 40.0, nan, 7.0], ['Yes', 'No', 'Yes', 'No'])
+    """
+    known = [key for key in USER_KEYS if key != "path"]
+    if unknown := [key for key in keys if key not in known]:
+        raise Refusal(f'skewlab.read has no keyword "{unknown[0]}". {did_you_mean(unknown[0], known)}')
+    config = {**keys, "target": target}
+    if isinstance(table, str | PathLike):
+        dataset = load_dataset({**config, "path": fspath(table)})
+        X, schema = dataset.features, dataset.schema
+    else:
+        frame = as_frame(table)
+        opened, names = open_frame(frame)
+        columns = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
+        opened.declared = declared_types(columns)
+        cells = Cells(
+            opened, {name: frame_cells(values) for name, values in columns.items()}, pd.RangeIndex(len(frame))
+        )
+        dataset = assemble(config, read_options(config), cells)
+        X, schema = (
+            dataset.features.set_axis(frame.index[dataset.features.index]),
+            dataset.schema | {"from_frame": True},
+        )
+    X.attrs[SCHEMA_ATTR] = SharedSchema(schema, notes=[*dataset.notes, *left_out_notes(schema["left_out"])])
+    y = pd.Series(dataset.labels, index=X.index, name=dataset.target)
+    return X, y.astype(int) if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in y.unique()) else y
