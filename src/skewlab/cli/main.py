@@ -14,6 +14,9 @@ from skewlab.cli.printable import printable
 from skewlab.data.errors import Refusal, did_you_mean
 
 EXAMPLES = {
+    "fit": """\
+  skewlab fit churn.csv --target Churn -o outputs/churn
+  skewlab fit churn.csv --target Churn --by Region decision.rule=top decision.share=0.05""",
     "run": """\
   skewlab run                                  the main job, on data that needs no download
   skewlab run dataset=shoppers model=struct_class_net
@@ -54,12 +57,18 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
             name, help=purpose, description=purpose, epilog=f"examples:\n{EXAMPLES[name]}", **style
         )
 
+    fit = command("fit", "audit your file, cross-validate the blend, save the model and write the page")
+    fit.add_argument("file", help="the table")
+    fit.add_argument("--target", help="its column of labels; the same as dataset.target")
+    fit.add_argument("-o", "--output", metavar="FOLDER", help="where the results and the model go; the same as out")
+    fit.add_argument("--by", action="append", default=[], metavar="COLUMNS", help="score each group of these columns")
     run = command("run", "cross-validate one method or a sweep, and write the tables")
-    run.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="options and settings; see `skewlab list`")
-    run.add_argument("-m", "--multirun", action="store_true", help="sweep over comma-separated values")
-    run.add_argument("--config", type=Path, metavar="FILE", help="start from the config.yaml of an earlier run")
-    run.add_argument("--config-dir", "-cd", type=Path, metavar="FOLDER", help="find more YAML options here")
-    run.add_argument("--cfg", nargs="?", const="job", choices=["job"], help="print the resolved config and stop")
+    for runner in (fit, run):
+        runner.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="settings; see `skewlab list`")
+        runner.add_argument("-m", "--multirun", action="store_true", help="sweep over comma-separated values")
+        runner.add_argument("--config", type=Path, metavar="FILE", help="start from the config.yaml of an earlier run")
+        runner.add_argument("--config-dir", "-cd", type=Path, metavar="FOLDER", help="find more YAML options here")
+        runner.add_argument("--cfg", nargs="?", const="job", choices=["job"], help="print the resolved config and stop")
 
     predict = command("predict", "score a file with a saved model")
     predict.add_argument("model", type=Path, help="the folder that save=true wrote")
@@ -113,7 +122,7 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
         where = f": {error.filename}" if error.filename else ""
         _stop(f"{error.strerror or error}{where}. Mend that and run it again.", 2)
     except KeyboardInterrupt:
-        resuming = " Finished folds are kept, and the same command resumes." if words[0] == "run" else ""
+        resuming = " Finished folds are kept, and the same command resumes." if words[0] in ("fit", "run") else ""
         _stop(f"Interrupted.{resuming}", 130)
 
 

@@ -17,7 +17,7 @@ from skewlab.cli.printable import printable
 from skewlab.data.progress import listening
 from skewlab.report.table import Entry
 
-LOG_EVERY = 30  # seconds between lines of progress, where there is no terminal to draw a bar on
+LOG_EVERY = 5  # the least seconds between lines of progress, where there is no terminal to draw a bar on
 WIDE = 200  # columns, where there is no terminal to fit
 
 
@@ -82,7 +82,7 @@ def progress(total: int) -> Iterator[Any]:
             nonlocal logged
             bars.advance(fits)
             now, done = time.monotonic(), int(bars.tasks[0].completed)
-            if quiet and now - logged > LOG_EVERY and done < total:
+            if quiet and now - logged > max(LOG_EVERY, (now - start) / 10) and done < total:
                 logged = now
                 seconds_left = (now - start) * (total - done) / done
                 say(f"{done:,} of {total:,} fits, about {seconds_left:,.0f} s left", stderr=True)

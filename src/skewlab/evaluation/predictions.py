@@ -33,7 +33,7 @@ def tested_folds(run: RunRecord, classes: list[str], positive: int | None) -> di
     if table.empty:
         return {}
     labels, predicted = class_codes(table["label"], classes), class_codes(table["predicted"], classes)
-    scores, probabilities = (_by_class(table, kind, classes, positive) for kind in ("score", "probability"))
+    scores, probabilities = (by_class(table, kind, classes, positive) for kind in ("score", "probability"))
     tuned = {name: class_codes(table[f"predicted_{name}"], classes) for name in ("f1", "gmean")}
     units = _units(run)
     return {
@@ -49,7 +49,8 @@ def tested_folds(run: RunRecord, classes: list[str], positive: int | None) -> di
     }
 
 
-def _by_class(table: pd.DataFrame, kind: str, classes: list[str], positive: int | None) -> np.ndarray:
+def by_class(table: pd.DataFrame, kind: str, classes: list[str], positive: int | None) -> np.ndarray:
+    """Rows by classes: each `score`, or each `probability`."""
     if positive is None:
         return table[[f"{kind}_{name}" for name in classes]].to_numpy(dtype=float)
     column = table[kind].to_numpy(dtype=float)[:, None]

@@ -1,5 +1,5 @@
 from .blend import Blend as Blend
 from .calibration import Calibration as Calibration
 from .classifier import SkewClassifier as SkewClassifier
-from .thresholds import Decision as Decision
+from .decision import Decision as Decision
 from .tuning import Tuning as Tuning

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LEAST_SLOPE = 1e-3
-PRIOR = 0.25  # the precision of the prior that leaves the scores as they are
+LEAST_SLOPE = 1e-3  # a slope of 0 or less would lose or reverse the scores' order
+PRIOR = 0.25  # the precision of a Gaussian prior around slope 1 and bias 0, which leave the scores as they are
 
 
 @dataclass
@@ -22,13 +22,14 @@ class Calibration:
     @classmethod
     def fit(cls, scores: np.ndarray, labels: np.ndarray) -> "Calibration":
         """Learn from the scores of real rows that the model was not trained on."""
-        floor = max(float(scores[scores > 0].min()) / 2, 1e-6)  # a vote of 0 in 5 is not a certainty
+        floor = max(float(scores[scores > 0].min()) / 2, 1e-6)  # keeps the logarithm of a score of 0 finite
         logs, classes = np.log(scores + floor), scores.shape[1]
-        # Platt's softened targets, so that a few rows that the model separates do not make it certain.
+        # Platt's smoothed targets keep the slope finite when the scores separate the classes perfectly.
         counts = np.bincount(labels, minlength=classes)
         smoothing = (1 / (counts + 2))[labels, None]
-        hit = labels[:, None] == np.arange(classes)
-        targets = np.where(hit, 1 - smoothing, smoothing * counts / (len(labels) - counts[labels, None]).clip(1))
+        one_hot = labels[:, None] == np.arange(classes)
+        other_shares = counts / (len(labels) - counts[labels, None]).clip(1)
+        targets = np.where(one_hot, 1 - smoothing, smoothing * other_shares)
         weights = _newton(logs, targets, np.r_[1.0, np.zeros(classes)], first_free=0)
         if weights[0] < LEAST_SLOPE:
             weights = _newton(logs, targets, np.r_[LEAST_SLOPE, np.zeros(classes)], first_free=1)
@@ -45,7 +46,10 @@ def _log_softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def _newton(logs: np.ndarray, targets: np.ndarray, start: np.ndarray, first_free: int) -> np.ndarray:
-    """The slope and biases of least cross-entropy, with a prior around `start` that is weak on the biases."""
+    """The slope and biases of least cross-entropy, by Newton's method with step halving.
+
+    The prior is centred on `start`, and is weak on the biases. The weights before `first_free` are held fixed.
+    """
     logs, targets = np.asfortranarray(logs), np.asfortranarray(targets)
     precision = np.r_[PRIOR, np.full(logs.shape[1], PRIOR / 100)]
 

@@ -4,81 +4,35 @@ Each class has a threshold, and a row gets the class whose probability is the la
 classes the thresholds are 1 - t and t, which is the usual threshold t on the positive class.
 """
 
-from typing import Literal
-
 import numpy as np
 
-from skewlab.data.errors import Refusal
-from skewlab.data.parameters import BadParameter, OpenShare, Positive, check_parameters, parameters
 from skewlab.numerics.auc import descending_counts
+from skewlab.pipeline.decision import Decision
 
 NEAR_BEST = 0.97  # thresholds with this share of the best F1 cannot be told from the best one
 STEPS = np.geomspace(0.4, 2.5, 19)  # the factors by which one of several classes' thresholds may move at a time
 
 
-@parameters
-class Decision:
-    """The rule by which a pipeline flags rows.
-
-    Parameters
-    ----------
-    rule : {"f1", "gmean", "recall", "precision", "cost"}
-        Best F1, best G-mean, a least recall, a least precision, or the lowest cost. The last three need two classes.
-    at_least : float or None
-        The recall or precision to reach.
-    miss_cost, false_alarm_cost : float or None
-        What the two errors cost, in any one unit.
-
-    Examples
-    --------
-    >>> Decision(rule="recall", at_least=0.9).describe()
-    'a recall of at least 90%'
-    """
-
-    rule: Literal["f1", "gmean", "recall", "precision", "cost"] = "f1"
-    at_least: OpenShare | None = None
-    miss_cost: Positive | None = None
-    false_alarm_cost: Positive | None = None
-
-    def check(self, classes: int) -> None:
-        """Refuse a rule that lacks its figures, or has figures that it would ignore."""
-        check_parameters(self, "decision")
-        needs = {"at_least": ("recall", "precision"), "miss_cost": ("cost",), "false_alarm_cost": ("cost",)}
-        for name, rules in needs.items():
-            if self.rule in rules and getattr(self, name) is None:
-                raise BadParameter(f"decision.rule={self.rule} needs a figure. Set decision.{name}.")
-            if self.rule not in rules and getattr(self, name) is not None:
-                raise BadParameter(
-                    f"decision.{name} means nothing to rule {self.rule}. Set decision.rule={' or '.join(rules)}."
-                )
-        if classes > 2 and self.rule not in ("f1", "gmean"):
-            raise Refusal(f"decision.rule={self.rule} needs two classes. Set dataset.positive to the class to flag.")
-
-    def describe(self) -> str:
-        """The rule's aim, in words."""
-        if self.at_least is not None:
-            return f"a {self.rule} of at least {100 * self.at_least:g}%"
-        if self.rule == "cost":
-            return f"the lowest cost ({self.miss_cost:g} a miss, {self.false_alarm_cost:g} a false alarm)"
-        return "the best F1" if self.rule == "f1" else "the best G-mean"
-
-    def __repr__(self) -> str:
-        return f"Decision({', '.join(f'{name}={value!r}' for name, value in vars(self).items() if value is not None)})"
-
-
 def choose_thresholds(
     decision: Decision, probabilities: np.ndarray, labels: np.ndarray, positive: int | None
 ) -> tuple[dict[str, np.ndarray], list[str]]:
-    """The thresholds for F1, for G-mean and for the decision's rule, from held-out rows; and notes."""
+    """The thresholds for F1, for G-mean and for the decision's rule, from held-out rows; and notes.
+
+    A rule that gives each row a threshold of its own has none here.
+    """
     shares = probabilities.mean(0)  # flagging from a class's share maximises the expected G-mean
-    # F1 on a few labels is noisy, and F1 expected from the probabilities trusts the calibration. The mean does better.
+    # F1 is measured against the mean of the labels and the probabilities. The labels alone are too few and noisy, and
+    # the probabilities alone are only as good as the calibration.
     targets = (probabilities + (labels[:, None] == np.arange(len(shares)))) / 2
     if positive is None:
         return {"f1": _macro_f1_thresholds(probabilities, targets), "gmean": shares}, []
     probability, truth, notes = probabilities[:, positive], labels == positive, []
     thresholds = {"f1": f1_threshold(probability, targets[:, positive]), "gmean": shares[positive]}
-    if decision.miss_cost and decision.false_alarm_cost:
-        thresholds["cost"] = decision.false_alarm_cost / (decision.false_alarm_cost + decision.miss_cost)
+    if decision.rule == "cost" and not decision.has_row_thresholds:
+        miss, false_alarm = float(decision.miss_cost or 0), float(decision.false_alarm_cost or 0)
+        thresholds["cost"] = false_alarm / (false_alarm + miss)
+    elif decision.share:
+        thresholds["top"] = np.quantile(probability, 1 - decision.share)
     elif decision.at_least and decision.rule == "recall":
         thresholds["recall"] = _recall_threshold(probability, truth, decision.at_least)
     elif decision.at_least:
@@ -96,7 +50,7 @@ def thresholds_at(threshold: float, positive: int) -> np.ndarray:
 
 
 def decide(probabilities: np.ndarray, thresholds: np.ndarray, positive: int | None) -> np.ndarray:
-    """The code of each row's class."""
+    """Each row's class, as a position among the columns of `probabilities`."""
     if positive is None:
         return (probabilities / thresholds).argmax(1)
     return np.where(probabilities[:, positive] >= thresholds[positive], positive, 1 - positive)
@@ -158,5 +112,5 @@ def _precision_threshold(probability: np.ndarray, truth: np.ndarray, at_least: f
 
 
 def _just_below(levels: np.ndarray, last: int) -> float:
-    """A threshold that flags the descending `levels` up to the `last`, halfway to the next."""
+    """The threshold halfway between `levels[last]` and the next lower of the distinct probabilities."""
     return float(levels[last : last + 2].mean()) if last + 1 < len(levels) else 0.0
