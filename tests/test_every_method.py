@@ -32,7 +32,10 @@ EXCEPTIONS = {
     "SMOTETomek": dict.fromkeys(EXACT_COUNTS, "it drops rows of every class"),
     "SMOTEIPF": dict.fromkeys(EXACT_COUNTS, "it drops rows of every class"),
     "OGPG": dict.fromkeys(EXACT_COUNTS, "its first step drops noisy rows of every class"),
-    "TableClassifier": {"check_sample_weight_equivalence_on_dense_data": "scaling and held-out rows go by rows"},
+    "TableClassifier": {
+        f"check_sample_weight_equivalence_on_{kind}_data": "scaling and held-out rows go by rows"
+        for kind in ("dense", "sparse")
+    },
     "SkewClassifier": {"check_classifiers_train": "predict follows a threshold, not the larger probability"},
     "Network": {"check_methods_subset_invariance": FLOAT32, "check_methods_sample_order_invariance": FLOAT32},
 }

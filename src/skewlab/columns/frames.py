@@ -1,5 +1,6 @@
 """Type a DataFrame or an array by the rules for a file, in training and in scoring."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import narwhals
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils.validation import check_array
 
 from skewlab.columns.categories import category_dtype
@@ -17,7 +19,7 @@ from skewlab.columns.matching import TypedReader, match_names, names_by_position
 from skewlab.columns.typing import IDENTIFIER, check_some_features, type_columns
 from skewlab.data.dataset import SCHEMA_ATTR
 from skewlab.data.errors import Refusal
-from skewlab.files.cells import Cells, OpenTable
+from skewlab.files.cells import MAX_CELLS, Cells, OpenTable
 from skewlab.files.options import Options
 from skewlab.files.stored import frame_cells
 
@@ -27,6 +29,8 @@ _MISSING_TO_PANDAS = {"na", "n/a", "none"}
 
 def as_frame(X: Any) -> pd.DataFrame:
     """A pandas DataFrame of at least one row and one column, from an array or the DataFrame of any library."""
+    if sparse.issparse(X):
+        X = _dense(X)
     if not isinstance(X, pd.DataFrame | np.ndarray | list | tuple):
         wrapped = narwhals.from_native(X, eager_only=True, pass_through=True)
         X = wrapped.to_pandas() if isinstance(wrapped, narwhals.DataFrame) else X
@@ -36,6 +40,16 @@ def as_frame(X: Any) -> pd.DataFrame:
     frame = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False).infer_objects()
     frame.attrs["from_array"] = True
     return frame
+
+
+def _dense(matrix: Any) -> np.ndarray:
+    cells = math.prod(matrix.shape)
+    if cells > MAX_CELLS:
+        raise Refusal(
+            f"skewlab makes a sparse matrix dense, and this one would have {cells:,} cells; the limit is "
+            f"{MAX_CELLS:,}. Keep fewer columns first, as with SelectKBest or TruncatedSVD, or give texts as a column."
+        )
+    return np.asarray(matrix.toarray())
 
 
 def open_frame(frame: pd.DataFrame) -> tuple[OpenTable, list[str]]:

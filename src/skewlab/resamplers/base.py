@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from imblearn.base import BaseSampler
 from imblearn.utils import check_sampling_strategy, check_target_type
+from scipy import sparse
 from sklearn.preprocessing import label_binarize
 from sklearn.utils import Tags
 
@@ -59,7 +60,7 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         return self
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
-        """Resample an array or a DataFrame, and return the same kind of table in the same units."""
+        """Resample an array, a sparse matrix or a DataFrame, and return the same kind of table in the same units."""
         rows, labels, one_hot = self._check(X, y)
         result = self.resample(rows, labels, self.classes_)
         if result.fell_back:
@@ -146,6 +147,8 @@ def _same_kind(table: Any, like: Any) -> Any:
         return (
             table if isinstance(table, pd.DataFrame) else pd.DataFrame(table, columns=like.columns).astype(like.dtypes)
         )
+    if sparse.issparse(like):
+        return type(like)(np.asarray(table, like.dtype))
     if isinstance(like, pd.Series):
         return pd.Series(table, name=like.name, dtype=like.dtype)
     wrapped = narwhals.from_native(like, eager_only=True, allow_series=True, pass_through=True)
