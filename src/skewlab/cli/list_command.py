@@ -1,15 +1,13 @@
 """`skewlab list`."""
 
-import ast
-import importlib.util
-import inspect
+import re
 from argparse import Namespace
 from pathlib import Path
 
 import yaml
 
-from skewlab.cli.options import GROUPS, find_option, load_option, names_library_class, option_names
-from skewlab.cli.terminal import say
+from skewlab.cli.options import GROUPS, find_option, option_names, peek_yaml
+from skewlab.cli.printable import printable
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.runs.paths import config_folder, module_of
 
@@ -24,41 +22,43 @@ def execute(arguments: Namespace) -> int:
     if option:
         _show_option(group, option)
         return 0
+    lines = []
     for listed in [group] if group else LISTED:
-        say(listed, "bold")
-        for name in option_names(listed):
-            say(f"  {name:20}{_summary(listed, config_folder() / listed / f'{name}.yaml')}")
+        lines += [listed, *(f"  {name:19} {_summary(listed, name)}" for name in option_names(listed))]
     if not group:
-        say("other keys", "bold")
-        for line in (config_folder() / "config.yaml").read_text(encoding="utf-8").partition("\n\n")[2].splitlines():
-            say(f"  {line}")
-        say("For an option's parameters: skewlab list model=xgboost")
+        keys = (config_folder() / "config.yaml").read_text(encoding="utf-8").partition("\n\n")[2]
+        lines += ["other keys", *(f"  {line}" for line in keys.splitlines())]
+        lines.append("For an option's parameters: skewlab list model=xgboost")
+    print(printable("\n".join(lines)))
     return 0
 
 
-def _summary(group: str, path: Path) -> str:
+def _summary(group: str, option: str) -> str:
     """The option's description, or the first line of its class's docstring, read without importing the class."""
-    if names_library_class(path):  # such a file starts with a comment
-        return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-    config = load_option(group, path)[0]
+    path = config_folder() / group / f"{option}.yaml"
+    content = peek_yaml(path)
+    config = {"name": option, **content.get(group, content)}
     if "_target_" not in config:
         return str(config.get("description", ""))
-    name = config["_target_"].rpartition(".")[2]
-    spec = importlib.util.find_spec(module_of(config))
-    source = ast.parse(Path(spec.origin if spec and spec.origin else "").read_bytes())
-    (found,) = [node for node in source.body if isinstance(node, ast.ClassDef) and node.name == name]
-    return (ast.get_docstring(found) or "").partition("\n")[0]
+    if not config["_target_"].startswith("skewlab."):  # a library's class is described by the file's first comment
+        return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+    name, module = config["_target_"].rpartition(".")[2], module_of(config)
+    source = Path(__file__).parents[2].joinpath(module.replace(".", "/") + ".py").read_text(encoding="utf-8")
+    docstring = re.search(rf'^class {name}\b.*:\n    r?"""(.*?)(""")?$', source, re.MULTILINE)
+    return docstring[1] if docstring else ""
 
 
 def _show_option(group: str, option: str) -> None:
     if group == "experiment":
-        print(find_option(group, option).read_text(encoding="utf-8"))
+        print(printable(find_option(group, option).read_text(encoding="utf-8")))
         return
+    import inspect
+
     from skewlab.cli.composing import option_defaults
     from skewlab.files.options import Options
     from skewlab.runs.methods import target_class
 
     config = option_defaults(group, option)[0]
     text = inspect.getdoc(Options if group == "dataset" else target_class(config)) or ""
-    print(text.partition("\nExamples\n")[0].strip(), end="\n\n")
-    print(yaml.safe_dump({group: config}, sort_keys=False, allow_unicode=True, default_flow_style=None), end="")
+    print(printable(text.partition("\nExamples\n")[0].strip()), end="\n\n")
+    print(printable(yaml.safe_dump({group: config}, sort_keys=False, allow_unicode=True, default_flow_style=None)), end="")

@@ -1,14 +1,15 @@
-"""Find and load the options of the config groups: skewlab's own, and the user's YAML files."""
+"""Find and load the options of the config groups: skewlab's own, and the user's YAML files.
 
+Hydra and OmegaConf are imported only where they are needed, because they take longer to load than a list to print.
+"""
+
+import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
-from hydra import compose, initialize_config_dir
-from hydra.core.config_store import ConfigStore
-from hydra.errors import HydraException
-from omegaconf import OmegaConf
 
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.runs.paths import config_folder
@@ -59,8 +60,29 @@ def _letters(name: str) -> str:
     return name.replace("-", "").replace("_", "")
 
 
+def peek_yaml(path: Path) -> dict[str, Any]:
+    """One of skewlab's own YAML files, for its keys and its text. Quicker than `read_yaml`, but `1e-3` stays text."""
+    return dict(yaml.load(path.read_bytes(), yaml.CSafeLoader))
+
+
+def check_names(words: Sequence[str], config_dir: Path | None) -> None:
+    """Refuse a mistyped option or group at once, before the libraries are loaded. Composing checks all else."""
+    known = [*GROUPS, "experiment", *(key for key in peek_yaml(config_folder() / "config.yaml") if key != "defaults")]
+    typed = dict(word.lstrip("+").split("=", 1) for word in words if re.fullmatch(r"\+*[\w.]+=.*", word))
+    for key, text in typed.items():
+        group, dot, rest = key.partition(".")
+        if group not in [*known, "hydra"]:
+            choices = [f"{name}{dot}{rest}" for name in known]
+            raise Refusal(f'There is no key "{key}". {did_you_mean(key, choices)}')
+        if key in [*GROUPS, "experiment"] and text != "null" and re.fullmatch(r"[\w-]+(,[\w-]+)*", text):
+            for option in text.split(","):
+                find_option(key, option, config_dir)
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     """A YAML file of keys and values, read as Hydra reads it."""
+    from omegaconf import OmegaConf
+
     try:
         content = OmegaConf.to_container(OmegaConf.load(path))
     except (yaml.YAMLError, UnicodeError) as error:
@@ -85,6 +107,11 @@ def load_option(group: str, path: Path) -> tuple[dict[str, Any], dict[str, str]]
 
 
 def _composed(group: str, path: Path, content: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    from hydra import compose, initialize_config_dir
+    from hydra.core.config_store import ConfigStore
+    from hydra.errors import HydraException
+    from omegaconf import OmegaConf
+
     ConfigStore.instance().store("this_option", content, group, "_global_" if group in content else group)
     try:
         with initialize_config_dir(str(config_folder()), version_base="1.3"):
