@@ -4,7 +4,7 @@ defaults:
   - representation: raw
   - resampler: none
   - model: struct_class_net # after the two groups above, so that a model can name its own
-  - split: cv
+  - split: cv # for a table of your own it is auto
   - executor: local
 
 seed: 0

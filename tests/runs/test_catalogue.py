@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 from omegaconf import OmegaConf
 
-from skewlab.audit.findings import audit
+from skewlab.audit.auditing import audit_dataset
 from skewlab.data.downloads import fetch, rows_digest
+from skewlab.data.splits import Given
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.paths import config_folder
 
@@ -51,6 +52,10 @@ PUBLISHED = {
 
 def config(name):
     return OmegaConf.to_container(OmegaConf.load(config_folder() / "dataset" / f"{name}.yaml"))
+
+
+def audit(dataset):
+    return audit_dataset(dataset, Given()).to_json()
 
 
 def serious(name):

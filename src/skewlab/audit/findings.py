@@ -1,122 +1,155 @@
-"""What in a data set could make a score mislead, said before any training."""
+"""The audit's findings in words, each with its remedy."""
 
 import shlex
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from skewlab.audit.entities import find_entities
-from skewlab.audit.giveaways import Leak, find_leaks
+from skewlab.audit.dependence import Dependence
+from skewlab.audit.giveaways import Giveaway
 from skewlab.columns.column import setting
 from skewlab.columns.typing import IDENTIFIER
 from skewlab.data.copies import Copies
 from skewlab.data.dataset import Dataset
 from skewlab.files.cells import quote_names
 
-Finding = dict[str, Any]
-_SERIOUS_SHARE = 0.1
-_MOST_LEAKS = 5
-_EASY_COLUMNS = 4  # So many measurements that each tell the class show an easy task, not a leak.
+SERIOUS_SHARE = 0.1
 
 
-def audit(dataset: Dataset) -> dict[str, Any]:
-    """The `classes` with their counts, and the `findings`, the serious first, as plain JSON.
+class Finding(NamedTuple):
+    """Something in a table that could make a score mislead.
 
-    A finding has a `kind` (entity, leak, missing_leak, easy, copies, conflicts, missing or identifier), whether it is
-    `serious`, a `text` with the remedy, and the `columns` that it concerns.
+    Attributes
+    ----------
+    kind : str
+        `leak`, `missing_leak`, `entity`, `near_copies`, `time`, `copies`, `conflicts`, `missing` or `identifier`.
+    serious : bool
+        Whether it changes the scores much.
+    text : str
+        What was found, what was done, and what to type to have it otherwise.
+    columns : sequence of str
+        The columns that it concerns.
+    handled : bool
+        Whether columns were left out for it, or the split respects it.
     """
-    features = dataset.features.astype(
-        {name: "category" for name, kind in dataset.features.dtypes.items() if kind == "str"}
-    )
-    classes, found = pd.factorize(dataset.labels, sort=True)
-    names = [str(name) for name in found]
-    copies = dataset.copies
-    leaks = sorted(find_leaks(features, classes, names), key=lambda leak: -leak.share)
-    distinct = np.unique(copies.groups, return_index=True)[1] if copies.twins else slice(None)
-    findings = [
-        *_entities(find_entities(features.iloc[distinct], classes[distinct])),
-        *_leaks(leaks),
-        *_copies(copies, len(features)),
-        *_conflicts(copies, classes),
-        *_missing(features),
-        *_identifiers(dataset),
-    ]
-    return {
-        "classes": dict(zip(names, np.bincount(classes).tolist(), strict=True)),
-        "findings": sorted(findings, key=lambda finding: not finding["serious"]),
-    }
+
+    kind: str
+    serious: bool
+    text: str
+    columns: Sequence[str] = ()
+    handled: bool = False
 
 
-def _entities(entities: dict[str, bool]) -> list[Finding]:
+def giveaway(found: Giveaway, classes: Sequence[str], dataset: Dataset) -> Finding:
+    """A giveaway, which was left out if `dataset` no longer has it."""
+    names, listed = quote_names(found.columns), ",".join(found.columns)
+    rows = f'{found.share:.0%} of the rows of "{classes[found.label]}" and hardly any others'
+    if found.kind == "index":
+        text = f"The column {names} numbers the rows, and its order gives the label away."
+    elif found.kind == "missing":
+        text = f"Which values of {names} are missing gives the label away: that picks out {rows}."
+    else:
+        text = f"The column {names} gives the label away: it picks out {rows}."
+    kind = "missing_leak" if found.kind == "missing" else "leak"
+    if any(name not in dataset.features for name in found.columns):
+        text += f" It is left out. If it is known before the outcome, restore it with {setting('keep', listed)}."
+        return Finding(kind, True, text, found.columns, handled=True)
+    text += f" If it is known only after the outcome, the scores are too good; set {setting('drop', listed)}."
+    return Finding(kind, not set(found.columns) <= set(dataset.schema.get("keep", [])), text, found.columns)
+
+
+def dependences(found: Sequence[Dependence], followed: bool) -> list[Finding]:
+    """The ways in which rows depend on each other, which the split respects if they were `followed`."""
     findings = []
-    for name in sorted(entities, key=lambda name: not entities[name])[:_MOST_LEAKS]:
-        sign = "and rows with one value nearly always have one label" if entities[name] else "and is named like an id"
-        text = (
-            f'The column "{name}" has many repeated values, {sign}. If each is one customer, patient or the like, a '
-            f"model is tested on people it was trained on; set split=group {shlex.quote(f'split.column={name}')}."
+    for one in found:
+        if one.kind == "copies":
+            continue
+        columns = [one.column] if one.column else []
+        what, split, fair_if = _dependence_words(one)
+        loose, strict = f"{one.loose:.2f}", f"{one.strict:.2f}"
+        if followed:
+            text = (
+                f"{what}, so {split}. A quick forest has a PR-AUC of {strict} that way, where random folds would "
+                f"claim about {loose}. That holds only {fair_if}; split=cv gives it."
+            )
+        else:
+            text = (
+                f"{what}, so this split scores too well: a quick forest's PR-AUC falls from {loose} to {strict} when "
+                f"{split}. Set {_remedy(one)}."
+            )
+        findings.append(Finding(one.kind, True, text, columns, handled=followed))
+    return findings
+
+
+def _dependence_words(found: Dependence) -> tuple[str, str, str]:
+    """What was found, the split that respects it, and when random folds would be fair."""
+    if found.kind == "time":
+        return (
+            f'The cases come in bursts or drift with "{found.column}"',
+            "the split is in time, and each fold is tested on rows later than those it trained on",
+            "for new rows from the same dates",
         )
-        findings.append(_finding("entity", entities[name], text, [name]))
-    return findings
-
-
-def _leaks(leaks: list[Leak]) -> list[Finding]:
-    findings = []
-    remedy = "Put in dataset.drop any that is known only after the outcome."
-    measured = [leak.columns[0] for leak in leaks if leak.measured]
-    if len(measured) >= _EASY_COLUMNS:
-        text = f"Each of {quote_names(measured)} separates the classes by itself, so any model will do well. {remedy}"
-        findings.append(_finding("easy", False, text, measured))
-        leaks = [leak for leak in leaks if not leak.measured]
-    findings += [_leak(leak) for leak in leaks[:_MOST_LEAKS]]
-    if others := [name for leak in leaks[_MOST_LEAKS:] for name in leak.columns]:
-        findings.append(_finding("leak", True, f"{quote_names(others)} give the label away too. {remedy}", others))
-    return findings
-
-
-def _leak(leak: Leak) -> Finding:
-    who = (
-        f"The pattern of missing values in {quote_names(leak.columns)}"
-        if leak.by_gaps
-        else f"The column {quote_names(leak.columns)}"
+    if found.kind == "entity":
+        return (
+            f'Rows with the same "{found.column}" depend on each other',
+            f'the split is by group, and keeps the rows of each "{found.column}" in one fold',
+            f'for new rows of a "{found.column}" that the table already has',
+        )
+    where = f' in "{found.column}"' if found.column else ""
+    return (
+        f"Many rows are near copies of each other{where}",
+        "the split is by group, and keeps near copies in one fold",
+        "for new rows that are near copies of these",
     )
-    what = (
-        f"gives the label away: it alone tells the class of {leak.share:.0%} of the rows, class for class"
-        if leak.label is None
-        else f'gives the label away in part: it picks out {leak.share:.0%} of the rows of "{leak.label}" and no others'
-    )
-    remedy = setting("drop", ",".join(leak.columns))
-    if len(leak.columns) > 1:
-        remedy = "dataset.drop to these columns and those that are missing with them"
-    text = f"{who} {what}. If that is known only after the outcome, the scores are too good; set {remedy}."
-    return _finding("missing_leak" if leak.by_gaps else "leak", True, text, leak.columns)
 
 
-def _copies(copies: Copies, rows: int) -> list[Finding]:
-    if copies.together is None or not copies.twins:
+def _remedy(found: Dependence) -> str:
+    if found.kind == "near_copies":
+        return "split=auto"
+    name = "time" if found.kind == "time" else "group"
+    return f"split=auto, or split={name} {shlex.quote(f'split.column={found.column}')}"
+
+
+def about_rows(dataset: Dataset, labels: np.ndarray) -> list[Finding]:
+    """Conflicting labels, missing values and identifiers."""
+    return [*_conflicts(dataset.copies, labels), *_missing(dataset.features), *_identifiers(dataset)]
+
+
+def copied_rows(copies: Copies, found: Sequence[Dependence], kept_together: bool) -> list[Finding]:
+    """The copies. They are serious if the test `found` that they matter, or if many are not `kept_together`."""
+    if copies.together is None:
         return []
-    text = (
-        f"{copies.twins:,} of {rows:,} rows ({_percent(copies.twins / rows)}) have an identical copy, where chance "
-        f"would give {copies.expected:,.0f}. A model that is tested on a copy of a training row scores too well, so "
-        "copies stay on one side of every split unless split.duplicates=ignore."
-    )
-    return [_finding("copies", copies.twins >= _SERIOUS_SHARE * rows, text)]
+    rows, copied = len(copies.groups), int((np.bincount(copies.together)[copies.together] > 1).sum())
+    text = f"{copied:,} of {rows:,} rows ({_percent(copied / rows)}) have a copy that chance does not explain. "
+    if not kept_together:
+        text += "This split may test a model on copies of its training rows, which scores too well."
+        return [Finding("copies", copied >= SERIOUS_SHARE * rows, text)]
+    text += "Copies stay on one side of every split, unless split.duplicates=ignore."
+    falls = [one for one in found if one.kind == "copies"]
+    if falls:
+        text += (
+            f" A quick forest has a PR-AUC of {falls[0].strict:.2f} that way, where random folds would claim about "
+            f"{falls[0].loose:.2f}."
+        )
+    return [Finding("copies", bool(falls), text, handled=True)]
 
 
-def _conflicts(copies: Copies, classes: np.ndarray) -> list[Finding]:
+def _conflicts(copies: Copies, labels: np.ndarray) -> list[Finding]:
     if not copies.twins:
         return []
-    groups = pd.factorize(copies.groups)[0]
-    one_class = np.zeros(groups.max() + 1, dtype=classes.dtype)
-    one_class[groups] = classes
-    torn = int(np.isin(groups, groups[classes != one_class[groups]]).sum())
+    groups = copies.groups
+    label_of_group = np.zeros(groups.max() + 1, dtype=labels.dtype)
+    label_of_group[groups] = labels
+    conflicting = int(np.isin(groups, groups[labels != label_of_group[groups]]).sum())
+    if not conflicting:
+        return []
     text = (
-        f"{torn:,} rows ({_percent(torn / len(groups))}) agree with another row in everything but the label, so no "
-        "model can get them all right. Check their labels, or add a column that tells them apart."
+        f"{conflicting:,} rows ({_percent(conflicting / len(groups))}) agree with another row in everything but the "
+        "label, so no model can get them all right. Check their labels, or add a column that tells them apart."
     )
-    serious = copies.together is not None and torn >= _SERIOUS_SHARE * len(groups)
-    return [_finding("conflicts", serious, text)] if torn else []
+    return [Finding("conflicts", copies.together is not None and conflicting >= SERIOUS_SHARE * len(groups), text)]
 
 
 def _missing(features: pd.DataFrame) -> list[Finding]:
@@ -130,20 +163,18 @@ def _missing(features: pd.DataFrame) -> list[Finding]:
         f'"{counts.index[0]}" lacks the most, {_percent(counts.iloc[0] / len(features))}. '
         f"No row is left out for that. To do without the column, set {setting('drop', counts.index[0])}."
     )
-    return [_finding("missing", False, text, counts.index)]
+    return [Finding("missing", False, text, list(counts.index))]
 
 
 def _identifiers(dataset: Dataset) -> list[Finding]:
-    columns = [name for name, why in dataset.schema.get("left_out", {}).items() if why == IDENTIFIER]
+    columns = [name for name, why in dataset.schema["left_out"].items() if why == IDENTIFIER]
+    if not columns:
+        return []
     text = (
         f"Identifiers, with a different value in nearly every row, are left out: {quote_names(columns)}. If one is a "
-        "measurement or a category after all, name it in dataset.numeric or dataset.categorical."
+        "measurement or a category after all, name it in dataset.keep."
     )
-    return [_finding("identifier", False, text, columns)] if columns else []
-
-
-def _finding(kind: str, serious: bool, text: str, columns: Sequence[str] = ()) -> Finding:
-    return {"kind": kind, "serious": bool(serious), "text": text, "columns": list(columns)}
+    return [Finding("identifier", False, text, columns)]
 
 
 def _percent(share: float) -> str:

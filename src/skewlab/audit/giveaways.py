@@ -1,142 +1,165 @@
-"""Find a column, or a pattern of missing values, from which the label can be read off."""
+"""Find the columns from which the label can be read off.
 
-import math
+A column is suspect if one of its regions (some values, a range, its missing values) holds much of one class and
+little else. It is cleared if the task is simply easy, so that other columns find the same rows.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import average_precision_score
 
-_ROWS_A_CLASS = 5000
-_FEW_VALUES = 20
-_MOST_GAP_COLUMNS = 4
-# Honest measurements come close to a clean cut more often than honest categories do, so they must come closer.
-_RECALL_OF_CATEGORIES = 0.95
-_RECALL_OF_MEASUREMENTS = 0.99
+from skewlab.audit.probe import FOLDS, Probe, Sample
+from skewlab.data.partition import deal
+
+ROWS_OF_A_CLASS = 5000
+MIN_SHARE, MIN_PURITY = 0.2, 0.98  # a region holds this much of its class, which fills it this far;
+WHOLE_SHARE, WHOLE_PURITY = 0.95, 0.75  # or nearly all of the class, and few other rows
+MAX_SHARE_OF_CLASS = 0.6  # regions without any rare rows are common, so a class this large is not looked for
+EDGE_ROWS = 20
+EASY_PR_AUC = 0.9
+EASY_COLUMNS = 3  # so many measurements that each separate a class show an easy task
+MAX_MISSING_COLUMNS = 8
 
 
 @dataclass(frozen=True)
-class Leak:
-    """Columns that tell the label.
+class Giveaway:
+    """A column, or several by their missing values, that picks out a `share` of the rows of the class `label`.
 
-    Attributes
-    ----------
-    columns
-        One column, or those whose missing values tell it together.
-    by_gaps
-        Whether it is enough to know which of their values are missing.
-    share
-        The share of each class's rows that are told rightly, as a mean over the classes; or that of `label` alone.
-    label
-        The one class that is told, if not all are.
-    measured
-        Whether the column is a quantity with many values.
+    Its `kind` is `values`, `range` or `missing`; or `index` for a row number, which has no label.
     """
 
     columns: list[str]
-    by_gaps: bool
-    share: float
-    label: str | None = None
-    measured: bool = False
+    kind: str
+    label: int = -1
+    share: float = 1.0
+    purity: float = 1.0
 
 
-def find_leaks(features: pd.DataFrame, classes: np.ndarray, names: list[str]) -> list[Leak]:
-    """The leaks, judged on up to 5,000 rows of each class. `classes` are each row's place in `names`."""
-    totals = np.bincount(classes)
-    if _chance_of_a_clean_cut(totals) * features.shape[1] > 0.01:
-        return []
-    rng = np.random.default_rng(0)
-    members = [np.flatnonzero(classes == kind) for kind in range(len(totals))]
-    rows = np.concatenate([rng.choice(own, min(len(own), _ROWS_A_CLASS), replace=False) for own in members])
-    sample, judge = features.iloc[rows], _Judge(classes[rows], totals, names)
-    gaps = sample.isna()
-    by_gaps = _gap_leaks(gaps.loc[:, gaps.any()], judge)
-    explained = {name for leak in by_gaps if len(leak.columns) == 1 for name in leak.columns}
-    found = (_value_leak(str(name), values, judge) for name, values in sample.items() if name not in explained)
-    return by_gaps + [leak for leak in found if leak]
+def find_giveaways(features: pd.DataFrame, labels: np.ndarray) -> list[Giveaway]:
+    """The giveaways among a table's distinct rows, judged on up to 5,000 rows of each class."""
+    indexes = [Giveaway([str(name)], "index") for name, column in features.items() if _counts_rows(column, labels)]
+    features = features.drop(columns=[index.columns[0] for index in indexes])
+    rng, totals = np.random.default_rng(0), np.bincount(labels)
+    rows = np.concatenate(
+        [rng.permutation(np.flatnonzero(labels == label))[:ROWS_OF_A_CLASS] for label in range(len(totals))]
+    )
+    sample, labels = features.iloc[rows], labels[rows]
+    regions = _Regions(labels, totals / np.minimum(totals, ROWS_OF_A_CLASS).clip(1), features.size)
+    suspects = [suspect for name, column in sample.items() if (suspect := regions.best([str(name)], column))]
+    named = [name for giveaway, _ in suspects for name in giveaway.columns]
+    if suspect := regions.of_missing_together(sample.drop(columns=named).isna()):
+        suspects.append(suspect)
+    return indexes + _not_cleared(suspects, sample, regions)
 
 
-class _Judge:
-    """Scores a grouping of the sampled rows by how well each row's class follows from the others in its group."""
+def _counts_rows(column: pd.Series, labels: np.ndarray) -> bool:
+    """Whether numbers were handed out, perhaps anew for each class.
 
-    def __init__(self, classes: np.ndarray, totals: np.ndarray, names: list[str]) -> None:
-        self.classes, self.totals, self.names = classes, totals, names
-        self.sizes = np.bincount(classes)
+    A measurement whose values often lie one step apart also repeats values, about half as often. An index does not.
+    """
+    if column.dtype.kind != "f" or column.head(2000).nunique() < min(len(column), 2000) / (labels.max() + 2):
+        return False
+    values = column.to_numpy()
+    steps = np.concatenate([np.diff(np.sort(values[labels == label])) for label in range(labels.max() + 1)])
+    smallest = steps[steps > 0].min(initial=np.inf)
+    adjacent, repeats = ((steps > 0) & (steps < 1.001 * smallest)).sum(), (steps == 0).sum()
+    return bool(adjacent >= 30 and repeats <= adjacent // 50)
 
-    def counts(self, groups: np.ndarray) -> np.ndarray:
-        kinds = len(self.sizes)
-        return np.bincount(groups * kinds + self.classes, minlength=(groups.max() + 1) * kinds).reshape(-1, kinds)
 
-    def fit(self, groups: np.ndarray) -> float:
-        """The mean recall when each group is given the class that has the largest share of its rows there."""
-        return float((self.counts(groups) / self.sizes).max(axis=1).sum() / len(self.sizes))
+class _Regions:
+    """Finds the regions of columns that tell a class. Each row of a class stands for `weights[class]` in the file."""
 
-    def recall(self, groups: np.ndarray) -> float:
-        """The same, with each row judged without its own vote, so that rare values earn nothing."""
-        counts = self.counts(groups)
-        shares = counts / self.sizes
-        best = np.partition(shares, -2, axis=1)
-        right = (counts - 1) / self.sizes > best[:, -2:-1]
-        return float(((counts * right).sum(axis=0) / self.sizes).mean())
+    def __init__(self, labels: np.ndarray, weights: np.ndarray, cells: int) -> None:
+        self.labels, self.weights = labels, weights
+        self.sizes = np.bincount(labels, minlength=len(weights))
+        self.priors = self.sizes * weights / (self.sizes @ weights)
+        self.classes = np.flatnonzero((self.priors <= MAX_SHARE_OF_CLASS) & (self.sizes > 0))
+        self.min_evidence = np.log(1000 * max(cells, 1))  # log odds against chance, among all regions tried
 
-    def leak(self, columns: list[str], by_gaps: bool, groups: np.ndarray) -> Leak | None:
-        """A leak if the groups tell every class, or if some hold most of the rarer of two classes and nothing else."""
-        if (share := self.recall(groups)) >= _RECALL_OF_CATEGORIES:
-            return Leak(columns, by_gaps, share)
-        if len(self.sizes) > 2:
+    def best(self, names: list[str], column: pd.Series) -> tuple[Giveaway, np.ndarray] | None:
+        """The region that holds most of a class, with a mask of its rows."""
+        codes = pd.factorize(column, sort=column.dtype.kind in "fM")[0] + 1
+        counts = np.bincount(codes * len(self.sizes) + self.labels, minlength=(codes.max() + 1) * len(self.sizes))
+        counts, best = counts.reshape(-1, len(self.sizes)), None
+        for kind, label, chosen in self._candidates(counts, ordered=column.dtype.kind in "fM"):
+            inside = chosen @ counts
+            hits, share = inside[label], inside[label] / self.sizes[label]
+            if hits < 10 or share < MIN_SHARE:
+                continue
+            purity = hits * self.weights[label] / (inside @ self.weights)
+            others = (inside.sum() - hits) / max(self.sizes.sum() - self.sizes[label], 1)
+            is_whole = share >= WHOLE_SHARE and purity >= WHOLE_PURITY and others <= 1 - WHOLE_SHARE
+            beyond_chance = hits * np.log(purity / self.priors[label]) >= self.min_evidence
+            if (purity >= MIN_PURITY or is_whole) and beyond_chance and (not best or share > best[0].share):
+                best = Giveaway(names, kind, int(label), float(share), float(purity)), chosen[codes]
+        return best
+
+    def of_missing_together(self, missing: pd.DataFrame) -> tuple[Giveaway, np.ndarray] | None:
+        """The same for the pattern of missing values in the columns where their share differs by class."""
+        rates = missing.groupby(self.labels).mean()
+        differences = (rates.max() - rates.min()).nlargest(MAX_MISSING_COLUMNS)
+        names = differences.index[differences >= MIN_SHARE].tolist()
+        if len(names) < 2:
             return None
-        rare, counts = int(self.totals.argmin()), self.counts(groups)
-        in_file = counts * (self.totals / self.sizes)
-        own = counts[(counts[:, rare] >= 10) & (in_file[:, rare] >= 0.99 * in_file.sum(axis=1)), rare].sum()
-        told = own >= max(20, self.sizes[rare] / 2)
-        return Leak(columns, by_gaps, float(own / self.sizes[rare]), self.names[rare]) if told else None
+        suspect = self.best(names, (missing[names] @ 2 ** np.arange(len(names))).astype("category"))
+        return suspect and (Giveaway(names, "missing", suspect[0].label, suspect[0].share), suspect[1])
+
+    def _candidates(self, counts: np.ndarray, ordered: bool) -> Iterator[tuple[str, int, np.ndarray]]:
+        """Masks over the values, of which the first is the missing one. `counts` is values by classes."""
+        rows, in_file, values = counts.sum(axis=1), counts * self.weights, np.arange(len(counts))
+        unusual = (values != rows.argmax()) & (values > 0)
+        for label in self.classes:
+            yield "missing", label, values == 0
+            yield "missing", label, values > 0
+            yield "values", label, unusual  # such as a refund, which is zero for everyone who stayed
+            own, others = in_file[:, label], in_file.sum(axis=1) - in_file[:, label]
+            if ordered and (rows > 0).sum() > len(self.sizes) + 1:
+                yield "range", label, self._sharp_range(own, others, counts[:, label], rows)
+            else:
+                frequent = counts[:, label] >= max(5, 0.03 * self.sizes[label])  # unlike one customer's rows
+                yield "values", label, frequent & (own >= 20 * others)
+                yield "values", label, frequent & (own >= others)
+
+    def _sharp_range(self, own: np.ndarray, others: np.ndarray, hits: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The range that is richest in a class, if the class stops at its edges. An honest measurement fades out."""
+        gains = np.concatenate([[0], (own - 10 * others)[1:].cumsum()])
+        last = int((gains - np.minimum.accumulate(gains)).argmax())
+        first = int(gains[: last + 1].argmin()) + 1
+        chosen = np.zeros(len(own), bool)
+        for outwards in (np.arange(first - 1, 0, -1), np.arange(last + 1, len(own))):
+            edge = outwards[: np.searchsorted(rows[outwards].cumsum(), EDGE_ROWS) + 1]
+            if hits[edge].sum() > 0.2 * rows[edge].sum():
+                return chosen
+        chosen[first : last + 1] = True
+        return chosen
 
 
-def _value_leak(name: str, values: pd.Series, judge: _Judge) -> Leak | None:
-    groups, found = pd.factorize(values, use_na_sentinel=False)
-    if isinstance(values.dtype, pd.CategoricalDtype) or len(found) <= len(judge.sizes) + 1:
-        return judge.leak([name], False, groups)
-    unusual = groups != np.bincount(groups).argmax()
-    if unusual.mean() < 0.9 and (leak := judge.leak([name], False, unusual.astype(np.intp))):
-        return leak  # Such as a refund, which is zero for everyone who stayed.
-    if len(found) > _FEW_VALUES:
-        groups = _bands(values.to_numpy(), judge)
-    share = judge.recall(groups)
-    return Leak([name], False, share, measured=len(found) > _FEW_VALUES) if share >= _RECALL_OF_MEASUREMENTS else None
-
-
-def _bands(values: np.ndarray, judge: _Judge) -> np.ndarray:
-    """Cut a quantity where each class begins and ends, with and without its outliers. Gaps get a band of their own."""
-    present = ~np.isnan(values)
-    ranks = np.unique(values, return_inverse=True)[1]
-    edges = []
-    for kind in range(len(judge.sizes)):
-        own = np.sort(ranks[present & (judge.classes == kind)])
-        for outliers in {0, len(own) // 200, len(own) // 50} if len(own) else ():
-            edges += [own[outliers], own[-1 - outliers] + 1]
-    cuts = np.unique(edges)
-    return np.where(present, np.searchsorted(cuts, ranks, side="right"), len(cuts) + 1)
-
-
-def _gap_leaks(gaps: pd.DataFrame, judge: _Judge) -> list[Leak]:
-    """Each column whose missing values tell the label; else a few whose do together; else their number in a row."""
-    masks = {str(name): mask.to_numpy().astype(np.intp) for name, mask in gaps.items()}
-    alone = [leak for name, mask in masks.items() if (leak := judge.leak([name], True, mask))]
-    if alone or len(masks) < 2:
-        return alone
-    chosen: list[str] = []
-    pattern = np.zeros(len(gaps), dtype=np.intp)
-    for _ in range(min(_MOST_GAP_COLUMNS, len(masks))):
-        fits = {name: judge.fit(2 * pattern + mask) for name, mask in masks.items() if name not in chosen}
-        chosen.append(max(fits, key=fits.__getitem__))
-        pattern = 2 * pattern + masks[chosen[-1]]
-        if leak := judge.leak(chosen, True, pattern):
-            return [leak]
-    leak = judge.leak(list(masks), True, gaps.to_numpy().sum(axis=1))
-    return [leak] if leak else []
-
-
-def _chance_of_a_clean_cut(totals: np.ndarray) -> float:
-    """How often the rows outside the largest class would lie side by side in a column of noise."""
-    rows, largest = int(totals.sum()), int(totals.max())
-    orders = math.lgamma(rows + 1) - math.lgamma(largest + 1) - math.lgamma(rows - largest + 1)
-    return math.exp(math.log(largest + 1) - orders)
+def _not_cleared(
+    suspects: list[tuple[Giveaway, np.ndarray]], sample: pd.DataFrame, regions: _Regions
+) -> list[Giveaway]:
+    """Leave aside the suspects of an easy task, but never one that is the label of two classes in all but name."""
+    if sum(giveaway.kind == "range" for giveaway, _ in suspects) >= EASY_COLUMNS:
+        suspects = [(giveaway, region) for giveaway, region in suspects if giveaway.kind != "range"]
+    if not suspects:
+        return []
+    labels, weights = regions.labels, regions.weights[regions.labels]
+    rows = np.flatnonzero(pd.Series(labels).groupby(labels).cumcount() < 3000 / len(regions.sizes))
+    weights = (regions.priors / np.bincount(labels[rows], minlength=len(regions.sizes)).clip(1))[labels[rows]]
+    others = sample.drop(columns=[name for giveaway, _ in suspects for name in giveaway.columns])
+    probe = Probe(others, labels, Sample(rows, weights))
+    probabilities = probe.predict(deal(labels[rows], None, [1] * FOLDS, np.random.default_rng(0)))
+    present = np.unique(labels).tolist()
+    found = []
+    for giveaway, region in suspects:
+        is_own = labels[rows] == giveaway.label
+        judged = region[rows] | ~is_own
+        scores = probabilities[judged, present.index(giveaway.label)]
+        easy = average_precision_score(is_own[judged], scores, sample_weight=weights[judged]) >= EASY_PR_AUC
+        stark = len(present) == 2 and giveaway.purity >= MIN_PURITY and giveaway.share >= 2 * MIN_SHARE
+        stark &= giveaway.kind != "range" or (len(suspects) == 1 and giveaway.share >= 0.99)
+        if stark or not easy:
+            found.append(giveaway)
+    return found

@@ -88,9 +88,12 @@ def option_defaults(group: str, option: str, config_dir: Path | None = None) -> 
 def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool) -> tuple[Run, set[str]]:
     keys, options = root_config()
     options = options | option_defaults("model", choice.get("model", options["model"]), config_dir)[1] | choice
+    is_catalogue = {"sources", "scikit_learn"} & set(option_defaults("dataset", options["dataset"], config_dir)[0])
+    if "split" not in choice and not is_catalogue:
+        options["split"] = "auto"
     config = {group: dict(option_defaults(group, options[group], config_dir)[0]) for group in GROUPS}
     config |= copy.deepcopy(keys)
-    if choice.get("dataset.path") and {"sources", "scikit_learn"} & set(config["dataset"]):
+    if choice.get("dataset.path") and is_catalogue:
         if not beside_file:
             raise Refusal(f"dataset={options['dataset']} has files of its own. To read dataset.path, set dataset=file.")
         choice = {key: value for key, value in choice.items() if key not in ("dataset.path", "dataset.target")}
@@ -114,7 +117,7 @@ def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool)
     if type(config["seed"]) is not int or not 0 <= config["seed"] < 2**31:
         raise Refusal(f"seed is {config['seed']!r}. Set it to a whole number from 0 to {2**31 - 1}.")
     identity = RunIdentity(**names, settings=tuple(sorted(changed, key=str)), seed=config["seed"])
-    return Run(config, identity), set(places)
+    return Run(config, identity, default_split="split" not in choice), set(places)
 
 
 def _places(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:

@@ -26,6 +26,7 @@ class Typed:
     values: dict[str, Values] = field(default_factory=dict)
     specs: dict[str, Spec] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    unused: dict[str, np.ndarray] = field(default_factory=dict)
     keep: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -63,6 +64,7 @@ def type_columns(
             asked[name] = asked[name] if asked.get(name) in ("number", "category") else "any"
         elif name in chosen["drop"] or asked.get(name) == IDENTIFIER:
             typed.left_out[name] = "in dataset.drop" if name in chosen["drop"] else IDENTIFIER
+            typed.unused[name] = _value_codes(Column(name, cells.columns[name], context))
     read = [name for name in names if name != target and (name in aside or name not in typed.left_out)]
     unnamed = {name for name, own in zip(names, cells.table.header, strict=True) if not own.strip()}
 
@@ -76,7 +78,10 @@ def type_columns(
             spec, values = infer_column(column, "category")
         title = "unnamed" if name in unnamed and cells.table.has_header else name
         may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
-        return spec, None if may_count and numbers_identify(title, np.asarray(values), classes) else values
+        if values is None or (may_count and numbers_identify(title, np.asarray(values), classes)):
+            typed.unused[name] = _value_codes(column)
+            return spec, None
+        return spec, values
 
     for name, (spec, values) in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
         if values is None:
@@ -95,6 +100,11 @@ def check_some_features(source: str, read: Sequence[str], left_out: Mapping[str,
             f"{source} has no column to learn from beside the target ({reasons or 'it has no other'}). "
             "Keep one with dataset.keep or dataset.text, or check dataset.separator."
         )
+
+
+def _value_codes(column: Column) -> np.ndarray:
+    """A code for each row's value, or -1 if it is missing."""
+    return np.where(column.filled[column.codes], column.codes, -1)
 
 
 def _notes(name: str, spec: Spec) -> list[str]:

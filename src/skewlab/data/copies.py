@@ -31,6 +31,10 @@ class Copies:
     expected: float
     together: np.ndarray | None
 
+    def distinct_rows(self) -> np.ndarray | slice:
+        """An index of the rows in which each copied record occurs once."""
+        return slice(None) if self.together is None else np.unique(self.together, return_index=True)[1]
+
 
 def find_copies(features: pd.DataFrame, text_codes: Mapping[str, np.ndarray] | None = None) -> Copies:
     """The copies among a table's rows, labels aside. Texts with equal `text_codes` count as equal."""

@@ -50,7 +50,7 @@ class Split:
         The ties that the audit `found` take the place of the split's own.
         """
         labels, classes = pd.factorize(dataset.labels, sort=True)
-        own, notes = found or self._ties(dataset), list[str]()
+        own, notes = found or self.own_ties(dataset), list[str]()
         ties = Ties(groups_with_copies(lambda: dataset.copies, self.duplicates, own.groups), own.times)
         units = _units(labels, ties.groups)
         if units.min() < 2:
@@ -63,7 +63,12 @@ class Split:
         folds = [Fold(repeat, fold, *pair) for repeat, pairs in enumerate(repeats) for fold, pair in enumerate(pairs)]
         return Folds(folds, ties, notes)
 
-    def _ties(self, dataset: Dataset) -> Ties:
+    def keeps_copies_together(self, dataset: Dataset) -> bool:
+        """Whether no copy of a test row is trained on."""
+        return self.duplicates != "ignore"
+
+    def own_ties(self, dataset: Dataset) -> Ties:
+        """The groups or times that the user named."""
         return Ties()
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
@@ -122,7 +127,7 @@ class ByGroup(CrossValidation):
             raise Refusal("split=group needs the column that gives each row's group. Set split.column.")
         return {"aside": [self.column]}
 
-    def _ties(self, dataset: Dataset) -> Ties:
+    def own_ties(self, dataset: Dataset) -> Ties:
         return Ties(groups=dataset.aside.iloc[:, 0].to_numpy())
 
 
@@ -139,7 +144,7 @@ class ByTime(Split):
     def reading(self) -> dict[str, Any]:
         return {} if self.column is None else {"aside": [self.column]}
 
-    def _ties(self, dataset: Dataset) -> Ties:
+    def own_ties(self, dataset: Dataset) -> Ties:
         if self.column is None:
             return Ties(times=np.arange(len(dataset.labels)))
         times = dataset.aside.iloc[:, 0]
@@ -188,6 +193,9 @@ class Given(Split):
         if self.path is not None:
             raise Refusal("split=given takes its test rows from split.path or from split.column. Set only one.")
         return {"aside": [self.column]}
+
+    def keeps_copies_together(self, dataset: Dataset) -> bool:
+        return self.duplicates != "ignore" and dataset.held_out is not None and self.column is None
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
         if self.column is not None:

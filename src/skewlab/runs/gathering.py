@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit.families import families_of
-from skewlab.audit.findings import audit
 from skewlab.data.splits import Fold
 from skewlab.evaluation.decisions import decision_report
 from skewlab.evaluation.intervals import resampling_units
@@ -28,7 +27,9 @@ def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
         if run.problem:
             if (name := data_name(run, described)) not in described:
                 described[name] = _facts(run.problem)
-            notes = described[name]["notes"]
+            notes, findings = described[name]["notes"], described[name]["audit"]["findings"]
+            assert run.problem.audit
+            findings += [one._asdict() for one in run.problem.audit.findings if one._asdict() not in findings]
             notes += [note for note in run.problem.split.notes if note not in notes]
     own = {
         run.problem.dataset.name: run.problem.dataset for run in runs if run.problem and run.config["dataset"]["path"]
@@ -70,7 +71,8 @@ def gather(runs: Sequence[Run], results: Mapping[str, FoldResult], about: dict[s
 
 
 def _facts(problem: Problem) -> dict[str, Any]:
-    dataset, found = problem.dataset, audit(problem.dataset)
+    assert problem.audit
+    dataset, found = problem.dataset, problem.audit.to_json()
     return {
         **{name: getattr(dataset, name) for name in ("checksum", "family", "credit", "target", "positive")},
         "rows": dataset.features.shape[0],

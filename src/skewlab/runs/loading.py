@@ -111,6 +111,8 @@ def assemble(
         family=config.get("family") or name,
         credit=config.get("credit") or "",
         notes=tuple(notes),
+        published=not options.path or table.output is not None,
+        unused=typed.unused,
     )
 
 

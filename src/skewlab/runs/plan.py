@@ -3,18 +3,19 @@
 import importlib.metadata
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from skewlab.audit.auditing import Audit, audit_dataset
 from skewlab.data.dataset import Dataset
 from skewlab.data.degrading import Degrading, TrainingRows
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, check_parameters
-from skewlab.data.splits import Fold, Folds, Split
+from skewlab.data.splits import CrossValidation, Fold, Folds, Split
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
@@ -30,6 +31,7 @@ class Problem:
     split: Folds
     degrading: Degrading = field(default_factory=Degrading)
     seed: int = 0
+    audit: Audit | None = None
 
     def training_rows(self, fold: Fold | None) -> TrainingRows:
         """The rows and labels that every method trains on in a fold, or without one in the fit on all rows."""
@@ -70,6 +72,8 @@ class Run:
         `ok` if it can be trained; else `skipped` or `failed`, and why.
     device
         Where its model will train.
+    default_split
+        Whether the user named no split.
     """
 
     config: dict[str, Any]
@@ -79,6 +83,7 @@ class Run:
     note: str = ""
     device: str = "cpu"
     folder: str = "."
+    default_split: bool = False
 
     @cached_property
     def method_key(self) -> str:
@@ -100,17 +105,22 @@ class Run:
 def prepare(runs: Sequence[Run], executor: Any) -> None:
     """Give each run its problem, or the reason why it has none. Refuse a bad value, or a sweep with nothing to do."""
     check_no_clash(run.config[group] for run in runs for group in METHOD_GROUPS)
-    datasets, problems = _Memo(), _Memo()
+    datasets, audits, problems = _Memo(), _Memo(), _Memo()
     for run in runs:
-        config, split = run.config, build(run.config["split"])
+        config = run.config
         named = {**config["dataset"], "name": run.identity.dataset}
         degrading = Degrading(named.pop("ratio", None), named.pop("label_noise", None))
         check_parameters(degrading, "dataset")
+        split = build(config["split"])
         try:
             reading = split.reading()
             dataset = datasets.get([named, reading], partial(load_dataset, named, **reading))
-            key = [id(dataset), config["split"], config["seed"], repr(degrading)]
-            run.problem = problems.get(key, partial(_problem, dataset, split, config["seed"], degrading))
+            if run.default_split and dataset.published:
+                split = _use_published_split(run)
+            key = [id(dataset), config["split"]["_target_"], split.duplicates]
+            audit = audits.get(key, partial(audit_dataset, dataset, split))
+            key = [id(audit), config["split"], config["seed"], repr(degrading)]
+            run.problem = problems.get(key, partial(_problem, audit, split, config["seed"], degrading))
         except Refusal as refusal:
             run.status, run.note = "failed", str(refusal)
             continue
@@ -122,10 +132,28 @@ def prepare(runs: Sequence[Run], executor: Any) -> None:
             run.status, run.note = "skipped", str(refusal)
     if all(run.status != "ok" for run in runs):
         raise Refusal(runs[0].note)
+    _name_chosen_splits(runs)
 
 
-def _problem(dataset: Dataset, split: Split, seed: int, degrading: Degrading) -> Problem:
-    return Problem(dataset, split.make(dataset, seed), degrading, seed)
+def _use_published_split(run: Run) -> Split:
+    """A benchmark keeps plain folds, so that its figures can be set beside published ones."""
+    run.config["split"] |= {"name": "cv", "_target_": f"{CrossValidation.__module__}.CrossValidation"}
+    run.identity = replace(run.identity, split="cv")
+    split: Split = build(run.config["split"])
+    return split
+
+
+def _name_chosen_splits(runs: Sequence[Run]) -> None:
+    """Call `split=auto` by the split that it chose, unless the sweep also asks for that one by name."""
+    taken = {(run.identity.dataset, run.identity.split) for run in runs}
+    for run in runs:
+        chosen = run.problem and run.problem.audit and run.problem.audit.split
+        if chosen and (run.identity.dataset, chosen) not in taken:
+            run.identity = replace(run.identity, split=chosen)
+
+
+def _problem(audit: Audit, split: Split, seed: int, degrading: Degrading) -> Problem:
+    return Problem(audit.dataset, split.make(audit.dataset, seed, audit.ties), degrading, seed, audit)
 
 
 def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:

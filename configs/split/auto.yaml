@@ -1,0 +1,1 @@
+_target_: skewlab.data.splits.Auto

@@ -1,0 +1,111 @@
+"""Audit a data set: leave out the columns that give the label away, and choose the split."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skewlab.audit import findings as wording
+from skewlab.audit.dependence import Dependence, find_dependence
+from skewlab.audit.findings import Finding
+from skewlab.audit.giveaways import Giveaway, find_giveaways
+from skewlab.audit.near_copies import similar_texts
+from skewlab.columns.identifiers import is_named_as_identifier
+from skewlab.data.dataset import Dataset
+from skewlab.data.partition import Ties, groups_with_copies
+from skewlab.data.splits import Auto, Given, Split
+
+GIVEAWAY, GROUPS_ROWS = "gives the label away", "groups the rows"
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What the audit found, and what it did about it.
+
+    Attributes
+    ----------
+    dataset
+        The data set without the columns that were left out.
+    findings
+        The serious first.
+    ties
+        Under `split=auto`, the groups and times to respect; else None.
+    split
+        Under `split=auto`, the split that it amounts to: `cv`, `group` or `time`; else None.
+    """
+
+    dataset: Dataset
+    findings: list[Finding]
+    ties: Ties | None = None
+    split: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """The `classes` with their counts and the `findings`, as the results store them."""
+        labels, classes = pd.factorize(self.dataset.labels, sort=True)
+        counts = dict(zip(map(str, classes), np.bincount(labels).tolist(), strict=True))
+        return {"classes": counts, "findings": [finding._asdict() for finding in self.findings]}
+
+
+def audit_dataset(dataset: Dataset, split: Split) -> Audit:
+    """Audit a data set that is to be split in the given way. The result depends on no seed."""
+    labels, classes = pd.factorize(dataset.labels, sort=True)
+    texts = {str(name): similar_texts(column) for name, column in dataset.features.items() if column.dtype == "str"}
+    if texts:
+        dataset = replace(dataset, text_codes=texts)
+    keep = dataset.schema.get("keep", [])
+
+    distinct = dataset.copies.distinct_rows()
+    giveaways = find_giveaways(dataset.features.iloc[distinct], labels[distinct])
+    dataset = _without(dataset, dict.fromkeys(_columns_to_leave_out(dataset, giveaways, keep), GIVEAWAY))
+    findings = [wording.giveaway(one, [str(name) for name in classes], dataset) for one in giveaways]
+
+    is_auto, ties, chosen = isinstance(split, Auto), None, None
+    dependences: list[Dependence] = []
+    if not isinstance(split, Given):
+        own = split.own_ties(dataset)
+        own = Ties(groups_with_copies(lambda: dataset.copies, split.duplicates, own.groups), own.times)
+        found, dependences = find_dependence(dataset, labels, own)
+        if is_auto:
+            ties, chosen = found, _split_name(dependences)
+            dataset = _without(dataset, dict.fromkeys(_codes_of_groups(dataset, dependences, keep), GROUPS_ROWS))
+        findings += wording.dependences(dependences, followed=is_auto)
+    findings += wording.copied_rows(dataset.copies, dependences, split.keeps_copies_together(dataset))
+    findings += wording.about_rows(dataset, labels)
+    return Audit(dataset, sorted(findings, key=lambda finding: not finding.serious), ties, chosen)
+
+
+def _columns_to_leave_out(dataset: Dataset, giveaways: list[Giveaway], keep: list[str]) -> list[str]:
+    """None of a benchmark, whose figures must stay comparable, and none if nothing else would remain."""
+    names = {name: None for giveaway in giveaways for name in giveaway.columns if name not in keep}
+    return [] if dataset.published or len(names) == dataset.features.shape[1] else list(names)
+
+
+def _codes_of_groups(dataset: Dataset, dependences: list[Dependence], keep: list[str]) -> list[str]:
+    """The features that only name a group. No tested group is seen in training, so they can teach nothing."""
+    features = dataset.features
+    names = [one.column for one in dependences if one.kind == "entity" and one.column and one.column in features]
+    codes = [name for name in names if features[name].dtype == "category" or is_named_as_identifier(name)]
+    return [name for name in codes if name not in keep] if len(codes) < features.shape[1] else []
+
+
+def _split_name(dependences: list[Dependence]) -> str:
+    kinds = {dependence.kind for dependence in dependences}
+    if "time" in kinds:
+        return "time"
+    return "group" if kinds - {"copies"} else "cv"
+
+
+def _without(dataset: Dataset, reasons: Mapping[str, str]) -> Dataset:
+    """The data set without some features, which a saved model then does not ask for."""
+    if not reasons:
+        return dataset
+    schema = dataset.schema | {
+        "columns": [spec for spec in dataset.schema["columns"] if spec["name"] not in reasons],
+        "left_out": dataset.schema["left_out"] | dict(reasons),
+    }
+    checksum = hashlib.sha256(json.dumps([dataset.checksum, sorted(reasons)]).encode()).hexdigest()
+    return replace(dataset, features=dataset.features.drop(columns=list(reasons)), schema=schema, checksum=checksum)
