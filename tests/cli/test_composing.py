@@ -28,7 +28,8 @@ def methods(command):
 @pytest.mark.parametrize(("group", "name"), OPTIONS)
 def test_every_option_composes_as_hydra_composes_it(group, name):
     with initialize_config_dir(str(config_folder()), version_base="1.3"):
-        expected = OmegaConf.to_container(compose("config", [f"{group}={name}"]))
+        own_table = ["split=auto"] if name == "file" else []
+        expected = OmegaConf.to_container(compose("config", [f"{group}={name}", *own_table]))
     (run,) = composed(f"{group}={name}")
     assert run.config.keys() == expected.keys()
     for key, value in expected.items():
