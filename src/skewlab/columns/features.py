@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import sparse
 
 from skewlab.columns.code_features import Code, find_codes
 from skewlab.columns.date_features import date_encoders
@@ -72,3 +73,11 @@ class Features:
                 first, last = self.spans[column]
                 values[:, position] = values[:, position].clip(first, last)
         return Rows(values, np.pad(rows.levels[self.kept], (0, sum(self.widths))))
+
+
+def sum_by_source(terms: np.ndarray, sources: list[list[int]], width: int) -> np.ndarray:
+    """Add up the last axis into `width` places. A term with several `sources` is shared equally among them."""
+    counts = np.array([len(places) for places in sources])
+    shares = (np.repeat(1 / counts, counts), np.concatenate(sources), np.r_[0, counts.cumsum()])
+    summed = terms.reshape(-1, len(sources)) @ sparse.csr_array(shares, shape=(len(sources), width))
+    return np.reshape(summed, (*terms.shape[:-1], width))

@@ -38,3 +38,8 @@ class LinearScore:
     def logits(self, features: sparse.csr_array) -> np.ndarray:
         """Rows by classes."""
         return np.asarray(features @ self.weights + self.bias)
+
+    def terms(self, blocks: list[sparse.csr_array]) -> np.ndarray:
+        """Rows by classes by blocks: what each block of the features adds to the logits."""
+        weights = np.split(self.weights, np.cumsum([block.shape[1] for block in blocks])[:-1])
+        return np.stack([block @ own for block, own in zip(blocks, weights, strict=True)], axis=-1)

@@ -82,6 +82,11 @@ class Vectoriser:
         """How many columns `encode` gives."""
         return len(self.numbers) + len(self.gapped) + sum(int(slots.max()) + 1 for slots in self.slots.values())
 
+    def sources(self) -> list[list[int]]:
+        """For each column that `encode` gives, the feature that it is made of."""
+        coded = [column for column, slots in self.slots.items() for _ in range(slots.max() + 1)]
+        return [[int(feature)] for feature in (*self.numbers, *self.numbers[self.gapped], *coded)]
+
     def encode(self, rows: Rows) -> np.ndarray:
         """Rows by `width` finite numbers."""
         values = (rows.values.take(self.numbers, axis=1) if self.slots else rows.values) - self.mean

@@ -150,10 +150,10 @@ def cross_folds(labels: np.ndarray, ties: Ties, seed: int) -> np.ndarray:
     return folds
 
 
-def sample_of_each_class(labels: np.ndarray, size: int) -> np.ndarray:
-    """The indices of about `size` rows with the classes in proportion, and at least 100 of each that has so many."""
+def sample_of_each_class(labels: np.ndarray, size: int, fewest: int = 100) -> np.ndarray:
+    """The indices of about `size` rows with the classes in proportion, and `fewest` of each that has so many."""
     order = np.random.default_rng(0).permutation(len(labels))
-    wanted = np.maximum(np.bincount(labels) * size / len(labels), 100)
+    wanted = np.maximum(np.bincount(labels) * size / len(labels), fewest)
     rank_in_class = pd.Series(order).groupby(labels[order]).cumcount().to_numpy()
     return np.sort(order[rank_in_class < wanted[labels[order]]])
 

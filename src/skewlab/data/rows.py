@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -79,6 +79,14 @@ class Bags:
     without: Callable[[int], "TrainingSet"]
 
 
+class Validation(NamedTuple):
+    """Rows to stop early by, with their classes and weights."""
+
+    rows: Rows
+    labels: np.ndarray
+    weights: np.ndarray
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     """All that a model may learn from.
@@ -111,6 +119,8 @@ class TrainingSet:
         The same rows in folds.
     read
         Turns a table with the columns of the training table, such as a model's parameter may hold, into rows.
+    deadline
+        The `time.monotonic()` at which a member of a blend stops training.
     """
 
     rows: Rows
@@ -128,3 +138,11 @@ class TrainingSet:
     features: Any = None
     bags: Bags | None = None
     read: Callable[[Any], Rows] | None = None
+    deadline: float = np.inf
+
+    def validation(self, labels: np.ndarray, weights: np.ndarray | None) -> Validation | None:
+        """The validation rows, weighted to these training rows' class shares, or resampling would stop a model."""
+        if self.valid_rows is None or self.valid_labels is None:
+            return None
+        shares = np.bincount(labels, weights) / np.bincount(self.valid_labels, minlength=self.classes).clip(1)
+        return Validation(self.valid_rows, self.valid_labels, shares[self.valid_labels])

@@ -10,6 +10,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_array
 
 from skewlab.columns.estimators import TableEstimator, fresh, seed_of
+from skewlab.columns.features import sum_by_source
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal, check_limit
 from skewlab.data.parameters import check_parameters, parameters
@@ -140,6 +141,20 @@ class Model(TableClassifier):
     def score_features(self, encoded: Rows) -> np.ndarray:
         """`scores`, for what `encode` gave."""
         return self._scores(self._inputs(encoded))
+
+    def logit_terms(self, rows: Rows, typical: Rows) -> np.ndarray | None:
+        """Rows by classes by the user's columns: what each adds to each logit, against `typical` rows.
+
+        None if the model has no quick way to tell, and then its scores are probed.
+        """
+        terms = self.feature_terms(self.encode(rows), self.encode(typical))
+        if terms is None or not self.features_:
+            return terms
+        return sum_by_source(terms, self.features_.sources(), len(rows.levels))
+
+    def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray | None:
+        """`logit_terms`, for what `encode` gave."""
+        return None
 
     def _score_columns(self, rows: Rows) -> np.ndarray:
         return self.score_features(self.encode(rows))

@@ -7,7 +7,7 @@ import numpy as np
 from skewlab.data.parameters import Count, Positive, parameters
 from skewlab.data.partition import can_spare_validation
 from skewlab.data.rows import Rows, TrainingSet
-from skewlab.models.one_shot import OneShot
+from skewlab.models.one_shot import OneShot, margins_to_terms
 
 MAX_ROUNDS = 1500
 FIXED_ROUNDS = 200  # without validation rows
@@ -46,6 +46,14 @@ class Booster(OneShot):
     def holds_out(self, counts: np.ndarray) -> bool:
         return self.n_estimators is None and can_spare_validation(counts)
 
+    def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
+        values = self._shap_values(encoded.values).reshape(len(encoded), -1, len(encoded.levels) + 1)
+        return margins_to_terms(values[:, :, :-1].astype(float))
+
+    def _shap_values(self, inputs: np.ndarray) -> np.ndarray:
+        """The library's own SHAP values: for each row and margin, one for each feature and then the base."""
+        raise NotImplementedError
+
     def _boost(self, train: Examples, valid: Examples | None, levels: np.ndarray, rounds: int, rate: float) -> int:
         """Set `booster_`, stopping early if there are validation rows, and give the rounds that it keeps."""
         raise NotImplementedError
@@ -58,11 +66,9 @@ class Booster(OneShot):
 
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         valid, rounds = None, self.n_estimators or FIXED_ROUNDS
-        if training.valid_rows is not None and training.valid_labels is not None:
-            # The validation rows are weighted to the training rows' class shares, or resampling alone would stop it.
-            valid_counts = np.bincount(training.valid_labels, minlength=training.classes)
-            shares = np.bincount(labels, weights) / valid_counts.clip(1)
-            valid = Examples(training.valid_rows.values, training.valid_labels, shares[training.valid_labels])
+        self._deadline = training.deadline
+        if held := training.validation(labels, weights):
+            valid = Examples(held.rows.values, held.labels, held.weights)
             rounds = self.n_estimators or MAX_ROUNDS
         rate = self.learning_rate or float(np.clip(0.05 * np.sqrt(len(training.source) / 50_000), 0.05, 0.2))
         train = Examples(inputs, labels, weights)

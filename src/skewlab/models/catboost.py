@@ -66,6 +66,9 @@ class CatBoost(Booster):
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         return margins_to_scores(self.booster_.predict(self._pool(inputs), "RawFormulaVal"))
 
+    def _shap_values(self, inputs: np.ndarray) -> np.ndarray:
+        return np.asarray(self.booster_.get_feature_importance(self._pool(inputs), type="ShapValues"))
+
     def _pool(self, inputs: np.ndarray, labels: np.ndarray | None = None, weights: np.ndarray | None = None) -> Any:
         import catboost
 

@@ -1,5 +1,6 @@
 """LightGBM's gradient-boosted trees."""
 
+import time
 from typing import Any
 
 import lightgbm
@@ -46,7 +47,7 @@ class LightGBM(Booster):
     def _boost(self, train: Examples, valid: Examples | None, levels: np.ndarray, rounds: int, rate: float) -> int:
         categories = np.flatnonzero(levels).tolist()
         data = lightgbm.Dataset(train.inputs, train.labels, weight=train.weights, categorical_feature=categories)
-        callbacks: list[Any] = [lambda state: report_progress("round", state.iteration + 1, rounds)]
+        callbacks: list[Any] = [self._after_round]
         watched = []
         if valid:
             watched.append(data.create_valid(valid.inputs, valid.labels, valid.weights))
@@ -55,8 +56,18 @@ class LightGBM(Booster):
         self.booster_ = lightgbm.train(settings, data, rounds, watched, callbacks=callbacks)
         return int(self.booster_.current_iteration())
 
+    def _after_round(self, state: lightgbm.callback.CallbackEnv) -> None:
+        report_progress("round", state.iteration + 1, state.end_iteration)
+        if time.monotonic() > self._deadline:
+            raise lightgbm.EarlyStopException(state.iteration, state.evaluation_result_list or [])
+
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        return margins_to_scores(np.asarray(self.booster_.predict(inputs, raw_score=True)))
+        return margins_to_scores(
+            np.asarray(self.booster_.predict(inputs, raw_score=True, num_threads=self.n_jobs or 0))
+        )
+
+    def _shap_values(self, inputs: np.ndarray) -> np.ndarray:
+        return np.asarray(self.booster_.predict(inputs, pred_contrib=True))
 
     def _settings(self, rows: int) -> dict[str, Any]:
         names = ["num_leaves", "subsample", "colsample_bynode", "reg_lambda", "extra_trees"]

@@ -2,9 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from skewlab.columns.features import sum_by_source
 from skewlab.data.parameters import Positive, parameters
+from skewlab.data.rows import Rows
+from skewlab.models.one_shot import margins_to_terms
 from skewlab.models.stock import Stock
 
 
@@ -24,6 +28,11 @@ class Logistic(Stock):
     """
 
     C: Positive = 1.0
+
+    def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
+        centred = self._inputs(encoded) - self._inputs(typical).mean(0)
+        terms = margins_to_terms(centred[:, None] * self.estimator_.coef_)
+        return sum_by_source(terms, self.representation_.vectoriser_.sources(), len(encoded.levels))
 
     def _estimator(self, rows: int) -> Any:
         return LogisticRegression(C=self.C, max_iter=1000)

@@ -45,3 +45,8 @@ class OneShot(Model):
 def margins_to_scores(margins: np.ndarray) -> np.ndarray:
     """The logistic function of one margin a row, or the softmax of several."""
     return softmax(np.c_[np.zeros(len(margins)), margins] if margins.ndim == 1 else margins, axis=1)
+
+
+def margins_to_terms(terms: np.ndarray) -> np.ndarray:
+    """Rows by classes by features, from the terms of each margin. Two classes have one margin, that of the second."""
+    return np.concatenate([np.zeros_like(terms), terms], axis=1) if terms.shape[1] == 1 else terms

@@ -78,6 +78,10 @@ class XGBoost(Booster):
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         return margins_to_scores(self.booster_.inplace_predict(inputs, predict_type="margin").astype(float))
 
+    def _shap_values(self, inputs: np.ndarray) -> np.ndarray:
+        data = xgboost.DMatrix(inputs, feature_types=self.booster_.feature_types, enable_categorical=True)
+        return self.booster_.predict(data, pred_contribs=True)
+
     def _settings(self) -> dict[str, Any]:
         names = ["max_depth", "min_child_weight", "subsample", "colsample_bylevel", "reg_lambda"]
         several = {"objective": "multi:softprob", "num_class": self.class_count_}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of
 from skewlab.data.errors import Refusal, did_you_mean
@@ -16,6 +17,7 @@ from skewlab.models.base import Model, TableClassifier
 from skewlab.models.fitting import Fitting, Parts, SharedWork
 from skewlab.models.stock import ThirdPartyModel
 from skewlab.pipeline.calibration import Calibration
+from skewlab.pipeline.contributions import contributions, importances
 from skewlab.pipeline.drift import DriftWarning, DriftWatch, Profile
 from skewlab.pipeline.thresholds import Decision, choose_thresholds, decide
 from skewlab.resamplers.adapter import as_balancer
@@ -59,6 +61,8 @@ class SkewClassifier(TableClassifier):
         The trained model, which holds its representation.
     threshold_ : float
         Of two classes, the probability from which `predict` flags a row.
+    feature_importances_ : ndarray
+        Each column's share of the `contributions`, worked out when first asked for.
     tuned_ : dict
         The settings that tuning chose over those given.
     seconds_ : dict
@@ -110,6 +114,9 @@ class SkewClassifier(TableClassifier):
         rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
         self.profile_, counts = Profile.fit(rows), np.bincount(labels)
         self.positive_ = self._positive_code(counts)
+        sampled = np.random.default_rng(0).choice(len(rows), min(len(rows), _importance_rows(rows)), replace=False)
+        self.sample_: Rows | None = rows[sampled]
+        self.importances_: np.ndarray | None = None
         parts = self.checked_parts(counts, len(rows.levels))
         return Fitting(rows, labels, weights, self.classes_, parts, ties, self._read, self.derive_features)
 
@@ -155,6 +162,27 @@ class SkewClassifier(TableClassifier):
         """The model's own score for each class."""
         rows = self._read(X)
         return self.model_.scores(rows)
+
+    def contributions(self, X: Any) -> pd.DataFrame:
+        """How much each column adds to each row's log odds, against a typical training row.
+
+        Of two classes those are the positive one's; of several, the predicted one's against the mean of the others.
+        A row's contributions and its `attrs["base"]` add up to the log odds that `predict_proba` gives it.
+        """
+        features = self._features(X)
+        values, base = contributions(self, self.coder_.encode(features))
+        frame = pd.DataFrame(values, index=features.index, columns=self.coder_.names)
+        frame.attrs["base"] = float(np.median(base)) if self.positive_ is not None else base.tolist()
+        return frame
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of the absolute contributions to some training rows; 0 for one that was left out."""
+        if getattr(self, "importances_", None) is None:  # a model of format version 1 has no rows of its own
+            rows = getattr(self, "sample_", None) or self.profile_.made_up(self.coder_.levels, 64)
+            self.importances_ = importances(self, rows)
+        names = self.schema_["names"] if self.n_features_in_ > len(self.coder_.names) else self.coder_.names
+        return pd.Series(self.importances_, index=self.coder_.names).reindex(names, fill_value=0).to_numpy()
 
     def decide(self, probabilities: np.ndarray, rule: str | None = None) -> np.ndarray:
         """Positions in `classes_` for what `predict_proba` gave, under the decision rule or under `f1` or `gmean`."""
@@ -252,6 +280,11 @@ class SkewClassifier(TableClassifier):
         thresholds, _ = choose_thresholds(Decision(), probabilities, labels, self.positive_)
         tuned = {rule: decide(probabilities, own, self.positive_) for rule, own in thresholds.items()}
         return fold_scores(labels, scores, self.positive_, probabilities, tuned)
+
+
+def _importance_rows(rows: Rows) -> int:
+    """How many rows the importances are taken from: fewer of a wide table, where each costs more."""
+    return int(np.clip(10_000 // len(rows.levels), 16, 256))
 
 
 def _draw_by_weight(weights: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from skewlab.data.errors import Refusal
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"
 PACKAGES = ("columns", "models", "pipeline", "representations", "resamplers")
-TRAINING_ONLY = {"resampled_", "held_out_"}  # the user's rows, which scoring does not need
+TRAINING_ONLY = {"resampled_", "held_out_", "sample_"}  # the user's rows, which scoring does not need
 # What skops may build beyond the scikit-learn estimators and NumPy values that it trusts by itself.
 TRUSTED = [
     "imblearn.ensemble._forest.BalancedRandomForestClassifier",
