@@ -32,7 +32,7 @@ def from_version_1(packed: Any) -> Any:
 def _update_state(name: str, state: dict[str, Any]) -> None:
     if "representation_" in state:  # a model
         state["features_"] = None
-    if name == "Blend":  # one bag, whose members' probabilities are averaged
+    if name == "Blend" and "models_" in state:  # one bag, whose members' probabilities are averaged
         state |= {"models_": [[model] for model in state["models_"]], "pools_logits_": False, "sparse_": None}
     if name == "SkewClassifier":  # its coder, not its model's features, kept each date within the span of training
         coder = state["coder_"]["state"]
