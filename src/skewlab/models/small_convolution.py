@@ -1,5 +1,7 @@
 """A 3 x 3 convolution that skips its padding on tiny images."""
 
+from itertools import product
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -27,18 +29,22 @@ class SmallConvolution(nn.Conv2d):
 
     def by_pixel(self, images: Tensor) -> Tensor:
         """The same result as `nn.Conv2d`."""
-        cells, weight = images.permute(0, 2, 3, 1), self.weight.to(images.dtype).permute(0, 2, 3, 1)
-        rows, columns = (self._windows(size) for size in images.shape[2:])
-        pixels = [
-            functional.linear(cells[:, ys, xs].flatten(1), weight[:, kys, kxs].flatten(1))
-            for ys, kys in rows
-            for xs, kxs in columns
-        ]
+        height, width = images.shape[2:]
+        # Not slices, since the gradient of each would be a tensor of the whole size.
+        cells = images.permute(0, 2, 3, 1).flatten(1, 2).unbind(1)
+        taps = self.weight.to(images.dtype).permute(0, 2, 3, 1).flatten(1, 2).unbind(1)
+        rows, columns = self._windows(height), self._windows(width)
+        pixels = []
+        for window in product(rows, columns):
+            covered = list(product(*window))
+            inputs = torch.cat([cells[y * width + x] for (y, _), (x, _) in covered], 1)
+            weights = torch.cat([taps[3 * tap_y + tap_x] for (_, tap_y), (_, tap_x) in covered], 1)
+            pixels.append(functional.linear(inputs, weights))
         return torch.stack(pixels, 1).unflatten(1, (len(rows), len(columns))).permute(0, 3, 1, 2)
 
-    def _windows(self, size: int) -> list[tuple[slice, slice]]:
-        """For each output along one side: the pixels that the kernel covers, and the part of it that covers them."""
+    def _windows(self, size: int) -> list[list[tuple[int, int]]]:
+        """For each output along one side: each pixel that the kernel covers, with its index in the kernel."""
         return [
-            (slice(max(at - 1, 0), at + 2), slice(int(at == 0), 3 - (at == size - 1)))
-            for at in range(0, size, self.stride[0])
+            [(centre + tap - 1, tap) for tap in range(3) if 0 <= centre + tap - 1 < size]
+            for centre in range(0, size, self.stride[0])
         ]
