@@ -56,7 +56,7 @@ def test_unseen_categories_and_new_gaps_are_scored_and_counted(scored):
     table, said = scored(new)
     assert table["probability"].astype(float).between(0, 1).all()
     assert '"Plan": 3 of the rows have a category that training did not have' in said
-    assert '"Calls": 2 of the rows have a gap where training had none' in said
+    assert '"Calls": 2 of the rows have a missing value where training had none' in said
 
 
 def test_a_shifted_column_and_share_are_named(scored):

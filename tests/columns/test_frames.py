@@ -146,5 +146,5 @@ def test_new_rows_are_warned_of_but_not_an_ordinary_fold():
     with pytest.warns(DriftWarning) as caught:
         fitted.predict(frame.assign(charge=NUMBERS * 100, plan="platinum"))
     said = " ".join(str(warning.message) for warning in caught)
-    assert '"charge" is far' in said
+    assert '"charge" has moved up' in said
     assert '"plan": 300 of the rows have a category' in said

@@ -25,7 +25,8 @@ EXAMPLES = {
   skewlab run dataset=file dataset.path=churn.csv dataset.target=Churn model=xgboost save=true out=outputs/churn""",
     "predict": """\
   skewlab predict outputs/churn/model new.csv -o scored.csv
-  skewlab predict outputs/churn/model new.csv -o scored.csv --top 5%""",
+  skewlab predict outputs/churn/model new.csv -o scored.csv --top 5% --reasons 3""",
+    "evaluate": "  skewlab evaluate outputs/churn/model march.csv --by Region -o outputs/march",
     "resample": "  skewlab resample churn.csv --target Churn --method ogpg -o balanced.csv",
     "report": "  skewlab report outputs/churn\n  skewlab report outputs/monday outputs/tuesday -o outputs/both",
     "list": "  skewlab list\n  skewlab list model=xgboost                   one option's parameters",
@@ -61,7 +62,6 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
     fit.add_argument("file", help="the table")
     fit.add_argument("--target", help="its column of labels; the same as dataset.target")
     fit.add_argument("-o", "--output", metavar="FOLDER", help="where the results and the model go; the same as out")
-    fit.add_argument("--by", action="append", default=[], metavar="COLUMNS", help="score each group of these columns")
     run = command("run", "cross-validate one method or a sweep, and write the tables")
     for runner in (fit, run):
         runner.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="settings; see `skewlab list`")
@@ -77,6 +77,15 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
     rule = predict.add_mutually_exclusive_group()
     rule.add_argument("--threshold", type=float, help="flag the rows whose probability is at least this")
     rule.add_argument("--top", help="flag the likeliest rows: a number (100) or a share (5%%)")
+    predict.add_argument("--reasons", type=int, metavar="N", help="add the N columns that raise each row's risk most")
+
+    evaluate = command("evaluate", "check a saved model on a file with labels, beside what cross-validation promised")
+    evaluate.add_argument("model", type=Path, help="the folder that fit or save=true wrote")
+    evaluate.add_argument("file", type=Path, help="the rows to score, with their labels")
+    evaluate.add_argument("--target", help="its column of labels (default: the same as in training)")
+    evaluate.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="where the results and the page go")
+    for scorer in (fit, evaluate):
+        scorer.add_argument("--by", action="append", default=[], metavar="A,B", help="score these columns' groups")
 
     resample = command("resample", "write a balanced copy of a file")
     resample.add_argument("file", help="the table")
@@ -84,7 +93,7 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
     resample.add_argument("--method", default="smote", help="a resampler that changes the rows (default: smote)")
     resample.add_argument("-o", "--output", type=Path, required=True, help="the CSV file to write")
     resample.add_argument("--seed", type=int, default=0)
-    for reader in (predict, resample):
+    for reader in (predict, evaluate, resample):
         reader.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as dataset.sheet=March")
 
     report = command("report", "rebuild the tables and the page, or merge several folders")
@@ -99,7 +108,7 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
 
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
-    """Run a command, and exit with 0, with 1 if a run failed, or with 2 if the input was refused."""
+    """Run a command, and exit with 0, with 1 if a run or a model's check failed, or with 2 if the input was refused."""
     gc.set_threshold(100_000)  # the libraries make millions of lasting objects, which collection would visit in vain
     atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)

@@ -10,14 +10,14 @@ from hydra.core.override_parser.types import Glob
 from hydra.errors import HydraException
 
 from skewlab.cli.options import GROUPS, option_names
-from skewlab.data.errors import Refusal
+from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.options import USER_KEYS
 from skewlab.runs.methods import NOT_PARAMETERS
 
 Choices = dict[str, list[Any]]
 """For each key, the values to sweep over."""
 
-LISTS = [f"dataset.{key}" for key, default in USER_KEYS.items() if default == []] + ["by"]
+LISTS = [f"dataset.{key}" for key, default in USER_KEYS.items() if default == []] + ["by", "dataset.rename", "rename"]
 NUMBERS_OR_COLUMNS = ["decision.miss_cost", "decision.false_alarm_cost"]
 WHOLE_TEXT = [
     "out",
@@ -30,6 +30,9 @@ WHOLE_TEXT = [
     "split.column",
 ]
 PATHS = ["dataset.path", "split.path"]
+READING = [
+    f"dataset.{key}" for key in ("sheet", "header", "skip", "separator", "decimal", "date_order", "missing", "rename")
+]
 SWEPT_TEXT = [*GROUPS, "experiment", "dataset.positive", *PATHS]
 
 
@@ -45,6 +48,15 @@ def read_overrides(words: Sequence[str], sweep: bool) -> Choices:
         if len(values) > 1 and not sweep:
             raise Refusal(f"{word} has several values. To sweep over them, add -m.")
     return choices
+
+
+def reading_options(words: Sequence[str], command: str, also: Sequence[str] = ()) -> dict[str, Any]:
+    """The keys of `READING` and `also`, without `dataset.`, for a command that reads new rows for a saved model."""
+    keys = [*READING, *also]
+    options = {key.removeprefix("dataset."): values[0] for key, values in read_overrides(words, sweep=False).items()}
+    for key in options.keys() - {key.removeprefix("dataset.") for key in keys}:
+        raise Refusal(f'{command} has no key "{key}". {did_you_mean(f"dataset.{key}", keys)}')
+    return options
 
 
 def choices_of_config(config: Mapping[str, Any]) -> Choices:

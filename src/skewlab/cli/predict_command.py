@@ -2,7 +2,7 @@
 
 import math
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -10,74 +10,83 @@ import numpy as np
 import pandas as pd
 
 from skewlab.cli.file_output import free_name, separator_for, table_output
-from skewlab.cli.overrides import read_overrides
+from skewlab.cli.overrides import reading_options
 from skewlab.cli.terminal import say
-from skewlab.columns.scoring_input import read_for_scoring
-from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.errors import Refusal
+from skewlab.evaluation.bands import plain_number
 from skewlab.files.writing import append_csv
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.drift import DriftWatch
+from skewlab.pipeline.contributions import reasons
+from skewlab.pipeline.decision import ranks
+from skewlab.pipeline.file_scoring import FileScorer
 from skewlab.pipeline.saving import load
 from skewlab.pipeline.thresholds import decide, thresholds_at
 from skewlab.report.wording import count
 
-READING = ("sheet", "header", "skip", "separator", "decimal", "date_order", "missing")
-
 
 def execute(arguments: Namespace) -> int:
     """Write each row of a file with its decision and probability, a chunk at a time."""
-    options, pipeline = _reading_options(arguments.overrides), load(arguments.model)
+    options, pipeline = reading_options(arguments.overrides, "predict"), load(arguments.model)
     positive, threshold = pipeline.positive_ or 0, arguments.threshold
-    if pipeline.positive_ is None and (threshold is not None or arguments.top):
+    follows_rule = threshold is None and not arguments.top
+    if pipeline.positive_ is None and not follows_rule:
         raise Refusal("--threshold and --top need a model of two classes. Train one with dataset.positive.")
     if threshold is not None and not 0 <= threshold <= 1:
         raise Refusal(f"--threshold is a probability, which {threshold} is not. Give a number from 0 to 1.")
-    watch = DriftWatch(pipeline.profile_, pipeline.coder_, pipeline.decided_shares_)
-    counts = np.zeros(len(pipeline.classes_), int)
-
-    def chunks() -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-        return read_for_scoring(arguments.file, pipeline.schema_, options)
-
-    def score(features: pd.DataFrame) -> np.ndarray:
-        probabilities = pipeline.probabilities(rows := pipeline.coder_.encode(features))
-        watch.see(features, rows, pipeline.decide(probabilities))
-        return probabilities
-
+    if arguments.reasons is not None and arguments.reasons < 1:
+        raise Refusal(f"--reasons cannot be {arguments.reasons}. Give the number of columns to name, such as 3.")
+    needs_costs = follows_rule and pipeline.rule.has_row_thresholds
+    is_ranked = arguments.top or (follows_rule and pipeline.rule.share)
+    scorer = FileScorer(pipeline, arguments.file, options, needs_costs)
+    counts, expected_hits = np.zeros(len(pipeline.classes_), int), 0.0
     with table_output(arguments.output, arguments.file, "predictions") as file:
-        if arguments.top:  # the ranking needs every row's probability before the first can be written
-            count_of = _top_count(arguments.top)
-            everyone = np.vstack([score(features) for _, features in chunks()])
-            chosen = np.full(len(everyone), 1 - positive)
-            ranked = np.argsort(-everyone[:, positive], kind="stable")[: count_of(len(everyone))]
-            chosen[ranked] = positive
-            if (chosen[tied := everyone[:, positive] == everyone[ranked[-1], positive]] != positive).any():
-                say(f"{tied.sum():,} rows tie at the cut of --top, and the first of them are flagged.", stderr=True)
-        for cells, features in chunks():
-            probabilities = everyone[cells.index] if arguments.top else score(features)
-            if arguments.top:
-                decided = chosen[cells.index]
+        if is_ranked:  # every row's probability is needed before the first can be written
+            everyone, chosen, ranking = _rank(scorer, arguments.top)
+        for cells, typed in scorer.chunks():
+            answers = {}
+            probabilities = everyone[cells.index] if is_ranked else scorer.score(typed)[1]
+            if is_ranked:
+                decided, answers = chosen[cells.index], {name: ranking[name][cells.index] for name in ranking}
             elif threshold is not None:
                 decided = decide(probabilities, thresholds_at(threshold, positive), positive)
             else:
-                decided = pipeline.decide(probabilities)
-            table = _with_answers(cells, pipeline, decided, probabilities)
+                decided = pipeline.apply_rule(probabilities, typed)
+            answers = _answers(pipeline, decided, probabilities) | answers
+            if arguments.reasons:
+                answers |= reasons(pipeline, scorer.features(typed), arguments.reasons)
+            named = {free_name(name, list(cells.columns)): values for name, values in answers.items()}
+            table = pd.concat([cells, pd.DataFrame(named, index=cells.index)], axis="columns")
             append_csv(file, table, not counts.any(), separator_for(arguments.output))
             counts += np.bincount(decided, minlength=len(counts))
-    for note in [*cells.attrs["notes"], *watch.notes()]:
+            expected_hits += probabilities[decided == positive, positive].sum()
+    for note in [*cells.attrs["notes"], *scorer.watch.notes()]:
         say(note, stderr=True)
-    for warning in watch.warnings(pipeline.classes_, pipeline.positive_):
+    for warning in scorer.watch.warnings(pipeline.classes_, pipeline.positive_):
         say(f"Warning: {warning}", "yellow", stderr=True)
-    say(_summary(arguments, pipeline, counts), stderr=arguments.output is None)
+    say(_summary(arguments, pipeline, counts, expected_hits), stderr=arguments.output is None)
     return 0
 
 
-def _reading_options(words: list[str]) -> dict[str, Any]:
-    options = {key.removeprefix("dataset."): values[0] for key, values in read_overrides(words, sweep=False).items()}
-    for key in options.keys() - READING:
-        raise Refusal(
-            f'predict has no key "{key}". {did_you_mean(f"dataset.{key}", [f"dataset.{one}" for one in READING])}'
-        )
-    return options
+def _rank(scorer: FileScorer, top: str | None) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
+    """All rows' probabilities, their classes under `--top` or else the rule, and the columns of the ranking."""
+    count_of, positive = _top_count(top) if top else None, scorer.pipeline.positive_ or 0
+    probabilities = np.vstack([scorer.score(typed)[1] for _, typed in scorer.chunks()])
+    probability = probabilities[:, positive]
+    if count_of:
+        flagged = ranks(probability, np.arange(len(probability))) <= count_of(len(probability))
+    else:
+        flagged = scorer.pipeline.apply_rule(probabilities) == positive
+    tied = probability == probability[flagged].min(initial=1)
+    if (tied & flagged).any() and (tied & ~flagged).any():
+        which = "the first of them are flagged" if top else "the flags among them go by lot"
+        say(f"{tied.sum():,} rows tie at the cut of the top, and {which}.", stderr=True)
+    rank = ranks(probability, ~flagged)
+    hits_so_far = np.sort(probability)[::-1].cumsum().round(2)
+    return (
+        probabilities,
+        np.where(flagged, positive, 1 - positive),
+        {"rank": rank, "expected_hits": hits_so_far[rank - 1]},
+    )
 
 
 def _top_count(text: str) -> Callable[[int], int]:
@@ -86,15 +95,16 @@ def _top_count(text: str) -> Callable[[int], int]:
         number = Fraction(text.removesuffix("%"))
     except (ValueError, ZeroDivisionError):
         number = Fraction(0)
-    share = number / 100 if text.endswith("%") else number if number < 1 else None
-    if number <= 0 or (number.denominator > 1 if share is None else share > 1):
+    share = number if number < 1 else None
+    if text.endswith("%"):
+        share = number / 100
+    is_valid = number.denominator == 1 if share is None else 0 < share <= 1
+    if not is_valid:
         raise Refusal(f'--top cannot be "{text}". Give a number of rows, such as 100, or a share, such as 5%.')
     return lambda rows: int(number) if share is None else math.ceil(share * rows)
 
 
-def _with_answers(
-    cells: pd.DataFrame, pipeline: SkewClassifier, decided: np.ndarray, probabilities: np.ndarray
-) -> pd.DataFrame:
+def _answers(pipeline: SkewClassifier, decided: np.ndarray, probabilities: np.ndarray) -> dict[str, Any]:
     """Of two classes `probability` is the positive one's; of several, the predicted one's, and each class's follows."""
     answers: dict[str, Any] = {"predicted": pd.Categorical.from_codes(decided, pipeline.classes_)}
     if pipeline.positive_ is not None:
@@ -104,14 +114,23 @@ def _with_answers(
         answers |= {
             f"probability_{name}": column for name, column in zip(pipeline.classes_, probabilities.T, strict=True)
         }
-    named = {free_name(name, list(cells.columns)): values for name, values in answers.items()}
-    return pd.concat([cells, pd.DataFrame(named, index=cells.index)], axis="columns")
+    return answers
 
 
-def _summary(arguments: Namespace, pipeline: SkewClassifier, counts: np.ndarray) -> str:
+def _summary(arguments: Namespace, pipeline: SkewClassifier, counts: np.ndarray, expected_hits: float) -> str:
     scored = f"Scored {count(int(counts.sum()), 'row')}" + (f" into {arguments.output}" if arguments.output else "")
-    if (positive := pipeline.positive_) is None:
+    positive = pipeline.positive_
+    if positive is None:
         return f"{scored}."
-    threshold = pipeline.threshold_ if arguments.threshold is None else arguments.threshold
-    rule = f"the top {arguments.top}" if arguments.top else f"probability at least {threshold:.3g}"
-    return f'{scored}, and flagged {counts[positive]:,} as "{pipeline.classes_[positive]}" ({rule}).'
+    if arguments.top:
+        rule = f"the top {arguments.top}"
+    elif arguments.threshold is not None:
+        rule = f"probability at least {arguments.threshold:.3g}"
+    elif pipeline.rule.has_row_thresholds:
+        rule = f"each at its own threshold: {pipeline.rule.describe_costs()}"
+    elif pipeline.rule.fills_share(counts.sum()):
+        rule = pipeline.rule.describe()
+    else:
+        rule = f"probability at least {pipeline.threshold_:.3g}"
+    hits = f" Expect about {plain_number(round(expected_hits, 1), 2)} hits among them." if counts[positive] else ""
+    return f'{scored}, and flagged {counts[positive]:,} as "{pipeline.classes_[positive]}" ({rule}).{hits}'

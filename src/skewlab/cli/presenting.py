@@ -15,6 +15,7 @@ from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
+from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
 from skewlab.report.importance import how_to_drop, mean_importance
 from skewlab.report.summary import runs_table
 
@@ -72,6 +73,18 @@ def show_results(analysis: Analysis, record: Record) -> None:
     _show_useless_models(analysis.grid)
     _show_notes(record.results, "skipped", "yellow")
     _show_notes(record.results, "failed", "red")
+
+
+def show_groups(report: DecisionReport) -> None:
+    """The scores of each group, if there are groups."""
+    rows = [
+        [group.column, group.value, f"{group.rows:,}", *(f"{score} ({span})" if span else score for score, span in own)]
+        for group, own in report.group_rows()
+    ]
+    if rows:
+        say("")
+        header = ["Column", "Group", "Rows", *GROUP_SCORE_NAMES.values()]
+        show_table(header, rows, left=2, caption=f"With 95% intervals. {report.threshold_note()}")
 
 
 def show_how_to_save(analysis: Analysis) -> None:

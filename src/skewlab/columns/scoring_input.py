@@ -41,7 +41,7 @@ def read_for_scoring(
     for chunk in _chunks(table.batches, chunk_rows or max(1, _CELLS_A_CHUNK // len(names))):
         rows = pd.RangeIndex(start, start + chunk.num_rows)
         cells = text_frame(chunk.columns, table.header if table.has_header else names, rows)
-        cells.attrs = {"separator": table.separator, "notes": table.notes}
+        cells.attrs = {"separator": table.separator, "notes": table.notes, "names": names}
         yield cells, reader.read(dict(zip(names, chunk.columns, strict=True)), rows)
         start = rows.stop
     if not start:

@@ -2,13 +2,14 @@
 
 import time
 import warnings
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of
+from skewlab.columns.frames import as_frame, conform
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import Count, check_parameters, parameters
 from skewlab.data.rows import Rows
@@ -18,8 +19,10 @@ from skewlab.models.fitting import Fitting, Parts, SharedWork
 from skewlab.models.stock import ThirdPartyModel
 from skewlab.pipeline.calibration import Calibration
 from skewlab.pipeline.contributions import contributions, importances
+from skewlab.pipeline.decision import Decision
 from skewlab.pipeline.drift import DriftWarning, DriftWatch, Profile
-from skewlab.pipeline.thresholds import Decision, choose_thresholds, decide
+from skewlab.pipeline.shifts import Shift
+from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.resamplers.adapter import as_balancer
 
 
@@ -139,15 +142,18 @@ class SkewClassifier(TableClassifier):
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class under the decision rule."""
-        decided = self.decide(self.predict_proba(X))
-        return self.classes_[decided]
+        probabilities, costs = self.predict_proba(X), None
+        if self.rule.has_row_thresholds:
+            costs = conform(as_frame(X), self.schema_ | {"columns": self.rule.cost_specs(self.schema_)})
+            costs = costs.reset_index(drop=True)
+        return self.classes_[self.apply_rule(probabilities, costs)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's calibrated probability, in the order of `classes_`. Warns of rows unlike training's."""
         features = self._features(X)
         rows = self.coder_.encode(features)
         probabilities = self.probabilities(rows)
-        watch = DriftWatch(self.profile_, self.coder_, self.decided_shares_ if self.cuts_ else None)
+        watch = self.drift_watch()
         watch.see(features.reset_index(drop=True), rows, self.decide(probabilities))
         for warning in [*watch.notes(beyond_chance=True), *watch.warnings(self.classes_, self.positive_)]:
             warnings.warn(warning, DriftWarning, stacklevel=2)
@@ -184,22 +190,48 @@ class SkewClassifier(TableClassifier):
         names = self.schema_["names"] if self.n_features_in_ > len(self.coder_.names) else self.coder_.names
         return pd.Series(self.importances_, index=self.coder_.names).reindex(names, fill_value=0).to_numpy()
 
+    def drift(self, X: Any) -> pd.DataFrame:
+        """A row for each clear change from training's columns to those of `X`, the largest first.
+
+        `direction` is `up` or `down`, `what` names the rows whose share changed most, `before` and `now` give that
+        share, and `sentence` says it in words.
+        """
+        features, watch = self._features(X), self.drift_watch()
+        watch.see(features, self.coder_.encode(features), decided=np.zeros(0, int))
+        return pd.DataFrame(watch.shifts(), columns=[field.name for field in fields(Shift)])
+
+    def drift_watch(self) -> DriftWatch:
+        """What sets new rows beside the training rows, a chunk at a time."""
+        return DriftWatch(self.profile_, self.coder_, self.decided_shares_ if self.cuts_ else None)
+
+    def apply_rule(self, probabilities: np.ndarray, table: pd.DataFrame | None = None) -> np.ndarray:
+        """Positions in `classes_` under the decision rule. `table` has the same rows' columns of costs, if any."""
+        if self.positive_ is None or not self.cuts_:
+            return self.decide(probabilities)
+        costs = self.rule.costs(table) if table is not None and self.rule.has_row_thresholds else {}
+        flagged = self.rule.flag(probabilities[:, self.positive_], getattr(self, "threshold_", None), costs)
+        return np.where(flagged, self.positive_, 1 - self.positive_)
+
     def decide(self, probabilities: np.ndarray, rule: str | None = None) -> np.ndarray:
-        """Positions in `classes_` for what `predict_proba` gave, under the decision rule or under `f1` or `gmean`."""
+        """Positions in `classes_` at a fixed threshold: that of `f1`, of `gmean`, or by default the decision rule's.
+
+        A rule that gives each row its own threshold has no fixed one, and F1's stands in.
+        """
         if not self.cuts_:
             return probabilities.argmax(1)
-        return decide(probabilities, self.cuts_[rule or self._decision.rule], self.positive_)
+        own = "f1" if self.rule.has_row_thresholds else self.rule.rule
+        return decide(probabilities, self.cuts_[rule or own], self.positive_)
 
     @property
     def threshold_(self) -> float:
-        if self.positive_ is None:
-            raise AttributeError("a pipeline of more than two classes has no one threshold")
-        return float(self.cuts_[self._decision.rule][self.positive_]) if self.cuts_ else 0.5
+        if self.positive_ is None or self.rule.has_row_thresholds:
+            raise AttributeError("there is no one threshold for more than two classes, or for costs that are columns")
+        return float(self.cuts_[self.rule.rule][self.positive_]) if self.cuts_ else 0.5
 
     def checked_parts(self, counts: np.ndarray, features: int) -> Parts:
         """Seeded copies of the parts, or a `Refusal` if they cannot work on training rows of this size."""
         check_parameters(self)
-        self._decision.check(len(counts))
+        self.rule.check(len(counts))
         model, resampler, seed = self.model, as_balancer(self.resampler), seed_of(self.random_state)
         if model is None:
             from skewlab.models.xgboost import XGBoost
@@ -223,7 +255,8 @@ class SkewClassifier(TableClassifier):
         return parts
 
     @property
-    def _decision(self) -> Decision:
+    def rule(self) -> Decision:
+        """`decision`, or the default one."""
         return self.decision or Decision()
 
     def _positive_code(self, counts: np.ndarray) -> int | None:
@@ -257,7 +290,7 @@ class SkewClassifier(TableClassifier):
             labels, scores = labels[drawn], scores[drawn]
         self.calibration_ = Calibration.fit(scores, labels)
         probabilities = self.calibration_(scores)
-        self.cuts_, notes = choose_thresholds(self._decision, probabilities, labels, self.positive_)
+        self.cuts_, notes = choose_thresholds(self.rule, probabilities, labels, self.positive_)
         self.notes_ += notes
         self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(self.classes_)) / len(labels)
 

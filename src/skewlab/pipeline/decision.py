@@ -72,14 +72,25 @@ class Decision:
         """Whether each row has a threshold of its own."""
         return self.rule == "cost" and bool(self.cost_columns)
 
+    def fills_share(self, rows: int) -> bool:
+        """Whether the rule flags a fixed share of so many rows, whatever their probabilities."""
+        return self.share is not None and self.share * rows >= 1
+
+    def cost_specs(self, schema: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The types by which to read the `cost_columns`: a feature's own, or else a number's."""
+        numbers = {spec["name"]: spec for spec in schema["columns"] if spec["type"] == "number"}
+        decimal = next((spec["decimal"] for spec in numbers.values()), ".")
+        names = dict.fromkeys(self.cost_columns.values())
+        return [numbers.get(name, {"name": name, "type": "number", "decimal": decimal}) for name in names]
+
     def costs(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
         """Each row's two costs, by their keys; empty if none were given. `table` holds the `cost_columns`."""
         if self.miss_cost is None:
             return {}
+        costs = {key: getattr(self, key) for key in COSTS}
         return {
             key: _checked_costs(table[cost], key) if isinstance(cost, str) else np.full(len(table), float(cost))
-            for key in COSTS
-            for cost in [getattr(self, key)]
+            for key, cost in costs.items()
         }
 
     def flag(self, probability: np.ndarray, threshold: float | None, costs: Mapping[str, Any]) -> np.ndarray:
@@ -87,7 +98,7 @@ class Decision:
         if self.has_row_thresholds:
             miss, false_alarm = (np.asarray(costs[key]) for key in COSTS)
             return (miss > 0) & (probability * miss >= (1 - probability) * false_alarm)
-        if self.share is not None and self.share * len(probability) >= 1:
+        if self.fills_share(len(probability)):
             # Ties go by lot, since a file's order may follow its labels.
             lots = np.random.default_rng(0).permutation(len(probability))
             return ranks(probability, lots) <= math.ceil(Fraction(str(self.share)) * len(probability))

@@ -1,17 +1,22 @@
 """What the training columns looked like, and how new rows differ."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from skewlab.columns.coding import Coder
 from skewlab.data.rows import Rows
+from skewlab.evaluation.bands import plain_number
+from skewlab.pipeline.shifts import Shares, Shift, largest_change, number_shift, share_shift
 
-BINS = 10
-FAR = 0.25  # the share of rows that would have to move to another bin, beyond what chance explains
+BINS = 20
 SAMPLE = 10_000
+FEWEST_ROWS = 5  # fewer cannot show a shift, so scoring a single row spends no time on the tests
+FAR_OUTSIDE = 0.05  # the share of values far outside training's range that suggests another unit
+MOST_NAMED = 5
 
 
 class DriftWarning(UserWarning):
@@ -20,17 +25,24 @@ class DriftWarning(UserWarning):
 
 @dataclass
 class Profile:
-    """For each feature, the edges of its bins and the training rows in each.
+    """A histogram of each training column.
 
-    The first bin and the last but one hold values far outside the training range, and the last holds missing values.
-    `emptiest` is the share of missing values past which a row is unlike any in training. `singletons`
-    counts each feature's categories that only one row has, which foretells how many new rows will have an unseen one.
+    Attributes
+    ----------
+    edges
+        The quantiles of numbers or the codes of categories, between two bounds that lie far outside their range.
+    counts
+        The rows below the first edge, from each edge up to the next, and lastly those with a missing value.
+    emptiest
+        The share of missing values past which a row is unlike any in training.
+    means
+        Each column's mean. Models of format 1 have none, and their categories share ten bins.
     """
 
     edges: list[np.ndarray]
     counts: list[np.ndarray]
     emptiest: float
-    singletons: np.ndarray | None = None
+    means: np.ndarray | None = None
 
     @classmethod
     def fit(cls, rows: Rows) -> "Profile":
@@ -39,97 +51,177 @@ class Profile:
         sample = values[np.random.default_rng(0).permutation(len(values))[:SAMPLE]].T.copy()
         sample.sort()
         lows, highs, absent = np.fmin.reduce(values), np.fmax.reduce(values), missing.sum(0)
-        edges, counts, singletons = [], [], np.zeros(len(sample), int)
+        edges, counts = [], []
         for position, ordered in enumerate(sample):
+            if levels := rows.levels[position]:
+                edges.append(np.arange(-1.0, levels + 1))
+                counts.append(_binned(values[:, position], edges[-1]))
+                continue
             known = ordered[: ordered.searchsorted(np.nan)]
             edges.append(_edges(known, lows[position], highs[position]))
             bounds = np.concatenate([[0], known.searchsorted(edges[-1]), [len(known)]])
             scale = (len(values) - absent[position]) / max(len(known), 1)
             counts.append(np.append(np.diff(bounds) * scale, absent[position]).round().astype(int))
-            if rows.levels[position]:
-                codes = values[~missing[:, position], position].astype(int)
-                singletons[position] = (np.bincount(codes) == 1).sum()
-        return cls(edges, counts, max(0.5, float(missing.mean(1).max())), singletons)
+        means = values.sum(0, where=~missing) / np.maximum(len(values) - absent, 1)
+        return cls(edges, counts, max(0.5, float(missing.mean(1).max())), means)
 
     def made_up(self, levels: np.ndarray, count: int) -> Rows:
-        """Rows that belong to nobody: each value is one of its feature's quantiles, drawn by itself."""
-        rng = np.random.default_rng(0)
-        columns = [rng.choice(edges[1:-1] if len(edges) else [np.nan], count) for edges in self.edges]
+        """Rows that belong to nobody: each column holds evenly spaced quantiles of its own, in a random order."""
+        rng, columns = np.random.default_rng(0), []
+        for edges, counts in zip(self.edges, self.counts, strict=True):
+            bins = np.searchsorted(counts.cumsum(), (np.arange(count) + 0.5) / count * counts.sum())
+            columns.append(rng.permutation(np.r_[np.nan, edges, np.nan][bins]))
         return Rows(np.column_stack(columns), levels)
 
 
 class DriftWatch:
-    """Counts what is new in the rows that a model scores, a chunk at a time."""
+    """Sets the rows that a model scores beside its training rows, a chunk at a time.
+
+    Attributes
+    ----------
+    rows
+        How many it has seen.
+    unseen
+        By a column's position, how often each category came that training did not have.
+    """
 
     def __init__(self, profile: Profile, coder: Coder, flagged_share: np.ndarray | None) -> None:
         self.profile, self.coder, self.expected = profile, coder, flagged_share
         self.counts = [np.zeros_like(counts) for counts in profile.counts]
+        self.sums, self.rows = np.zeros(len(coder.names)), 0
         self.nearly_empty: list[int] = []
-        self.unseen, self.decided = np.zeros(len(coder.names), int), Counter[int]()
+        self.unseen, self.decided = defaultdict[int, Counter[str]](Counter), Counter[int]()
 
     def see(self, features: pd.DataFrame, rows: Rows, decided: np.ndarray) -> None:
-        """Count a chunk: its typed features, their codes, and the classes that the model's own rule gives."""
+        """Count a chunk: its typed features, their codes, and the classes that the model's threshold gives."""
         for counts, column, edges in zip(self.counts, rows.values.T, self.profile.edges, strict=True):
             counts += _binned(column, edges)
-        if (uncoded := np.isnan(rows.values)).any():
+        uncoded = np.isnan(rows.values)
+        if uncoded.any():
             missing = features.isna().to_numpy()
-            self.unseen += (uncoded & ~missing).sum(0) * (rows.levels > 0)
+            is_unseen = uncoded & ~missing & (rows.levels > 0)
+            for position in np.flatnonzero(is_unseen.any(0)).tolist():
+                self.unseen[position].update(map(str, features.iloc[:, position][is_unseen[:, position]]))
+                self.counts[position][-1] -= is_unseen[:, position].sum()
             self.nearly_empty += features.index[missing.mean(1) > self.profile.emptiest].tolist()
+        self.sums += rows.values.sum(0, where=~uncoded)
+        self.rows += len(rows)
         self.decided.update(dict(enumerate(np.bincount(decided))))
 
+    def shifts(self) -> list[Shift]:
+        """The columns that have clearly changed, the largest change first. Dates are expected to move on."""
+        found = []
+        comparisons = sum(map(len, self.counts))
+        for position in range(len(self.counts)):
+            if position in self.coder.categories:
+                found += self._category_shift(position, comparisons)
+            elif position not in (*self.coder.dates, *self.coder.texts):
+                found += self._number_shift(position, comparisons)
+            found += self._uncoded_shifts(position, comparisons)
+        return sorted(found, key=lambda shift: -abs(shift.now - shift.before))
+
     def notes(self, beyond_chance: bool = False) -> list[str]:
-        """How many cells were of a kind that training lacked; or only where more were than a random fold would have."""
-        missing = [new[-1] if not old[-1] else 0 for new, old in zip(self.counts, self.profile.counts, strict=True)]
-        unseen, newly_missing = self.unseen, missing - self.unseen
-        if beyond_chance:
-            ratio = self.decided.total() / self.profile.counts[0].sum()
-            singletons = 0 if self.profile.singletons is None else self.profile.singletons
-            unseen, newly_missing = _beyond(unseen, (singletons + 1) * ratio), _beyond(newly_missing, ratio)
-        kinds = {
-            "a category that training did not have": unseen,
-            "a missing value where training had none": newly_missing,
-        }
-        return [
-            f'"{name}": {count:,} of the rows {"has" if count == 1 else "have"} {what}. They were scored all the same.'
-            for what, counts in kinds.items()
-            for name, count in zip(self.coder.names, counts, strict=True)
-            if count > 0
-        ]
+        """The cells of a kind that training lacked; or only where they are more than a random fold would have."""
+        said = []
+        for position, (new, old) in enumerate(zip(self.counts, self.profile.counts, strict=True)):
+            kinds = []  # the cells, how many training would lead one to expect, and the words
+            if position in self.unseen:
+                what = f"a category that training did not have ({self._unseen_names(position)})"
+                kinds.append((self.unseen[position].total(), self._singletons(position) + 1, what))
+            if new[-1] and not old[-1]:
+                kinds.append((new[-1], 1, "a missing value where training had none"))
+            for cells, in_training, what in kinds:
+                expected = in_training * self.rows / old.sum()
+                if not beyond_chance or cells > expected + 4 * np.sqrt(expected):
+                    rows = f"{cells:,} of the rows {'has' if cells == 1 else 'have'}"
+                    said.append(f'"{self.coder.names[position]}": {rows} {what}. They were scored all the same.')
+        return said
 
     def warnings(self, classes: np.ndarray, positive: int | None) -> list[str]:
-        """The columns, and the shares of the decisions, that are far from what training saw."""
-        rows, found = self.decided.total(), []
+        """The rows that are nearly empty, the `shifts`, and the classes that the threshold gives far more or less."""
+        found = []
         if self.nearly_empty:
-            first = ", ".join(f"{row + 1:,}" for row in self.nearly_empty[:5])
-            first += ", ..." if len(self.nearly_empty) > 5 else ""
+            first = ", ".join(f"{row + 1:,}" for row in self.nearly_empty[:MOST_NAMED])
+            first += ", ..." if len(self.nearly_empty) > MOST_NAMED else ""
             found.append(f"Most values are missing in data row {first}. A row of totals or units is scored as a case.")
-        for position, (new, old) in enumerate(zip(self.counts, self.profile.counts, strict=True)):
-            moved = np.abs(new / rows - old / old.sum()).sum() / 2
-            chance = np.sqrt((old > 0).sum() * (1 / rows + 1 / old.sum())) / 2
-            outside = 0 if position in self.coder.categories else (new[0] + new[-2]) / rows
-            if position not in (*self.coder.dates, *self.coder.texts) and (moved > FAR + chance or outside > 0.05):
-                found.append(
-                    f'Column "{self.coder.names[position]}" is far from what training saw. Check its units and meaning.'
-                )
+        found += [shift.sentence for shift in self.shifts()]
         if self.expected is None:
             return found
         # Training's share is itself measured on a part of its rows, a fifth or more.
-        noise = 1 / rows + 5 / self.profile.counts[0].sum()
+        noise = 1 / self.rows + 5 / self.profile.counts[0].sum()
         for label in range(len(classes)) if positive is None else [positive]:
-            share, expected = self.decided[label] / rows, self.expected[label]
+            share, expected = self.decided[label] / self.rows, self.expected[label]
             middle = (share + expected) / 2
-            if abs(share - expected) > max(0.5 * min(middle, 1 - middle), 0.01) + 3 * np.sqrt(
-                middle * (1 - middle) * noise
-            ):
+            allowed = max(0.5 * min(middle, 1 - middle), 0.01) + 3 * np.sqrt(middle * (1 - middle) * noise)
+            if abs(share - expected) > allowed:
                 found.append(
-                    f'{share:.1%} of the rows are flagged as "{classes[label]}", against {expected:.1%} in training.'
+                    f'{share:.1%} of the rows are flagged as "{classes[label]}" by the fixed threshold, against '
+                    f"{expected:.1%} in training."
                 )
         return found
 
+    def _number_shift(self, position: int, comparisons: int) -> Iterator[Shift]:
+        name, edges = self.coder.names[position], self.profile.edges[position]
+        old, new = self.profile.counts[position][:-1], self.counts[position][:-1]
+        is_far_outside = new[0] + new[-1] > FAR_OUTSIDE * self.rows
+        if not len(edges) or (self.rows < FEWEST_ROWS and not is_far_outside):
+            return
+        sampled = min(1, SAMPLE / self.profile.counts[position].sum())
+        before = Shares(sampled * (old.sum() - old.cumsum()[:-1]), sampled * old.sum())
+        now = Shares(new.sum() - new.cumsum()[:-1], new.sum())
+        edge = largest_change(before, now, comparisons)
+        if edge is None and is_far_outside:
+            edge = 0 if new[0] > new[-1] else -1
+        if edge is None:
+            return
+        old_mean = np.nan if self.profile.means is None else self.profile.means[position]
+        means = old_mean, self.sums[position] / new.sum()
+        shift = number_shift(name, edges[edge], before.values[edge], now.values[edge], means)
+        if is_far_outside:
+            span = f"{plain_number(edges[1])} to {plain_number(edges[-2])}"
+            advice = f"It is far from what training saw ({span}): check its units and meaning."
+            shift = replace(shift, sentence=f"{shift.sentence} {advice}")
+        yield shift
 
-def _beyond(counts: np.ndarray, expected: np.ndarray | float) -> np.ndarray:
-    """The counts that are four standard deviations above what is expected, and 0 for the others."""
-    return np.where(counts > expected + 4 * np.sqrt(expected), counts, 0)
+    def _category_shift(self, position: int, comparisons: int) -> Iterator[Shift]:
+        if self.rows < FEWEST_ROWS:
+            return
+        old, new = self.profile.counts[position][:-1], self.counts[position][:-1]
+        before, now = Shares(old, old.sum()), Shares(new, new.sum())
+        changed = largest_change(before, now, comparisons)
+        if changed is not None:
+            first, end = self.profile.edges[position][changed - 1 : changed + 1].astype(int)
+            what = _quoted(self.coder.categories[position][first:end], " or ")
+            yield share_shift(self.coder.names[position], what, before.values[changed], now.values[changed])
+
+    def _uncoded_shifts(self, position: int, comparisons: int) -> Iterator[Shift]:
+        """Of the missing values, and of the categories that training did not have."""
+        if self.rows < FEWEST_ROWS:
+            return
+        name, old = self.coder.names[position], self.profile.counts[position]
+        kinds = [("missing", old[-1], old[-1], self.counts[position][-1])]
+        if position in self.unseen:
+            unseen = self.unseen[position].total()
+            if unseen / self.rows > self._singletons(position) / old.sum():
+                kinds.append((f"new ({self._unseen_names(position)})", 0, self._singletons(position), unseen))
+        for what, in_training, expected, cells in kinds:
+            before, now = Shares(np.array([expected]), old.sum()), Shares(np.array([cells]), self.rows)
+            if (expected or cells) and largest_change(before, now, comparisons) is not None:
+                yield share_shift(name, what, in_training / old.sum(), cells / self.rows)
+
+    def _singletons(self, position: int) -> int:
+        """The categories of one training row. As many new rows are expected to have an unseen one (Good, 1953)."""
+        levels, counts = len(self.coder.categories[position]), self.profile.counts[position]
+        share_bins = len(self.profile.edges[position]) - 2 < levels
+        return levels if share_bins else int((counts[:-1] == 1).sum())
+
+    def _unseen_names(self, position: int) -> str:
+        return _quoted([name for name, _ in self.unseen[position].most_common()], ", ")
+
+
+def _quoted(names: list[str], separator: str) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return separator.join(f'"{name}"' for name in names[:MOST_NAMED]) + more
 
 
 def _edges(ordered: np.ndarray, low: float, high: float) -> np.ndarray:
