@@ -6,7 +6,8 @@ import numpy as np
 def ranking_scores(labels: np.ndarray, scores: np.ndarray, positive: int | None) -> dict[str, float]:
     """`auc`, the area under the ROC curve, and `pr_auc`, the average precision."""
     judged = range(scores.shape[1]) if positive is None else [positive]
-    areas = [_areas(truth, scores[:, label]) for label in judged if 0 < (truth := labels == label).sum() < len(labels)]
+    defined = [label for label in judged if 0 < (labels == label).sum() < len(labels)]
+    areas = [_areas(labels == label, scores[:, label]) for label in defined]
     auc, pr_auc = np.mean(areas, axis=0).tolist() if areas else (np.nan, np.nan)
     return {"auc": auc, "pr_auc": pr_auc}
 

@@ -20,14 +20,17 @@ def at_most(points: np.ndarray, count: int, seed: int) -> np.ndarray:
 
 
 def log_kernel_blocks(points: np.ndarray, others: np.ndarray, gamma: float, size: int = BLOCK) -> Iterator[np.ndarray]:
-    """-gamma |x - y|² from each of the points to each of the others, in blocks that each overwrite the last."""
+    """-gamma |x - y|² from each of the points to each of the others, in blocks that each overwrite the last.
+
+    The blocks have the precision of `points`.
+    """
     # With two more columns on each side, one matrix product gives 2 gamma x.y - gamma |x|² - gamma |y|².
     right = np.vstack([2 * gamma * others.T, np.ones(len(others)), -gamma * np.vecdot(others, others)])
-    step = max(64, size // len(others))
-    block = np.empty((min(step, len(points)), len(others)))
+    right, step = right.astype(points.dtype, copy=False), max(64, size // len(others))
+    block = np.empty((min(step, len(points)), len(others)), points.dtype)
     for start in range(0, len(points), step):
         rows = points[start : start + step]
-        left = np.column_stack([rows, -gamma * np.vecdot(rows, rows), np.ones(len(rows))])
+        left = np.column_stack([rows, -gamma * np.vecdot(rows, rows), np.ones(len(rows), points.dtype)])
         yield np.matmul(left, right, out=block[: len(left)])
 
 

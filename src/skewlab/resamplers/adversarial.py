@@ -40,7 +40,7 @@ class AdversarialSampler(OverSampler):
         return result
 
     def _kept_rows(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """The places of the real rows that stay."""
+        """The indices of the real rows that stay."""
         return np.arange(len(points))
 
     def _noise(self, scores: np.ndarray, rng: np.random.Generator) -> Noise:
@@ -68,5 +68,5 @@ class AdversarialSampler(OverSampler):
 
 
 def valid_values(made: np.ndarray, real: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    """Made-up values rounded in the `whole` columns, and held to the range of the `real` ones. Gaps stay gaps."""
+    """Synthetic values, rounded in the `whole` columns and clipped to the range of the `real` ones. NaN stays NaN."""
     return np.where(whole, made.round(), made).clip(np.fmin.reduce(real), np.fmax.reduce(real))

@@ -22,8 +22,8 @@ class ClusterSMOTE(SMOTE):
     k_neighbors : int
         How many neighbours a row has to choose from; fewer in a class that is too small.
     sampling_strategy : float, str, dict or callable
-        As in imbalanced-learn, for the SMOTE step, which sees the classes after the cut. A class that a dict or a
-        callable names is not cut.
+        As in imbalanced-learn, for the SMOTE step, which sees the classes once they are reduced. A class that a dict
+        or a callable names is not reduced.
     random_state : int, RandomState or None
         As in imbalanced-learn.
 
@@ -44,15 +44,15 @@ class ClusterSMOTE(SMOTE):
     def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         counts, size = np.bincount(labels), self._size(np.bincount(labels))
         named = () if isinstance(self.sampling_strategy, str | float) else self._wanted
-        cut = [label for label, count in enumerate(counts) if count > size and label not in named]
-        whole = ~np.isin(labels, cut)
-        points = np.vstack([points[whole], *(centroids(points[labels == label], size, self._seed) for label in cut)])
-        labels = np.r_[labels[whole], np.repeat(np.array(cut, int), size)]
+        large = [label for label, count in enumerate(counts) if count > size and label not in named]
+        whole = ~np.isin(labels, large)
+        points = np.vstack([points[whole], *(centroids(points[labels == label], size, self._seed) for label in large)])
+        labels = np.r_[labels[whole], np.repeat(np.array(large, int), size)]
         if isinstance(self.sampling_strategy, float) and counts.min() + 1 > size * self.sampling_strategy:
-            self._wanted, self.sampling_strategy_ = {}, {}  # the cut alone has reached the ratio
+            self._wanted, self.sampling_strategy_ = {}, {}  # the reduction alone has reached the ratio
         elif not named:
             self._plan(labels, self.classes_)
-        return (points, labels) if cut and not any(self._wanted.values()) else super()._fit_resample(points, labels)
+        return (points, labels) if large and not any(self._wanted.values()) else super()._fit_resample(points, labels)
 
     def _size(self, counts: np.ndarray) -> int:
         size = counts.min() ** (1 - self.meet) * counts.max() ** self.meet
@@ -70,4 +70,4 @@ def centroids(points: np.ndarray, count: int, seed: int) -> np.ndarray:
         region = np.arange(len(points)) % REGIONS
     sizes = np.bincount(region)
     shares = quotas(count, sizes, sizes)
-    return np.vstack([centroids(points[region == at], share, seed) for at, share in enumerate(shares) if share])
+    return np.vstack([centroids(points[region == part], share, seed) for part, share in enumerate(shares) if share])

@@ -64,9 +64,9 @@ class GanScale:
         if self.moments:
             values = (values - values.mean(0)) / values.std(0).clip(FLAT) * self.moments[1] + self.moments[0]
         real_shares = (np.arange(len(self.quantiles)) + 0.5) / len(self.quantiles)
-        for place, quantiles in zip(np.flatnonzero(self.ranked), self.quantiles.T, strict=True):
+        for column, quantiles in zip(np.flatnonzero(self.ranked), self.quantiles.T, strict=True):
             shares = (np.arange(len(values)) + rng.random(len(values))) / len(values)
-            values[np.argsort(values[:, place], kind="stable"), place] = np.interp(shares, real_shares, quantiles)
+            values[np.argsort(values[:, column], kind="stable"), column] = np.interp(shares, real_shares, quantiles)
         rows = np.tile(self.template, (len(values), 1))
         rows[:, self.varying] = values
         return rows

@@ -11,7 +11,7 @@ from skewlab.data.parameters import Count, Positive, Several, Whole, parameters
 from skewlab.numerics.kernels import at_most, kernel_gamma, mean_kernel
 from skewlab.numerics.neighbours import Neighbours
 from skewlab.numerics.quotas import quotas
-from skewlab.numerics.threads import one_thread
+from skewlab.numerics.threads import one_blas_thread, one_thread
 from skewlab.resamplers.base import Resampler
 from skewlab.resamplers.herding import spread_choice
 from skewlab.resamplers.spectral_clusters import spectral_clusters
@@ -83,7 +83,9 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
         for label, count in self._wanted.items():
             if count < counts[label]:
                 kept[labels == label] = False
-                kept[self._choose(points, labels, label, count) if count else []] = True
+                if count:
+                    with one_blas_thread():
+                        kept[self._choose(points, labels, label, count)] = True
         if kept.all():
             self._note("The classes already have the wanted sizes, so the rows are unchanged.", fell_back=True)
         self.sample_indices_ = np.flatnonzero(kept)
@@ -97,10 +99,11 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
         if self.keep == "spread" and self.border:
             border = np.intersect1d(rows, _nearest(points, minority, self.border + 1), assume_unique=True)
             rows = np.setdiff1d(rows, rng.permutation(border)[: len(rows) - count], assume_unique=True)
-        majority = points[rows]
+        # A class that landmarks only approximate loses nothing by single precision, which halves the time.
+        majority = points[rows].astype(np.float32 if len(rows) > self.landmarks else float)
         cluster = spectral_clusters(majority, self.n_clusters, gamma, self.landmarks, self._seed)
-        distance = (2 - 2 * mean_kernel(majority, minority, gamma)).clip(0)
-        clusters, chosen = [np.flatnonzero(cluster == at) for at in np.unique(cluster)], []
+        distance = (2 - 2 * mean_kernel(majority, minority, gamma).astype(float)).clip(0)
+        clusters, chosen = [np.flatnonzero(cluster == index) for index in np.unique(cluster)], []
         for members, quota in zip(clusters, self._quotas(clusters, distance, label, count), strict=True):
             if self.keep == "spread":
                 chosen.append(members[spread_choice(majority[members], quota, gamma, rng)])
@@ -109,7 +112,8 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
         return rows[np.concatenate(chosen)]
 
     def _quotas(self, clusters: list[np.ndarray], distance: np.ndarray, label: int, count: int) -> np.ndarray:
-        sizes, distances = np.array([len(at) for at in clusters]), np.array([distance[at].mean() for at in clusters])
+        sizes = np.array([len(members) for members in clusters])
+        distances = np.array([distance[members].mean() for members in clusters])
         shares = quotas(count, sizes * distances, sizes)
         record = {"sizes": sizes.tolist(), "distances": distances.tolist(), "quotas": shares.tolist()}
         self.details_["clusters"][str(self.classes_[label])] = record

@@ -7,8 +7,6 @@ from sklearn.preprocessing import normalize
 from skewlab.numerics.kernels import at_most, kernel_matrix, log_kernel_blocks
 from skewlab.numerics.kmeans import kmeans
 
-NEGLIGIBLE = 1e-9  # an eigenvalue of the normalised kernel below this is rounding error
-
 
 def spectral_clusters(points: np.ndarray, count: int, gamma: float, landmarks: int, seed: int) -> np.ndarray:
     """Each point's cluster, of at most `count` (Ng, Jordan and Weiss, NeurIPS 2001).
@@ -37,5 +35,6 @@ def _eigenvectors(points: np.ndarray, count: int, gamma: float) -> tuple[np.ndar
     kernel *= scale.T
     greatest = [max(0, len(points) - count), len(points) - 1]
     values, vectors = eigh(kernel.T, subset_by_index=greatest, overwrite_a=True, check_finite=False)
-    values, vectors = values[values > NEGLIGIBLE], vectors[:, values > NEGLIGIBLE]
+    above_rounding = values > np.finfo(values.dtype).eps ** 0.6
+    values, vectors = values[above_rounding], vectors[:, above_rounding]
     return vectors, scale * vectors / values
