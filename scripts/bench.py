@@ -11,7 +11,7 @@ from benchmarks import commands, estimators, files, papers, sweeps
 from benchmarks.measuring import Bench
 
 JOBS = {job.__name__: job for module in (estimators, commands, files, sweeps, papers) for job in module.JOBS}
-LONG = {job.__name__ for module in (files, sweeps, papers) for job in module.LONG}
+LONG = {job.__name__ for module in (commands, files, sweeps, papers) for job in module.LONG}
 PLAIN = Path(__file__).with_name("plain.py")
 LIMIT, QUICK_LIMIT = 300, 8
 
@@ -36,6 +36,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(JOBS)}; by default all")
     parser.add_argument("--baseline", type=Path, default=PLAIN, help="the papers' methods on stock libraries")
+    parser.add_argument("--earlier", type=Path, help="a checkout of an earlier release, for `compare` to be timed in")
     parser.add_argument("--quick", action="store_true", help="small tables only, and none of the long jobs")
     parser.add_argument("--limit", type=float, help=f"the seconds that a case of a table by size may take ({LIMIT})")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="only these rows of the tables by size")
@@ -48,6 +49,7 @@ def main() -> None:
     print(f"{processor()}, {os.cpu_count()} cores, {graphics_card()}")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), arguments.baseline.resolve(), arguments.quick, limit, arguments.only)
+        bench.earlier = arguments.earlier and arguments.earlier.resolve()
         for name in arguments.jobs or [name for name in JOBS if not (arguments.quick and name in LONG)]:
             JOBS[name](bench)
     print(f"\nThe benchmark took {time.perf_counter() - start:.0f} s.")

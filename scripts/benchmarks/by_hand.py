@@ -7,7 +7,7 @@ import joblib
 import numpy as np
 import pandas as pd
 from sklearn import metrics
-from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, cross_val_predict
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, cross_val_predict, cross_val_score
 
 from benchmarks import stock
 
@@ -25,6 +25,15 @@ def loop(paths: list[str], samplers: list[str], models: list[str], repeats: int 
             except (RuntimeError, ValueError):  # a sampler found nothing to do
                 continue
     return pd.DataFrame(rows).mean()["auc"]
+
+
+def plain_xgboost(path: str) -> float:
+    """Five fits of XGBoost at its own defaults, and their mean AUC."""
+    from xgboost import XGBClassifier
+
+    table = pd.read_csv(path)
+    y, folds = table.pop("y"), StratifiedKFold(5, shuffle=True, random_state=0)
+    return cross_val_score(XGBClassifier(), table.to_numpy(), y, cv=folds, scoring="roc_auc").mean()
 
 
 def predict(model: str, path: str) -> None:

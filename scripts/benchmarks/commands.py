@@ -4,7 +4,7 @@ from functools import partial
 
 from benchmarks import by_hand, stock
 from benchmarks.measuring import Bench, Measured
-from benchmarks.printing import by_size
+from benchmarks.printing import by_size, pair
 from benchmarks.tables import MEDIUM, SMALL, SMALL_WIDE, Shape, made_up_csv
 from skewlab.cli.options import option_names
 
@@ -25,4 +25,13 @@ def single_runs(bench: Bench) -> None:
         by_size(bench, "`skewlab run model=`", model, shapes, partial(ours, model), rival)
 
 
-JOBS = [single_runs]
+def wide_xgboost(bench: Bench) -> None:
+    """With all defaults on each side, so that skewlab's rounds, inner fits, importances and page all count."""
+    shape = Shape(4000, 600)
+    path = made_up_csv(bench.scratch, shape)
+    ours = bench.run(f"dataset.path={path} dataset.target=y model=xgboost")
+    theirs = bench.script(by_hand.plain_xgboost, path)
+    pair(f"`xgboost`, {shape}", ours, "five plain fits", theirs, f"auc {ours.auc:.4f}, its {theirs.auc:.4f}")
+
+
+JOBS, LONG = [single_runs, wide_xgboost], [wide_xgboost]

@@ -54,6 +54,8 @@ class Measured:
 class Bench:
     """A scratch folder with its own cache, the baseline script if there is one, and how much is to be timed."""
 
+    earlier: Path | None = None  # a checkout of an earlier release
+
     def __init__(self, scratch: Path, baseline: Path | None, quick: bool, limit: float, only: list[str] | None) -> None:
         self.scratch, self.baseline, self.quick, self.limit, self.only = scratch, baseline, quick, limit, only
         self._numbers = itertools.count()
@@ -101,12 +103,17 @@ class Bench:
         measured = self.measure("-c", call, limit=limit)
         return replace(measured, auc=float(measured.printed) if measured.printed.strip() else None)
 
-    def call(self, prepare: Callable[..., Callable[[], object]], *arguments: object, limit: float = 0) -> Measured:
-        """The call that `prepare` gives, with the libraries loaded. Its memory is what it adds. It may give an AUC."""
+    def call(
+        self, prepare: Callable[..., Callable[[], object]], *arguments: object, limit: float = 0, first: bool = False
+    ) -> Measured:
+        """The call that `prepare` gives, with the libraries loaded. Its memory is what it adds. It may give an AUC.
+
+        A short call is timed twice, unless it is the `first` that matters.
+        """
         forks = multiprocessing.get_context("forkserver")
         forks.set_forkserver_preload(PRELOADED)
         here, there = forks.Pipe()
-        process = forks.Process(target=_timed, args=(there, prepare, arguments))
+        process = forks.Process(target=_timed, args=(there, prepare, arguments, first))
         process.start()
         there.close()
         try:
@@ -124,12 +131,14 @@ class Bench:
         return self.baseline and self.measure("-B", self.baseline, *arguments, folder=self.baseline.parent).own_clock()
 
 
-def _timed(pipe: Connection, prepare: Callable[..., Callable[[], object]], arguments: tuple[object, ...]) -> None:
+def _timed(
+    pipe: Connection, prepare: Callable[..., Callable[[], object]], arguments: tuple[object, ...], first: bool
+) -> None:
     work, times = prepare(*arguments), []
     before = psutil.Process().memory_info().rss
     pipe.send("ready")
     try:
-        while not times or (len(times) == 1 and times[0] < REPEAT_BELOW):
+        while not times or (not first and len(times) == 1 and times[0] < REPEAT_BELOW):
             start = time.perf_counter()
             result = work()
             times.append(time.perf_counter() - start)

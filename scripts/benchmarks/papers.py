@@ -44,7 +44,8 @@ def cnn2d(bench: Bench) -> None:
 
 
 def spectral(bench: Bench) -> None:
-    pair("`spectral`, 10,000 rows", bench.call(_undersample, 10_000), "plain script", bench.plain("spectral", 10_000))
+    ours = bench.call(_undersample, 10_000, first=True)
+    pair("`spectral`, 10,000 rows, its first call", ours, "plain script", bench.plain("spectral", 10_000))
     for rows in (100_000, 1_000_000):
         pair(f"`spectral`, {rows:,} rows", bench.call(_undersample, rows))
 

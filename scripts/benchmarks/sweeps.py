@@ -1,5 +1,7 @@
 """Whole sweeps beside a loop over imbalanced-learn pipelines that computes the same scores."""
 
+import pandas as pd
+
 from benchmarks import stock
 from benchmarks.by_hand import loop
 from benchmarks.measuring import Bench
@@ -20,6 +22,25 @@ def whole_sweep(bench: Bench) -> None:
         ours = bench.run(f"{words} {group}=glob(*) {fixed}")
         pair(f"All {len(option_names(group))} {group}s, {SMALL}, with thresholds and the page", ours)
         pair("`skewlab report` on that sweep", bench.command(f"report {ours.out}"))
+
+
+def compare(bench: Bench) -> None:
+    """`experiment=compare`, beside the same command in the checkout that `--earlier` names."""
+    shape = Shape(7000)
+    words = f"experiment=compare dataset.path={made_up_csv(bench.scratch, shape)} dataset.target=y"
+    ours, work = bench.run(words), f"`experiment=compare`, {shape}"
+    if not bench.earlier:
+        pair(work, ours)
+        return
+    out = bench.scratch / "earlier"
+    start = f"import sys; sys.path.insert(0, {str(bench.earlier / 'src')!r}); from skewlab.cli.main import main; main()"
+    theirs = bench.measure("-c", start, "run", *words.split(), "fresh=true", f"out={out}")
+    now, before = (
+        pd.read_csv(folder / "results.csv").groupby(["model", "resampler"])[["pr_auc", "f1_tuned"]].mean()
+        for folder in (ours.out, out)
+    )
+    changes = [f"{score} {change.min():+.3f} to {change.max():+.3f}" for score, change in (now - before).items()]
+    pair(work, ours, "earlier release", theirs, ", ".join(changes))
 
 
 def large_sweep(bench: Bench) -> None:
@@ -46,4 +67,5 @@ def _beside_loop(bench: Bench, work: str, shape: Shape, samplers: list[str], mod
     pair(f"{work} `{','.join(models)}`, {shape}", ours, LOOP, theirs, f"auc {ours.auc:.4f}, its {theirs.auc:.4f}")
 
 
-JOBS, LONG = [small_sweep, whole_sweep, large_sweep, keel_sweep], [whole_sweep, large_sweep, keel_sweep]
+LONG = [whole_sweep, compare, large_sweep, keel_sweep]
+JOBS = [small_sweep, *LONG]

@@ -101,6 +101,10 @@ class Model(TableClassifier):
         """Whether the model stops early, given the class counts of the training rows."""
         return False
 
+    def lighter_settings(self, rows: int) -> dict[str, Any]:
+        """Settings with which a fit that serves only the thresholds scores rows much as this model does, but sooner."""
+        return {}
+
     def can_use_gpu(self, cells: int) -> bool:
         """Whether the model would train on a GPU, if there were one, given its training rows times their features."""
         return False
@@ -129,7 +133,8 @@ class Model(TableClassifier):
     def scores(self, rows: Rows) -> np.ndarray:
         """Rows of the user's columns by classes; each row adds up to 1."""
         step = max(1, CHUNK // len(rows.levels))
-        scores = np.vstack([self._score_columns(rows[at : at + step]) for at in range(0, len(rows), step)])
+        chunks = (rows[start : start + step] for start in range(0, len(rows), step))
+        scores = np.vstack([self._score_columns(chunk) for chunk in chunks])
         if not np.isfinite(scores).all():
             raise FloatingPointError(f"{type(self).__name__} gave scores that are not numbers")
         return scores

@@ -1,6 +1,6 @@
 """What the gradient-boosted trees of XGBoost, LightGBM and CatBoost have in common."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,6 +46,11 @@ class Booster(OneShot):
     def holds_out(self, counts: np.ndarray) -> bool:
         return self.n_estimators is None and can_spare_validation(counts)
 
+    def lighter_settings(self, rows: int) -> dict[str, Any]:
+        if self.n_estimators or self.learning_rate:
+            return {}
+        return {"n_estimators": FIXED_ROUNDS // 2, "learning_rate": 2 * _default_rate(rows)}
+
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
         values = self._shap_values(encoded.values).reshape(len(encoded), -1, len(encoded.levels) + 1)
         return margins_to_terms(values[:, :, :-1].astype(float))
@@ -70,6 +75,10 @@ class Booster(OneShot):
         if held := training.validation(labels, weights):
             valid = Examples(held.rows.values, held.labels, held.weights)
             rounds = self.n_estimators or MAX_ROUNDS
-        rate = self.learning_rate or float(np.clip(0.05 * np.sqrt(len(training.source) / 50_000), 0.05, 0.2))
+        rate = self.learning_rate or _default_rate(len(training.source))
         train = Examples(inputs, labels, weights)
         self.details_["rounds"] = self._boost(train, valid, training.rows.levels, rounds, rate)
+
+
+def _default_rate(rows: int) -> float:
+    return float(np.clip(0.05 * np.sqrt(rows / 50_000), 0.05, 0.2))

@@ -1,7 +1,7 @@
 """An ensemble of narrow Struct_Class_Nets."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -47,6 +47,9 @@ class CompactNet(StructClassNet):
 
     def holds_out(self, counts: np.ndarray) -> bool:
         return bool(counts.sum() > ROWS_TO_HOLD_OUT) and can_spare_validation(counts)
+
+    def lighter_settings(self, rows: int) -> dict[str, Any]:
+        return {"members": 1}
 
     def _steps(self) -> int:
         return 240

@@ -25,7 +25,7 @@ Made = TypeVar("Made")
 SharedWork = dict[Any, tuple[Any, float]]
 """What fits of the same rows and resampler have made so far, each with the seconds that it took."""
 
-ENOUGH_TO_JUDGE = 100  # validation rows of the rarest class that make inner folds needless
+ENOUGH_TO_JUDGE = 150  # held-out rows of the rarest class that make further inner fits needless
 
 
 @dataclass(frozen=True)
@@ -113,11 +113,12 @@ class Fitting:
         )
         return Prepared(training, resampled, valid)
 
-    def held_out(self) -> tuple[np.ndarray, np.ndarray]:
+    def held_out(self, lighter: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """The indices of rows that further models are not trained on, and the scores that those models give them."""
+        settings = self.parts.model.lighter_settings(len(self.rows)) if lighter else {}
         indices, scores = [np.zeros(0, int)], [np.zeros((0, len(self.classes)))]
         for train, held in self._once(("pairs",), self._pairs):
-            model = fresh(self.parts.model).train(self.prepare(train).training)
+            model = fresh(self.parts.model).set_params(**settings).train(self.prepare(train).training)
             indices.append(held)
             scores.append(model.scores(self.rows[held]))
         return np.concatenate(indices), np.concatenate(scores)
@@ -160,10 +161,19 @@ class Fitting:
         return None if self.weights is None else self.weights[indices]
 
     def _pairs(self) -> list[Pair]:
+        """The validation rows if they are enough to judge by; else as many inner folds as are, the latest first."""
         train, valid = validation_pair(self.labels, self.ties(), self.parts.seed)
-        if np.bincount(self.labels[valid], minlength=len(self.classes)).min() >= ENOUGH_TO_JUDGE:
+        if self._enough_to_judge(valid):
             return [(train, valid)]
-        return inner_pairs(self.labels, self.ties(), self.parts.seed)
+        pairs: list[Pair] = []
+        for pair in reversed(inner_pairs(self.labels, self.ties(), self.parts.seed)):
+            pairs.append(pair)
+            if self._enough_to_judge(np.concatenate([held for _, held in pairs])):
+                break
+        return pairs
+
+    def _enough_to_judge(self, held: np.ndarray) -> bool:
+        return bool(np.bincount(self.labels[held], minlength=len(self.classes)).min() >= ENOUGH_TO_JUDGE)
 
     def _once(self, key: tuple[Any, ...], make: Callable[[], Made]) -> Made:
         """What `make` gives, unless another fit has made it. Either way the clock is charged for it."""

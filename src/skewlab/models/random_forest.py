@@ -39,6 +39,9 @@ class RandomForest(Stock):
     max_features: Literal["sqrt"] | Share = "sqrt"
     n_jobs: Count | None = None
 
+    def lighter_settings(self, rows: int) -> dict[str, Any]:
+        return {"n_estimators": min(self.n_estimators, 100)}
+
     def _estimator(self, rows: int) -> Any:
         return self._forest().set_params(
             n_estimators=self.n_estimators,

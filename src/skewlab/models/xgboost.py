@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from skewlab.data.parameters import Count, NonNegative, Share, parameters
+from skewlab.data.parameters import Count, NonNegative, Several, Share, parameters
 from skewlab.data.progress import report_progress
 from skewlab.models.booster import Booster, Examples
 from skewlab.models.devices import check_device_name
@@ -25,6 +25,9 @@ class XGBoost(Booster):
     ----------
     max_depth, min_child_weight, subsample, colsample_bylevel, reg_lambda : float or int
         As in XGBoost.
+    max_bin : int or None
+        The most thresholds that are tried for a feature. None is 256, or 64 on a table of over 100 features and under
+        20,000 rows, where trying them takes most of the time.
     device : str or None
         `auto`, `cpu`, `cuda` or `cuda:1`. `auto` takes a GPU only for a large table. XGBoost uses the CPU where its
         build cannot run on the device, as on MPS.
@@ -46,6 +49,7 @@ class XGBoost(Booster):
     subsample: Share = 0.8
     colsample_bylevel: Share = 0.7
     reg_lambda: NonNegative = 1.0
+    max_bin: Several | None = None
     device: str | None = None
 
     def can_use_gpu(self, cells: int) -> bool:
@@ -58,7 +62,10 @@ class XGBoost(Booster):
         return gpu if self.can_use_gpu(cells) and _trains_on(gpu) else "cpu"
 
     def _boost(self, train: Examples, valid: Examples | None, levels: np.ndarray, rounds: int, rate: float) -> int:
+        short_and_wide = len(levels) > 100 and len(train.labels) < 20_000
+        max_bin = self.max_bin or (64 if short_and_wide else 256)
         kinds: dict[str, Any] = {
+            "max_bin": max_bin,
             "feature_types": ["c" if count else "q" for count in levels],
             "enable_categorical": True,
             "nthread": self.n_jobs,
@@ -70,7 +77,8 @@ class XGBoost(Booster):
             valid_data = xgboost.QuantileDMatrix(valid.inputs, valid.labels, weight=valid.weights, ref=data, **kinds)
             watched.append((valid_data, "valid"))
             callbacks.append(xgboost.callback.EarlyStopping(rounds=self.patience, save_best=True))
-        settings = self._settings() | {"learning_rate": rate, "device": self.training_device(train.inputs.size)}
+        device = self.training_device(train.inputs.size)
+        settings = self._settings() | {"learning_rate": rate, "max_bin": max_bin, "device": device}
         self.booster_ = xgboost.train(settings, data, rounds, evals=watched, callbacks=callbacks, verbose_eval=False)
         self.booster_.set_param({"device": "cpu", "nthread": 0})  # the rows to score lie there
         return self.booster_.num_boosted_rounds()
