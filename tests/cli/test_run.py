@@ -19,7 +19,7 @@ from skewlab.evaluation.record import read_record
 CHURN = "run dataset=file dataset.path=churn.csv dataset.target=Churn"
 RESULTS = (
     "dataset representation resampler model split variant seed repeat fold status note f1 gmean auc pr_auc precision "
-    "recall specificity balanced_accuracy accuracy mcc brier f1_tuned gmean_tuned seconds"
+    "recall specificity balanced_accuracy accuracy mcc brier f1_tuned gmean_tuned seconds kappa iba"
 )
 
 

@@ -1,7 +1,7 @@
 """How often the 95% intervals hold the true score.
 
 Each trial draws a new table and cross-validates a learner. The truth is the mean score of the folds' own models on many
-new rows. `python tests/evaluation/interval_coverage.py 400` prints the shares of trials whose interval holds it.
+new rows. In `tests/`, `python -m evaluation.interval_coverage 400` prints how often the interval holds it.
 """
 
 import sys
@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pandas as pd
 import sklearn
-from false_alarms import lda, tree
+from evaluation.false_alarms import lda, tree
 
 from skewlab.evaluation.intervals import Tested, mean_intervals, resampling_units
 from skewlab.evaluation.scores import fold_scores

@@ -125,7 +125,7 @@ def test_settings_of_the_data_and_of_the_method_are_kept_apart():
     )
     assert list(grid.tasks) == ["a", "a (dataset.drop=first name)"]
     assert list(grid.methods) == ["knn+smote", "knn+smote (model.k=3)"]
-    assert grid.families.nunique() == 1
+    assert len(set(grid.families.values())) == 1
 
 
 @pytest.mark.parametrize(

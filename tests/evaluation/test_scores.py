@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from imblearn.metrics import geometric_mean_score, specificity_score
+from imblearn.metrics import geometric_mean_score, make_index_balanced_accuracy, specificity_score
 from sklearn import metrics
 
 from skewlab.evaluation.decisions import decision_report
@@ -35,6 +35,8 @@ def test_every_score_equals_that_of_scikit_learn_or_imbalanced_learn(seed, probl
         "brier": metrics.brier_score_loss(labels, probabilities),
         "f1_tuned": metrics.f1_score(labels, tuned[0], **how),
         "gmean_tuned": geometric_mean_score(labels, tuned[1]),
+        "kappa": metrics.cohen_kappa_score(labels, said),
+        "iba": make_index_balanced_accuracy(alpha=0.1)(geometric_mean_score)(labels, said, **how),
     }
     assert list(expected) == SCORES
     found = fold_scores(labels, scores, positive, probabilities, {"f1": tuned[0], "gmean": tuned[1]})

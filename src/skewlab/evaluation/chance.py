@@ -6,6 +6,7 @@ import numpy as np
 
 from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.paired import LEVEL
+from skewlab.evaluation.scores import IBA_ALPHA
 
 
 def chance_levels(counts: np.ndarray, positive: int | None) -> dict[str, float]:
@@ -21,7 +22,8 @@ def chance_levels(counts: np.ndarray, positive: int | None) -> dict[str, float]:
     else:
         share = shares[positive]
         levels |= {"pr_auc": share, "precision": share, "f1": 2 * share / (1 + share), "brier": share * (1 - share)}
-    levels |= {"f1_tuned": levels["f1"], "gmean_tuned": even}
+    levels |= {"f1_tuned": levels["f1"], "gmean_tuned": even, "kappa": 0}
+    levels["iba"] = (1 + IBA_ALPHA * (2 * even - 1)) * even * (1 - even)
     return {score: float(level) for score, level in levels.items()}
 
 

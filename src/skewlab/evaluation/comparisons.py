@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skewlab.evaluation.grid import Grid, sign
-from skewlab.evaluation.methods import sides
+from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import DECIMALS, FEWEST_FAMILIES, LEVEL, corrected_t, holm, moments, signed_rank
 
 WILCOXON, CORRECTED_T = "wilcoxon", "corrected_t"
 FEW_DATASETS, FEW_FOLDS = "none: too few data sets", "none: too few shared folds"
 NO_RESAMPLER = "none"
+ALL = "all"  # the `within` of methods that share neither model nor resampler
 
 
 class Pair(NamedTuple):
@@ -24,6 +24,13 @@ class Pair(NamedTuple):
     within: str
     a: str
     b: str
+
+
+class Group(NamedTuple):
+    """Methods that are ranked together: their full names with the names that suffice here, and the reference's."""
+
+    members: dict[str, str]
+    reference: str
 
 
 class Reference(NamedTuple):
@@ -74,23 +81,33 @@ def choose_reference(grid: Grid) -> Reference:
         if asked in names[side]:
             return Reference(side, asked, "as asked for")
     absent = f", since {asked} was not run" if asked else ""
-    halves = [sides(method, methods) for method in methods]
-    side = "resampler" if len({half["model"] for half in halves}) < len(halves) else "model"
+    models = {halves["model"] for halves in grid.halves.values()}
+    side = "resampler" if len(models) < len(methods) else "model"
     if side == "resampler" and NO_RESAMPLER in names[side]:
         return Reference(side, NO_RESAMPLER, f"the baseline without resampling{absent}")
     return Reference(side, names[side][0], f"the first {side} listed{absent}")
 
 
+def ranking_groups(grid: Grid) -> dict[str, Group]:
+    """The methods of each model, or of each resampler if the reference is a model.
+
+    Ranked all together, good and bad models would make the resamplers seem to differ. That group is added only where
+    some method would otherwise have no rival.
+    """
+    if len(grid.methods) < 2:
+        return {}
+    side, name, _ = choose_reference(grid)
+    sharing = _differing_in(grid, side)
+    groups = {within: members for within, members in sharing.items() if len(members) > 1}
+    if len(groups) < len(sharing):
+        groups = {ALL: {method: method for method in grid.methods}, **groups}
+    return {within: Group(members, _plainest(grid, list(members), side, name)) for within, members in groups.items()}
+
+
 def pairs_with(grid: Grid, side: str, name: str) -> list[Pair]:
     """Each method, second, with the one that differs from it only in having `name` as its resampler or model."""
-    shared = "model" if side == "resampler" else "resampler"
-    methods = list(grid.methods.values())
-    groups: dict[str, dict[str, str]] = defaultdict(dict)
-    for label, method in grid.methods.items():
-        halves = sides(method, methods)
-        groups[halves[shared]][label] = halves[side]
     pairs = []
-    for within, group in groups.items():
+    for within, group in _differing_in(grid, side).items():
         if first := _plainest(grid, list(group), side, name):
             pairs += [Pair(first, other, within, group[first], group[other]) for other in group if other != first]
     return pairs
@@ -104,7 +121,7 @@ def against_reference(grid: Grid) -> list[Comparison]:
     pairs = pairs_with(grid, side, name)
     paired = {method for pair in pairs for method in (pair.first, pair.second)}
     first = _plainest(grid, list(grid.methods), side, name)
-    pairs += [Pair(first, other, "all", first, other) for other in grid.methods if other not in {*paired, first}]
+    pairs += [Pair(first, other, ALL, first, other) for other in grid.methods if other not in {*paired, first}]
     comparisons = [comparison for score in grid.scores for comparison in compare(grid, pairs, score, score)]
     groups = defaultdict(list)
     for comparison in comparisons:
@@ -130,26 +147,33 @@ def against_threshold(grid: Grid) -> list[Comparison]:
 
 def compare(grid: Grid, pairs: Sequence[Pair], first_score: str, second_score: str) -> list[Comparison]:
     """Test across the data sets; and on each one, for a pair that has too few families for that."""
-    places = {method: place for place, method in enumerate(grid.methods)}
-    first, second = [places[pair.first] for pair in pairs], [places[pair.second] for pair in pairs]
+    position = {method: number for number, method in enumerate(grid.methods)}
+    first, second = [position[pair.first] for pair in pairs], [position[pair.second] for pair in pairs]
     gains, by_fold = defaultdict(list), {}
-    for (task, folds), family in zip(grid.folds.items(), grid.families, strict=True):
+    for (task, folds), family in zip(grid.folds.items(), grid.families.values(), strict=True):
         shared = folds.finished[first] & folds.finished[second]
         a, b = (
-            sign(second_score) * np.where(shared, scores, np.nan)
+            grid.sign(second_score) * np.where(shared, scores, np.nan)
             for scores in (folds.scores[first_score][first], folds.scores[second_score][second])
         )
         comparable = folds.comparable[first] & folds.comparable[second]
         gains[family].append(np.where(comparable, moments(a)[1] - moments(b)[1], np.nan))
         by_fold[task] = a - b
     by_family = np.transpose([moments(np.transpose(members))[1] for members in gains.values()])
-    across = [_across(second_score, pair, by_family[place]) for place, pair in enumerate(pairs) if len(grid.tasks) > 1]
+    across = []
+    if len(grid.tasks) > 1:
+        across = [_across(second_score, pair, own) for pair, own in zip(pairs, by_family, strict=True)]
+    few_families = np.isfinite(by_family).sum(axis=-1) < FEWEST_FAMILIES
     on_one = []
     for task, differences in by_fold.items():
-        for place, pair in enumerate(pairs):
-            ran = (task, pair.first) in grid.cells and (task, pair.second) in grid.cells
-            if ran and np.count_nonzero(~np.isnan(by_family[place])) < FEWEST_FAMILIES:
-                on_one.append(_on_one(second_score, task, pair, differences[place], grid.folds[task].test_share))
+        if not few_families.any():
+            break
+        estimate = corrected_t(differences, grid.folds[task].test_share)
+        for number, pair in enumerate(pairs):
+            if few_families[number] and {pair.first, pair.second} <= grid.row(task).keys():
+                low, high, p = (float(values[number]) for values in estimate[2:])
+                test, tally = FEW_FOLDS if np.isnan(p) else CORRECTED_T, _tally(differences[number])
+                on_one.append(Comparison(second_score, task, pair, test, *tally, p, low=low, high=high))
     return across + on_one
 
 
@@ -166,11 +190,13 @@ def _across(score: str, pair: Pair, gains: np.ndarray) -> Comparison:
     return Comparison(score, "", pair, test, *_tally(gains), p, r_plus=r_plus, r_minus=r_minus)
 
 
-def _on_one(score: str, task: str, pair: Pair, gains: np.ndarray, test_share: float) -> Comparison:
-    low, high, p = map(float, corrected_t(gains, test_share)[2:])
-    return Comparison(
-        score, task, pair, FEW_FOLDS if np.isnan(p) else CORRECTED_T, *_tally(gains), p, low=low, high=high
-    )
+def _differing_in(grid: Grid, side: str) -> dict[str, dict[str, str]]:
+    """The methods that differ only in their resampler, or their model, by what they share; each with that half."""
+    shared = "model" if side == "resampler" else "resampler"
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    for method, halves in grid.halves.items():
+        groups[halves[shared]][method] = halves[side]
+    return groups
 
 
 def _tally(gains: np.ndarray) -> tuple[float, int, int, int]:
@@ -180,5 +206,5 @@ def _tally(gains: np.ndarray) -> tuple[float, int, int, int]:
 
 def _plainest(grid: Grid, methods: list[str], side: str, name: str) -> str:
     """Of the methods with that resampler or model, a labelled one, with fewest settings; empty if there is none."""
-    matching = {key: method for key in methods if getattr(method := grid.methods[key], side) == name}
+    matching = {key: grid.methods[key] for key in methods if getattr(grid.methods[key], side) == name}
     return min(matching, key=lambda key: (not matching[key].label, len(matching[key].settings)), default="")

@@ -1,12 +1,12 @@
 """What one method's predictions on one data set say beyond its mean scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from skewlab.evaluation.chance import beats_chance, chance_levels
-from skewlab.evaluation.intervals import Interval, mean_intervals
+from skewlab.evaluation.intervals import Interval, ScoreFunction, mean_intervals
 from skewlab.evaluation.predictions import classes_of, tested_folds
 from skewlab.evaluation.record import RunRecord
 
@@ -20,11 +20,13 @@ class Estimates:
         By score; empty if no fold finished.
     """
 
-    def __init__(self, runs: Sequence[RunRecord], dataset: dict[str, Any]) -> None:
+    def __init__(
+        self, runs: Sequence[RunRecord], dataset: dict[str, Any], functions: Mapping[str, ScoreFunction]
+    ) -> None:
         classes, self._positive = classes_of(dataset)
         folds = [fold for run in runs for fold in tested_folds(run, classes, self._positive).values()]
         self._counts = [np.bincount(fold.labels, minlength=len(classes)) for fold in folds]
-        self.intervals: dict[str, Interval] = mean_intervals(folds, self._positive) if folds else {}
+        self.intervals: dict[str, Interval] = mean_intervals(folds, self._positive, functions) if folds else {}
         self.chance = chance_levels(np.sum(self._counts, axis=0), self._positive) if folds else {}
 
     def bounds(self, score: str) -> tuple[float, float]:

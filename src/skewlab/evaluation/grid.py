@@ -8,25 +8,15 @@ import numpy as np
 import pandas as pd
 
 from skewlab.evaluation.estimates import Estimates
-from skewlab.evaluation.methods import Method, Task, identify, method_name, task_name
+from skewlab.evaluation.methods import Method, Task, identify, method_name, sides, task_name
 from skewlab.evaluation.paired import DECIMALS, moments
 from skewlab.evaluation.predictions import fold_rows
-from skewlab.evaluation.record import LOWER_IS_BETTER, RUN_COLUMNS, SCORES, Record, RunRecord
+from skewlab.evaluation.record import LOWER_IS_BETTER, RUN_COLUMNS, Record, RunRecord
 
 # The repeat and fold of a run that ended before it was split.
 NO_FOLD = -1
 
 FoldKey = tuple[int, int, int]  # the seed, repeat and fold
-
-
-def sign(score: str) -> int:
-    """The factor after which more of a score is better."""
-    return -1 if score in LOWER_IS_BETTER else 1
-
-
-def data_name(run: RunRecord) -> str:
-    """The key of a run's data in `about["datasets"]`; a sweep may read one file in several ways."""
-    return run.details.get("dataset", run.identity["dataset"])
 
 
 class Cell:
@@ -37,14 +27,16 @@ class Cell:
     finished, failed
         The (seed, repeat, fold) of the folds that did and did not finish.
     scores
-        A row for each finished fold and a column for each of `SCORES`.
+        A row for each finished fold and a column for each of the record's scores.
     defined, mean, std
         For each score, over the folds in which it is defined.
+    seconds
+        The time of each finished fold.
     notes
         How many folds gave each (status, note).
     """
 
-    def __init__(self, rows: list[dict[Any, Any]], scores: np.ndarray, runs: list[RunRecord]) -> None:
+    def __init__(self, rows: list[dict[Any, Any]], scores: np.ndarray, names: list[str], runs: list[RunRecord]) -> None:
         self.runs = runs
         self.identity = {column: rows[0][column] for column in RUN_COLUMNS if column != "seed"}
         self.seeds = sorted({row["seed"] for row in rows})
@@ -54,7 +46,8 @@ class Cell:
         )
         self.skipped = not self.finished and not self.failed
         self.scores = scores[[row["status"] == "ok" for row in rows]]
-        self.defined, self.mean, self.std = (dict(zip(SCORES, of, strict=True)) for of in moments(self.scores.T))
+        self.defined, self.mean, self.std = (dict(zip(names, of, strict=True)) for of in moments(self.scores.T))
+        self.seconds = [row["seconds"] for row in rows if row["status"] == "ok"]
         self.notes = Counter((row["status"], row["note"]) for row in rows if row["note"])
         self.folds: list[dict[str, Any]] = [fold for run in runs for fold in run.details.get("folds", [])]
         self.fell_back = sum(bool(fold.get("fell_back")) for fold in self.folds)
@@ -92,8 +85,12 @@ class Grid:
         By name, in the order of the record with a model's methods together; without those that were only ever skipped.
     cells
         By (task, method), the skipped ones too. A pair that was never run has none.
-    scores
-        The scores that are defined somewhere.
+    halves
+        For each method, the names of its `resampler` and its `model`.
+    names
+        The user's display names.
+    all_scores, scores
+        The record's scores, and those of them that are defined somewhere.
     metric
         The score that picks the winner: the record's, unless that is defined nowhere.
     families
@@ -106,32 +103,45 @@ class Grid:
         tasks, methods = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
         models = [method.model for method in methods]
         methods.sort(key=lambda method: models.index(method.model))
-        names = {task: task_name(task, tasks) for task in tasks}
-        names |= {method: method_name(method, methods) for method in methods}
+        self.names: dict[str, str] = self.about.get("names") or {}
+        names = {task: task_name(task, tasks, self.names) for task in tasks}
+        names |= {method: method_name(method, methods, self.names) for method in methods}
         self.cells = {(names[task], names[method]): cell for (task, method), cell in cells.items()}
+        self._rows: dict[str, dict[str, Cell]] = defaultdict(dict)
+        for (task, method), cell in self.cells.items():
+            self._rows[task][method] = cell
         ran = {part for key, cell in cells.items() if not cell.skipped for part in key}
         self.tasks: dict[str, Task] = {names[task]: task for task in tasks if task in ran}
         self.methods: dict[str, Method] = {names[method]: method for method in methods if method in ran}
-        self.scores = [score for score in SCORES if any(cell.defined[score] for cell in cells.values())]
-        self.metric: str = next(
-            (score for score in [self.about["metric"], "pr_auc", *SCORES] if score in self.scores), self.about["metric"]
-        )
+        everyone = list(self.methods.values())
+        self.halves = {name: sides(method, everyone, self.names) for name, method in self.methods.items()}
+        self.all_scores = record.scores
+        self.scores = [score for score in self.all_scores if any(cell.defined[score] for cell in cells.values())]
+        wanted = self.about["metric"]
+        self.metric: str = next((score for score in [wanted, "pr_auc", *self.scores] if score in self.scores), wanted)
         self.folds = {task: self._line_up(task) for task in self.tasks}
-        self.families = pd.Series({task: self._family(task) for task in self.tasks}, dtype="str")
+        self.families = {task: self._family(task) for task in self.tasks}
+        self._functions = record.functions
         self._estimates: dict[tuple[str, str], Estimates] = {}
+        self._merits: dict[str, pd.DataFrame] = {}
+
+    def sign(self, score: str) -> int:
+        """The factor after which more of a score is better."""
+        own = self.about.get("own_scores", {}).get(score)
+        lower_is_better = own["lower_is_better"] if own else score in LOWER_IS_BETTER
+        return -1 if lower_is_better else 1
 
     def estimates(self, task: str, method: str) -> Estimates:
         """A cell's intervals and chance levels, which are worked out from its predictions when first asked for."""
         if (task, method) not in self._estimates:
-            self._estimates[task, method] = Estimates(self.cells[task, method].runs, self.dataset(task))
+            runs = self.cells[task, method].runs
+            self._estimates[task, method] = Estimates(runs, self.dataset(task), self._functions)
         return self._estimates[task, method]
 
     def leader(self, task: str) -> str:
         """The first of the methods with the best mean on a task; empty if none can be compared."""
-        row, comparable = self.row(task), zip(self.methods, self.folds[task].comparable, strict=True)
-        means = {method: row[method].mean[self.metric] for method, can_be in comparable if can_be}
-        defined = [method for method, mean in means.items() if not np.isnan(mean)]
-        return max(defined, key=lambda method: round(sign(self.metric) * means[method], DECIMALS), default="")
+        merits = self.merits(self.metric).loc[task].dropna()
+        return "" if merits.empty else str(merits.idxmax())
 
     def no_better_than_chance(self, task: str) -> bool:
         """Whether even the best method on a task fails to beat chance."""
@@ -140,27 +150,31 @@ class Grid:
 
     def dataset(self, task: str) -> dict[str, Any]:
         """What the record says of a task's data set."""
-        names = [data_name(run) for cell in self.row(task).values() if cell.finished for run in cell.runs]
-        return self.about["datasets"].get(next(iter(names), self.tasks[task].dataset), {})
+        names = (run.data_name for cell in self.row(task).values() if cell.finished for run in cell.runs)
+        return self.about["datasets"].get(next(names, self.tasks[task].dataset), {})
 
     def row(self, task: str) -> dict[str, Cell]:
         """A task's cells, by method."""
-        return {method: cell for (name, method), cell in self.cells.items() if name == task}
+        return self._rows[task]
 
     def merits(self, score: str) -> pd.DataFrame:
         """Tasks by methods: the mean, signed so that more is better, and NaN where a cell cannot be compared."""
-        means = np.full((len(self.tasks), len(self.methods)), np.nan)
-        for down, task in enumerate(self.tasks):
-            for across, method in enumerate(self.methods):
-                if self.folds[task].comparable[across]:
-                    means[down, across] = self.cells[task, method].mean[score]
-        return pd.DataFrame(sign(score) * means.round(DECIMALS), list(self.tasks), list(self.methods))
+        if score not in self._merits:
+            means = np.full((len(self.tasks), len(self.methods)), np.nan)
+            for down, task in enumerate(self.tasks):
+                for across, method in enumerate(self.methods):
+                    if self.folds[task].comparable[across]:
+                        means[down, across] = self.cells[task, method].mean[score]
+            signed = self.sign(score) * means.round(DECIMALS)
+            self._merits[score] = pd.DataFrame(signed, list(self.tasks), list(self.methods))
+        return self._merits[score]
 
     def best(self, score: str) -> set[tuple[str, str]]:
         """The cells that lead their task, ties included; none on a task with nothing to compare."""
-        merits = self.merits(score)
-        leads = merits.eq(merits.max(axis="columns").where(merits.count(axis="columns") > 1), axis="index")
-        return {(merits.index[down], merits.columns[across]) for down, across in np.argwhere(leads.to_numpy())}
+        merits, tasks, methods = self.merits(score).to_numpy(), list(self.tasks), list(self.methods)
+        highest = np.nanmax(merits, axis=1, initial=-np.inf, keepdims=True)
+        contested = np.isfinite(merits).sum(axis=1, keepdims=True) > 1
+        return {(tasks[down], methods[across]) for down, across in np.argwhere((merits == highest) & contested)}
 
     def _family(self, task: str) -> str:
         name = self.tasks[task].dataset
@@ -171,7 +185,7 @@ class Grid:
         row = self.row(task)
         anyones = {key for cell in row.values() for key in cell.finished}
         columns = _fold_columns(sorted(anyones), [run for cell in row.values() for run in cell.runs])
-        totals, counts = np.zeros((2, len(self.methods), len(set(columns.values())), len(SCORES)))
+        totals, counts = np.zeros((2, len(self.methods), len(set(columns.values())), len(self.all_scores)))
         finished = np.zeros(totals.shape[:2], dtype=bool)
         comparable = np.zeros(len(self.methods), dtype=bool)
         for position, method in enumerate(self.methods):
@@ -184,7 +198,7 @@ class Grid:
         scores = np.moveaxis(totals / np.where(counts, counts, np.nan), -1, 0)
         shares = [fold["test_rows"] / fold["train_rows"] for cell in row.values() for fold in cell.folds]
         share = float(np.mean(shares)) if shares else np.nan
-        return FoldScores(dict(zip(SCORES, scores, strict=True)), finished, comparable, share)
+        return FoldScores(dict(zip(self.all_scores, scores, strict=True)), finished, comparable, share)
 
 
 def _fold_columns(keys: list[FoldKey], runs: list[RunRecord]) -> dict[FoldKey, int]:
@@ -206,11 +220,14 @@ def _cells(record: Record) -> dict[Any, Cell]:
     for run in record.runs:
         runs[identify(run.identity)].append(run)
     results = record.results.fillna({"variant": "", "note": "", "repeat": NO_FOLD, "fold": NO_FOLD})
-    columns = [*RUN_COLUMNS, "repeat", "fold", "status", "note"]
+    columns = [*RUN_COLUMNS, "repeat", "fold", "status", "note", "seconds"]
     rows = [dict(zip(columns, row, strict=True)) for row in results[columns].to_numpy(dtype=object).tolist()]
-    for position, row in enumerate(rows):
-        positions[identify(row)].append(position)
-    scores = results[SCORES].astype(float).to_numpy()
+    for own in sorted(results.groupby(RUN_COLUMNS).indices.values(), key=min):
+        positions[identify(rows[own[0]])] += list(own)
+    scores = results[record.scores].astype(float).to_numpy()
     labels = {method: str(label) for (_, method), own in runs.items() if (label := own[0].config.get("label"))}
-    cells = {key: Cell([rows[position] for position in at], scores[at], runs[key]) for key, at in positions.items()}
-    return {(task, method._replace(label=labels.get(method, ""))): cell for (task, method), cell in cells.items()}
+    cells = {}
+    for (task, method), own in positions.items():
+        cell = Cell([rows[position] for position in own], scores[own], record.scores, runs[task, method])
+        cells[task, method._replace(label=labels.get(method, ""))] = cell
+    return cells

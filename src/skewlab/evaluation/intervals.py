@@ -5,7 +5,7 @@ block of time, and it leaves every fold that tests it at once, so repeats and se
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from skewlab.evaluation.paired import DECIMALS, LEVEL, moments
 from skewlab.evaluation.scores import squared_errors
 
 MOST_BATCHES = 100
+FUNCTION_BATCHES = 20  # for a score that has to be called again for each batch
 TIME_BLOCKS = 20
 CLEAR_SIGNAL = 5  # standard errors of AUC above 0.5 at which half of the extra variance is left
 
@@ -43,6 +44,17 @@ class Tested:
     probabilities: np.ndarray | None
     tuned: Mapping[str, np.ndarray]
     units: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Tested":
+        probabilities = None if self.probabilities is None else self.probabilities[rows]
+        tuned = {name: codes[rows] for name, codes in self.tuned.items()}
+        return Tested(
+            self.labels[rows], self.predicted[rows], self.scores[rows], probabilities, tuned, self.units[rows]
+        )
+
+
+ScoreFunction = Callable[[Tested, int | None], float]
+"""Gives a fold's score, given the code of the positive class."""
 
 
 class Interval(NamedTuple):
@@ -120,17 +132,24 @@ def score_intervals(
     return mean_intervals([Tested(labels, predicted, scores, probabilities, tuned or {}, units)], positive)
 
 
-def mean_intervals(folds: Sequence[Tested], positive: int | None) -> dict[str, Interval]:
-    """Every score's mean over some folds, with its interval."""
+def mean_intervals(
+    folds: Sequence[Tested], positive: int | None, functions: Mapping[str, ScoreFunction] | None = None
+) -> dict[str, Interval]:
+    """Every score's mean over some folds, with its interval; also of the further scores in `functions`."""
     unit = pd.factorize(np.concatenate([fold.units for fold in folds]), sort=True, use_na_sentinel=False)[0]
     units, classes = unit.max() + 1, folds[0].scores.shape[1]
     batches = min(units, MOST_BATCHES)
     batch = (np.random.default_rng(0).permutation(units) % batches)[unit]
-    by_fold = defaultdict(list)
+    by_fold, functions = defaultdict(list), functions or {}
     ends = np.cumsum([len(fold.labels) for fold in folds])
     for fold, own in zip(folds, np.split(batch, ends[:-1]), strict=True):
-        for name, values in _left_out(fold, positive, own, batches).items():
+        for name, values in left_out_scores(fold, positive, own, batches).items():
             by_fold[name].append(values)
+        for name, function in functions.items():
+            parts = [fold[own % FUNCTION_BATCHES != left_out] for left_out in range(min(batches, FUNCTION_BATCHES))]
+            by_fold[name].append(
+                np.array([function(part, positive) if len(part.labels) else np.nan for part in [*parts, fold]])
+            )
     labels = np.concatenate([fold.labels for fold in folds])
     holding = np.bincount(pd.unique(unit * classes + labels) % classes)
     rare_units = int(holding[holding > 0].min())
@@ -139,7 +158,11 @@ def mean_intervals(folds: Sequence[Tested], positive: int | None) -> dict[str, I
         means = moments(np.transpose(of_folds))[1]
         count, centre, spread = moments(means[:-1])
         error, bias = spread * (count - 1) / np.sqrt(count.clip(1)), (count - 1) * (centre - means[-1])
-        found[name] = Interval(float(means[-1]), float(error), float(bias), rare_units, *score_range(name, positive))
+        estimate = float(means[-1]), float(error), float(bias)
+        if name in functions:
+            found[name] = Interval(*estimate, min(rare_units, FUNCTION_BATCHES), -np.inf, np.inf)
+        else:
+            found[name] = Interval(*estimate, rare_units, *score_range(name, positive))
     widening = _widening(found["auc"]) if len(folds) > 1 else 1
     return {name: interval._replace(error=interval.error * widening) for name, interval in found.items()}
 
@@ -158,7 +181,7 @@ def score_range(score: str, positive: int | None) -> tuple[float, float]:
     """The least and the most that a score can be."""
     if score == "brier" and positive is None:
         return 0, 2
-    return (-1, 1) if score == "mcc" else (0, 1)
+    return (-1, 1) if score in ("mcc", "kappa") else (0, 1)
 
 
 def resampling_units(groups: np.ndarray | None, times: np.ndarray | None) -> np.ndarray | None:
@@ -174,7 +197,8 @@ def resampling_units(groups: np.ndarray | None, times: np.ndarray | None) -> np.
     return ((moment.rank(method="min").to_numpy() - 1) * TIME_BLOCKS // len(times)).astype(int)
 
 
-def _left_out(fold: Tested, positive: int | None, batch: np.ndarray, batches: int) -> dict[str, np.ndarray]:
+def left_out_scores(fold: Tested, positive: int | None, batch: np.ndarray, batches: int) -> dict[str, np.ndarray]:
+    """Each score of a fold without each batch of rows in turn, and last with all the rows."""
     labels, classes = fold.labels, fold.scores.shape[1]
     found = left_out_decisions(labels, fold.predicted, classes, positive, batch, batches)
     found |= left_out_ranking(labels, fold.scores, positive, batch, batches)
@@ -182,7 +206,6 @@ def _left_out(fold: Tested, positive: int | None, batch: np.ndarray, batches: in
         found["brier"] = left_out_mean(squared_errors(labels, fold.probabilities, positive), batch, batches)
     for name in ("f1", "gmean"):
         if name in fold.tuned:
-            found[f"{name}_tuned"] = left_out_decisions(labels, fold.tuned[name], classes, positive, batch, batches)[
-                name
-            ]
+            tuned = left_out_decisions(labels, fold.tuned[name], classes, positive, batch, batches)
+            found[f"{name}_tuned"] = tuned[name]
     return found

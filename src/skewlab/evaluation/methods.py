@@ -1,10 +1,16 @@
 """Tell methods and tasks apart, and give each a short name."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RunIdentity
 
+Names = Mapping[str, str]
+"""The display name of a data set, a resampler, a model or a `model+resampler`."""
+
+NO_NAMES: Names = {}
 NO_THRESHOLDS = "thresholds=false"
 
 
@@ -37,24 +43,49 @@ def identify(run: Mapping[Any, Any]) -> tuple[Task, Method]:
     )
 
 
-def task_name(task: Task, tasks: Iterable[Task]) -> str:
+def task_name(task: Task, tasks: Iterable[Task], names: Names = NO_NAMES) -> str:
     """The data set's name, with what sets this task apart from others on the same data set."""
     siblings = [other for other in tasks if other.dataset == task.dataset]
     split = [task.split] if any(other.split != task.split for other in siblings) else []
-    return _named(task.dataset, split + _distinctive(task.settings, siblings))
+    return _named(names.get(task.dataset, task.dataset), split + _distinctive(task.settings, siblings))
 
 
-def method_name(method: Method, methods: Sequence[Method]) -> str:
+def method_name(method: Method, methods: Sequence[Method], names: Names = NO_NAMES) -> str:
     """A name such as `knn+smote`, with what sets it apart from the other methods."""
     words = {word for side in ("model", "resampler") for word in _qualifiers(method, methods, side)}
     ordered = sorted(words, key=lambda word: (word != method.label, word))
-    return _named(f"{_model(method, methods)}+{method.resampler}", ordered)
+    whole = names.get(f"{method.model}+{method.resampler}")
+    if whole:
+        return _named(_with_representation(whole, method, methods), ordered)
+    halves = _halves(method, methods, names)
+    return _named(f"{halves['model']}+{halves['resampler']}", ordered)
 
 
-def sides(method: Method, methods: Sequence[Method]) -> dict[str, str]:
+def sides(method: Method, methods: Sequence[Method], names: Names = NO_NAMES) -> dict[str, str]:
     """A method's name in two halves, under the keys `resampler` and `model`."""
-    names = {"resampler": method.resampler, "model": _model(method, methods)}
-    return {side: _named(name, _qualifiers(method, methods, side)) for side, name in names.items()}
+    halves = _halves(method, methods, names)
+    return {side: _named(name, _qualifiers(method, methods, side)) for side, name in halves.items()}
+
+
+def check_names(names: Names, identities: Sequence[RunIdentity]) -> None:
+    """Refuse a display name for something that was not run, or one that would make two things look alike."""
+    kinds = [{run[column] for run in identities} for column in ("dataset", "resampler", "model")]
+    kinds.append({f"{run.model}+{run.resampler}" for run in identities})
+    known = sorted(set().union(*kinds))
+    for key, name in names.items():
+        if key not in known:
+            raise Refusal(f'"{key}" is given a display name, but no run has it. {did_you_mean(key, known)}')
+        if not isinstance(name, str) or not name.strip():
+            raise Refusal(f'The display name of "{key}" is {name!r}. Give it some text.')
+    for kind in kinds:
+        for name, uses in Counter(names.get(key, key) for key in kind).items():
+            if uses > 1:
+                raise Refusal(f'Two methods or data sets would both be shown as "{name}". Give each its own name.')
+
+
+def _halves(method: Method, methods: Sequence[Method], names: Names) -> dict[str, str]:
+    model = _with_representation(names.get(method.model, method.model), method, methods)
+    return {"resampler": names.get(method.resampler, method.resampler), "model": model}
 
 
 def _qualifiers(method: Method, methods: Sequence[Method], side: str) -> list[str]:
@@ -74,9 +105,9 @@ def _qualifiers(method: Method, methods: Sequence[Method], side: str) -> list[st
     return [method.label, *(setting for setting in own if setting in varying or setting in unlabelled)]
 
 
-def _model(method: Method, methods: Sequence[Method]) -> str:
+def _with_representation(name: str, method: Method, methods: Sequence[Method]) -> str:
     varies = any(other.model == method.model and other.representation != method.representation for other in methods)
-    return f"{method.model} on {method.representation}" if varies else method.model
+    return f"{name} on {method.representation}" if varies else name
 
 
 def _distinctive(settings: Sequence[str], everyone: Sequence[Task | Method]) -> list[str]:

@@ -1,12 +1,16 @@
 """A run's table of predictions, as arrays for each fold."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
 from skewlab.evaluation.intervals import Tested
-from skewlab.evaluation.record import RunRecord
+
+if TYPE_CHECKING:
+    from skewlab.evaluation.record import Record, RunRecord
 
 
 def class_codes(labels: pd.Series, classes: list[str]) -> np.ndarray:
@@ -27,7 +31,7 @@ def fold_rows(predictions: pd.DataFrame) -> dict[Any, np.ndarray]:
     return dict(predictions.groupby(["repeat", "fold"]).indices)
 
 
-def tested_folds(run: RunRecord, classes: list[str], positive: int | None) -> dict[tuple[int, int], Tested]:
+def tested_folds(run: "RunRecord", classes: list[str], positive: int | None) -> dict[tuple[int, int], Tested]:
     """The test rows of each finished (repeat, fold)."""
     table = run.predictions
     if table.empty:
@@ -49,6 +53,18 @@ def tested_folds(run: RunRecord, classes: list[str], positive: int | None) -> di
     }
 
 
+def score_again(record: "Record", score: Callable[[Tested, int | None], dict[str, float]]) -> pd.DataFrame:
+    """A record's results, with the scores that a function gives each finished fold's predictions."""
+    found = {}
+    for run in record.runs:
+        classes, positive = classes_of(record.about["datasets"].get(run.data_name, {}))
+        for key, fold in tested_folds(run, classes, positive).items():
+            found[run.identity, *key] = score(fold, positive)
+    rows = record.results[[*RUN_COLUMNS, "repeat", "fold"]].to_dict("records")
+    scores = [found.get((RunIdentity.from_row(row), row["repeat"], row["fold"]), {}) for row in rows]
+    return record.results.assign(**pd.DataFrame(scores, record.results.index).to_dict("series"))
+
+
 def by_class(table: pd.DataFrame, kind: str, classes: list[str], positive: int | None) -> np.ndarray:
     """Rows by classes: each `score`, or each `probability`."""
     if positive is None:
@@ -57,7 +73,7 @@ def by_class(table: pd.DataFrame, kind: str, classes: list[str], positive: int |
     return np.where(np.arange(2) == positive, column, 1 - column)
 
 
-def _units(run: RunRecord) -> np.ndarray:
+def _units(run: "RunRecord") -> np.ndarray:
     table = run.predictions
     if "unit" in table:
         return table["unit"].to_numpy()

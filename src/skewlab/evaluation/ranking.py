@@ -1,5 +1,6 @@
-"""Rank all methods: across data sets by Friedman's test, and on one by the corrected t-test."""
+"""Rank methods: across data sets by Friedman's test (Demšar, 2006), and on one by the corrected t-test."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +15,8 @@ from skewlab.evaluation.paired import DECIMALS, FEWEST_FAMILIES, LEVEL, correcte
 class Ranking:
     """Mean ranks over the tasks on which all the ranked methods can be compared; 1 is best.
 
+    The tests count each family once. Their figures are NaN with too few families, or fewer than three methods.
+
     Attributes
     ----------
     by_task, by_family
@@ -22,8 +25,12 @@ class Ranking:
         The tasks that were used.
     families
         How many families those are.
-    statistic, p, critical_difference
-        Friedman's chi-square and Nemenyi's critical difference, by family; NaN with too few families or methods.
+    statistic, p
+        Friedman's chi-square, corrected for ties.
+    f_statistic, f_p
+        Iman and Davenport's F, which as published has no such correction.
+    critical_difference
+        Nemenyi's.
     """
 
     by_task: pd.Series
@@ -32,24 +39,45 @@ class Ranking:
     families: int
     statistic: float = np.nan
     p: float = np.nan
+    f_statistic: float = np.nan
+    f_p: float = np.nan
     critical_difference: float = np.nan
 
+    @property
+    def standard_error(self) -> float:
+        """Of the difference between two mean ranks, if all methods are alike."""
+        methods = len(self.by_family)
+        return float(np.sqrt(methods * (methods + 1) / (6 * self.families)))
 
-def rank(grid: Grid, score: str) -> Ranking:
-    """Rank the methods across the tasks."""
-    merits = _without_gaps(grid.merits(score))
-    families = merits.groupby(grid.families[merits.index]).mean().round(DECIMALS)
+    def against(self, reference: str) -> dict[str, tuple[float, float, float]]:
+        """For each other method: z (positive if it ranks behind the reference), p, and Holm's adjusted p."""
+        from scipy.special import ndtr
+
+        if np.isnan(self.p) or reference not in self.by_family:
+            return {}
+        ranks = self.by_family.to_dict()
+        own = ranks.pop(reference)
+        z = (np.array(list(ranks.values())) - own) / self.standard_error
+        p = 2 * ndtr(-np.abs(z))
+        return dict(zip(map(str, ranks), zip(z, p, holm(p), strict=True), strict=True))
+
+
+def rank(grid: Grid, score: str, methods: Iterable[str] | None = None) -> Ranking:
+    """Rank some methods, by default all, across the tasks."""
+    merits = grid.merits(score)
+    merits = _complete_part(merits if methods is None else merits[list(methods)])
+    values, family = merits.to_numpy(), np.array([grid.families[task] for task in merits.index])
+    family_means = [values[family == name].mean(axis=0).round(DECIMALS) for name in dict.fromkeys(family)]
+    if not family_means:
+        return Ranking(pd.Series(dtype=float), pd.Series(dtype=float), [], 0)
+    task_ranks, family_ranks = _ranks(values), _ranks(np.array(family_means))
     by_task, by_family = (
-        table.rank(axis="columns", ascending=False).mean().sort_values(kind="stable") for table in (merits, families)
+        pd.Series(ranks.mean(axis=0), merits.columns).sort_values(kind="stable") for ranks in (task_ranks, family_ranks)
     )
-    ranking = Ranking(by_task, by_family, list(merits.index), len(families))
-    count, methods = families.shape
-    if count >= FEWEST_FAMILIES and methods >= 3:
-        from scipy.stats import friedmanchisquare
-
-        all_tied = bool((np.ptp(families.to_numpy(), axis=1) == 0).all())
-        ranking.statistic, ranking.p = (0.0, 1.0) if all_tied else friedmanchisquare(*families.to_numpy().T)
-        ranking.critical_difference = _studentized_range(methods) * np.sqrt(methods * (methods + 1) / (12 * count))
+    ranking = Ranking(by_task, by_family, list(merits.index), len(family_means))
+    if ranking.families >= FEWEST_FAMILIES and len(by_family) >= 3:
+        ranking.statistic, ranking.p, ranking.f_statistic, ranking.f_p = _friedman(family_ranks)
+        ranking.critical_difference = _studentized_range(len(by_family)) / np.sqrt(2) * ranking.standard_error
     return ranking
 
 
@@ -68,8 +96,29 @@ def against_leader(grid: Grid, task: str) -> pd.Series:
     return pd.Series([np.nan, *adjusted[first == 0]], order)
 
 
-def _without_gaps(merits: pd.DataFrame) -> pd.DataFrame:
-    """Leave out the tasks with a gap; but first the methods with most gaps, until at least half the tasks stay."""
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """The ranks within each row, with 1 for the highest value. Ties share their mean rank."""
+    return pd.DataFrame(values).rank(axis="columns", ascending=False).to_numpy()
+
+
+def _friedman(ranks: np.ndarray) -> tuple[float, float, float, float]:
+    """The chi-square and its p, then F and its p, from ranks of families by methods."""
+    from scipy.special import chdtrc, fdtrc
+
+    families, methods = ranks.shape
+    centred = ranks - (methods + 1) / 2
+    between, total = np.sum(centred.sum(axis=0) ** 2), np.sum(centred**2)
+    corrected = (methods - 1) * between / total if total else 0.0
+    plain = 12 * between / (families * methods * (methods + 1))
+    unexplained = round(families * (methods - 1) - plain, DECIMALS)
+    f = (families - 1) * plain / unexplained if unexplained > 0 else np.inf
+    return corrected, chdtrc(methods - 1, corrected), f, fdtrc(methods - 1, (methods - 1) * (families - 1), f)
+
+
+def _complete_part(merits: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the tasks that lack a method; but first the methods that lack most, until half the tasks stay."""
+    if not np.isnan(merits.to_numpy()).any():
+        return merits
     merits = merits.dropna(how="all")
     while 2 * len(merits.dropna()) < len(merits):
         merits = merits.drop(columns=merits.count()[::-1].idxmin()).dropna(how="all")

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +14,9 @@ import yaml
 
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
+from skewlab.evaluation.intervals import ScoreFunction, Tested
+from skewlab.evaluation.predictions import score_again
+from skewlab.evaluation.scores import decision_scores
 from skewlab.files.ownership import file_digest, record_as_own
 from skewlab.files.writing import Files, from_text, write_files
 
@@ -22,12 +25,14 @@ RESULTS = "results"  # the kind of output, in a folder's ledger
 RUN_FILES = ["config.yaml", "details.json", "predictions.csv"]
 OLD_REPORT_LIST = ".report-files"  # where release 0.2.0 listed the report's files
 WRITING_SECONDS = 60  # how long writing or copying a folder of results may take
-SCORES = [
+FIRST_SCORES = [
     *["f1", "gmean", "auc", "pr_auc", "precision", "recall", "specificity", "balanced_accuracy", "accuracy", "mcc"],
     *["brier", "f1_tuned", "gmean_tuned"],
 ]
+ADDED_SCORES = ["kappa", "iba"]  # results of release 0.2.0 lack these, and get them from their predictions
+SCORES = [*FIRST_SCORES, *ADDED_SCORES]
 LOWER_IS_BETTER = {"brier"}
-RESULT_COLUMNS = [*RUN_COLUMNS, "repeat", "fold", "status", "note", *SCORES, "seconds"]
+RESULT_COLUMNS = [*RUN_COLUMNS, "repeat", "fold", "status", "note", *FIRST_SCORES, "seconds", *ADDED_SCORES]
 
 
 @dataclass
@@ -55,6 +60,11 @@ class RunRecord:
     details: dict[str, Any] = field(default_factory=dict)
     folder: str = "."
 
+    @property
+    def data_name(self) -> str:
+        """The key of its data in the record's `about["datasets"]`; a sweep may read one file in several ways."""
+        return str(self.details.get("dataset", self.identity.dataset))
+
 
 @dataclass
 class Record:
@@ -63,24 +73,38 @@ class Record:
     Attributes
     ----------
     results
-        `RESULT_COLUMNS`, a row for each fold of each run.
+        `RESULT_COLUMNS` and the user's own scores, a row for each fold of each run.
     runs
         The runs.
     about
         Plain JSON: `command`, `metric`, `reference`, `versions`, `device`, `seconds`, and `datasets`, which gives each
         data set's `checksum`, `family`, `credit`, `rows`, `columns`, `classes` (with counts), `target`, `positive`,
-        `notes` and `audit`.
+        `notes`, `audit` and `overlap`. If the user set them, also the display `names`, and `own_scores`, which gives
+        each one's `function` and `lower_is_better`.
+    functions
+        The code of those own scores that were just worked out. It is never stored, and only their intervals need it.
     """
 
     results: pd.DataFrame
     runs: list[RunRecord]
     about: dict[str, Any]
+    functions: Mapping[str, ScoreFunction] = field(default_factory=dict)
+
+    @property
+    def scores(self) -> list[str]:
+        """The names of its scores."""
+        return [*SCORES, *self.about.get("own_scores", {})]
 
 
-def check_report_keys(metric: Any, reference: str | None, identities: Sequence[RunIdentity]) -> None:
-    """Refuse a metric that is no score, or a reference that no run has."""
-    if metric not in SCORES:
-        raise Refusal(f'There is no metric "{metric}". {did_you_mean(str(metric), SCORES)}')
+def check_report_keys(
+    metric: Any, reference: str | None, identities: Sequence[RunIdentity], scores: Sequence[str] = SCORES
+) -> None:
+    """Refuse a metric that is none of the `scores`, or a reference that no run has."""
+    if metric not in scores:
+        raise Refusal(
+            f'There is no metric "{metric}". {did_you_mean(str(metric), scores)} '
+            "A score of your own is named with its module, as in my_file.my_score."
+        )
     methods = dict.fromkeys(name for identity in identities for name in (identity.resampler, identity.model))
     if reference is not None and reference not in methods:
         raise Refusal(
@@ -149,9 +173,18 @@ def read_record(out: Path) -> Record:
     about = read_about(out)
     with _undamaged(out):
         runs = [_read_run(out, listed) for listed in about.pop("runs")]
-        results = _read_table(out / "results.csv", [*RUN_COLUMNS[:-1], "status", "note"])[RESULT_COLUMNS]
+        results = _read_table(out / "results.csv", [*RUN_COLUMNS[:-1], "status", "note"])
         _check_whole(results, runs, about.pop("row_counts", None))
-    return Record(results.astype({"repeat": "Int64", "fold": "Int64"}), runs, about)
+        record = Record(results.astype({"repeat": "Int64", "fold": "Int64"}), runs, about)
+        if not set(ADDED_SCORES) & set(results):
+            record.results = score_again(record, _added_scores).reindex(columns=[*results, *ADDED_SCORES])
+        record.results = record.results[[*RESULT_COLUMNS, *about.get("own_scores", {})]]
+    return record
+
+
+def _added_scores(fold: Tested, positive: int | None) -> dict[str, float]:
+    scores = decision_scores(fold.labels, fold.predicted, fold.scores.shape[1], positive)
+    return {name: scores[name] for name in ADDED_SCORES}
 
 
 def _check_whole(results: pd.DataFrame, runs: Sequence[RunRecord], row_counts: dict[str, int] | None) -> None:
@@ -190,8 +223,7 @@ def _undamaged(out: Path) -> Iterator[None]:
 
 def _checksum(record: Record, run: RunRecord) -> str | None:
     """Of the data that a run has results for; None if it has no results."""
-    name = run.details.get("dataset", run.identity.dataset)
-    return record.about["datasets"][name]["checksum"] if len(run.predictions) else None
+    return record.about["datasets"][run.data_name]["checksum"] if len(run.predictions) else None
 
 
 def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:

@@ -5,6 +5,8 @@ import numpy as np
 from skewlab.evaluation.paired import moments
 from skewlab.numerics.auc import ranking_scores
 
+IBA_ALPHA = 0.1  # the weight of recall's lead over specificity (García, Mollineda and Sánchez, 2009)
+
 
 def fold_scores(
     labels: np.ndarray,
@@ -76,6 +78,8 @@ def scores_of_counts(
         "balanced_accuracy": several * moments(recall)[1],
         "accuracy": ratio(correct, rows),
         "mcc": several * np.nan_to_num(ratio(above_chance, spread)),
+        "kappa": several * ratio(above_chance, rows**2 - (true * said).sum(-1)),
+        "iba": (1 + IBA_ALPHA * (found["recall"] - found["specificity"])) * found["recall"] * found["specificity"],
     }
 
 

@@ -46,12 +46,18 @@ def pictures(pipeline: SkewClassifier, seed: int) -> dict[str, Any]:
         found["images"] = dict(zip(map(str, pipeline.classes_[held]), images.tolist(), strict=True))
     if 0 < len(real) < len(seen.rows):
         drawn = _some_of_each(2 * seen.labels + (seen.origin < 0), DRAWN_ROWS, np.random.default_rng(seed))
-        is_real = seen.origin[drawn] >= 0
-        points = Vectoriser.fit(seen.rows[drawn[is_real]]).encode(seen.rows[drawn])
-        axes = np.linalg.svd(points[is_real] - points[is_real].mean(0), full_matrices=False)[2][:2]
-        x, y = np.pad(axes @ points.T, ((0, 2 - len(axes)), (0, 0))).round(3).tolist()
+        if pipeline.n_features_in_ == seen.rows.values.shape[1] == 2:
+            drawn = drawn[np.isfinite(seen.rows.values[drawn]).all(axis=1)]
+            x, y = seen.rows.values[drawn].T.tolist()
+            projection = {"x": x, "y": y, "features": pipeline.coder_.names}
+        else:
+            is_real = seen.origin[drawn] >= 0
+            points = Vectoriser.fit(seen.rows[drawn[is_real]]).encode(seen.rows[drawn])
+            axes = np.linalg.svd(points[is_real] - points[is_real].mean(0), full_matrices=False)[2][:2]
+            x, y = np.pad(axes @ points.T, ((0, 2 - len(axes)), (0, 0))).round(3).tolist()
+            projection = {"x": x, "y": y}
         names = pipeline.classes_[seen.labels[drawn]].tolist()
-        found["projection"] = {"x": x, "y": y, "label": names, "synthetic": (~is_real).tolist()}
+        found["projection"] = projection | {"label": names, "synthetic": (seen.origin[drawn] < 0).tolist()}
     return found
 
 

@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
-from skewlab.evaluation.comparisons import Comparison, against_reference, against_threshold
+from skewlab.evaluation.comparisons import Comparison, against_reference, against_threshold, ranking_groups
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.ranking import Ranking, rank
 from skewlab.evaluation.record import Record
+from skewlab.evaluation.sensitivity import Sensitivity, sensitivities
 from skewlab.report.significance import reference_tables
 from skewlab.report.summary import score_table
 from skewlab.report.table import Table
@@ -18,6 +19,7 @@ class Analysis:
         self.grid = Grid(record)
         self.is_sweep = len(self.grid.cells) > 1 or len(record.runs) > 1
         self.scores = sorted(self.grid.scores, key=lambda score: score != self.grid.metric)
+        self.groups = ranking_groups(self.grid)
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
@@ -28,8 +30,12 @@ class Analysis:
         return against_threshold(self.grid)
 
     @cached_property
-    def rankings(self) -> dict[str, Ranking]:
-        return {score: rank(self.grid, score) for score in self.scores}
+    def rankings(self) -> dict[str, dict[str, Ranking]]:
+        """For each score, the ranking within each of `groups`."""
+        return {
+            score: {within: rank(self.grid, score, group.members) for within, group in self.groups.items()}
+            for score in self.scores
+        }
 
     @cached_property
     def score_tables(self) -> dict[str, Table]:
@@ -38,3 +44,7 @@ class Analysis:
     @cached_property
     def test_tables(self) -> dict[str, list[Table]]:
         return {score: reference_tables(self.grid, self.comparisons, score) for score in self.scores}
+
+    @cached_property
+    def sensitivities(self) -> dict[str, Sensitivity]:
+        return sensitivities(self.grid)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from skewlab.evaluation.comparisons import NO_RESAMPLER, Comparison, Pair, choose_reference, compare, pairs_with
-from skewlab.evaluation.grid import Grid, sign
+from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
 from skewlab.evaluation.ranking import Ranking, against_leader, rank
 from skewlab.evaluation.record import Record
@@ -42,8 +42,7 @@ def on_task(grid: Grid, task: str) -> list[str]:
     leading = grid.best(grid.metric)
     leaders = [method for method in p.index if (task, method) in leading]
     rivals = rivals.drop(leaders[1:])
-    lead = f"{best} has the best" if len(leaders) == 1 else f"{listing(leaders)} share the best"
-    said = [f"On {task}, {lead} {name}: {mean}."]
+    said = [f"On {task}, {_lead(leaders)} {name}: {mean}."]
     said += _told_apart(list(rivals.index[rivals >= LEVEL]), list(rivals.index[rivals < LEVEL]), len(leaders))
     repeatable = len(grid.tasks) == 1 and grid.tasks[task].split in ("cv", "holdout")
     if repeatable and (rivals >= LEVEL).any() and grid.folds[task].finished.shape[1] <= FEW_FOLDS:
@@ -85,7 +84,7 @@ def _across_tasks(analysis: Analysis) -> list[str]:
     if len(ranks) < 2:
         if each or not ranking.tasks:
             return each or [f"No method has a {name} over all the folds of a data set."]
-        means = sign(grid.metric) * grid.merits(grid.metric)[ranks.index[0]].dropna()
+        means = grid.sign(grid.metric) * grid.merits(grid.metric)[ranks.index[0]].dropna()
         return [
             f"Over {count(len(means), 'data set')}, {ranks.index[0]} has a mean {name} of {means.mean():.3f}, "
             f"from {means.min():.3f} on {means.idxmin()} to {means.max():.3f} on {means.idxmax()}.",
@@ -93,16 +92,22 @@ def _across_tasks(analysis: Analysis) -> list[str]:
             if len(grid.methods) > 1
             else "",
         ]
-    leaders = list(ranks.index[ranks == ranks.iloc[0]])
-    lead = f"{leaders[0]} has the best" if len(leaders) == 1 else f"{listing(leaders)} share the best"
     scope = count(len(ranking.tasks), "data set")
     if ranking.families < len(ranking.tasks):
         scope += f" ({count(ranking.families, 'family', 'families')}, each counted once)"
-    said = [f"Over {scope}, {lead} mean rank in {name}: {ranks.iloc[0]:.2f} among {len(ranks)} methods."]
+    said = [
+        f"Over {scope}, {_lead(_leaders(ranking))} mean rank in {name}: {ranks.iloc[0]:.2f} among {len(ranks)} methods."
+    ]
     if ranking.families < FEWEST_FAMILIES:
         said += [f"That is too few for a test across data sets, which needs {FEWEST_FAMILIES} unrelated ones.", *each]
     else:
-        said += [*_rank_verdict(grid, ranking, leaders), _against_reference(analysis)]
+        for within, own in analysis.rankings[grid.metric].items():
+            members = analysis.groups[within].members
+            if len(members) == len(grid.methods):
+                said += _rank_verdict(grid, own, {method: method for method in members}, "all methods at once")
+            elif len(own.by_family) > 1 and own.families >= FEWEST_FAMILIES:
+                said.append(_within_group(grid, within, own, members))
+        said.append(_against_reference(analysis))
     if unranked := [method for method in grid.methods if method not in ranks]:
         said.append(f"Not ranked, for lack of results on many data sets: {listing(unranked)}.")
     if left_out := [task for task in grid.tasks if task not in ranking.tasks]:
@@ -110,7 +115,25 @@ def _across_tasks(analysis: Analysis) -> list[str]:
     return said
 
 
-def _rank_verdict(grid: Grid, ranking: Ranking, leaders: list[str]) -> list[str]:
+def _leaders(ranking: Ranking) -> list[str]:
+    return list(ranking.by_family.index[ranking.by_family == ranking.by_family.iloc[0]])
+
+
+def _lead(leaders: list[str]) -> str:
+    return f"{listing(leaders)} {'has' if len(leaders) == 1 else 'share'} the best"
+
+
+def _within_group(grid: Grid, within: str, ranking: Ranking, names: dict[str, str]) -> str:
+    lead = _lead([names[method] for method in _leaders(ranking)])
+    friedman = "" if np.isnan(ranking.p) else f" (Friedman's p = {ranking.p:.2g})"
+    return sentences(
+        f"With {within}, {lead} mean rank: {ranking.by_family.iloc[0]:.2f} among {len(ranking.by_family)}{friedman}.",
+        *_rank_verdict(grid, ranking, names, "these"),
+    )
+
+
+def _rank_verdict(grid: Grid, ranking: Ranking, names: dict[str, str], tested: str) -> list[str]:
+    leaders = _leaders(ranking)
     behind = ranking.by_family.drop(leaders) - ranking.by_family.iloc[0]
     if len(ranking.by_family) == 2:
         first, second = ranking.by_family.index
@@ -119,8 +142,9 @@ def _rank_verdict(grid: Grid, ranking: Ranking, leaders: list[str]) -> list[str]
         tests = "The test"
     else:
         worse = list(behind.index[behind > ranking.critical_difference]) if ranking.p < LEVEL else []
-        tests = "A test of all methods at once"
-    return _told_apart([method for method in behind.index if method not in worse], worse, len(leaders), tests)
+        tests = f"A test of {tested}"
+    close = [names[method] for method in behind.index if method not in worse]
+    return _told_apart(close, [names[method] for method in worse], len(leaders), tests)
 
 
 def _against_reference(analysis: Analysis) -> str:
@@ -134,6 +158,7 @@ def _against_reference(analysis: Analysis) -> str:
     outcomes = [f"{word} than {listing(names)}" for word, names in [("better", won), ("worse", lost)] if names]
     outcome = "significantly " + ", and ".join(outcomes) if outcomes else "not told apart from any"
     side, name, _ = choose_reference(grid)
+    name = grid.names.get(name, name)
     return f"In the sharper tests of one against one, the reference {side} ({name}) is {outcome}." if tested else ""
 
 

@@ -1,11 +1,13 @@
 """What the answer warns of: a model that does not beat chance, a missed target, and trouble in the folds."""
 
+import re
 from collections.abc import Iterable
 
-from skewlab.evaluation.grid import Cell, Grid, sign
+from skewlab.evaluation.grid import Cell, Grid
 from skewlab.report.wording import SCORE_NAMES, listing, macro_note, score_name
 
 UNREACHABLE = "No threshold gave"  # how a fold's note begins when its held-out rows could not reach the rule's target
+UNTOUCHED = re.compile(r'left class (".*?") untouched')  # in the note of a fold
 
 
 def against_chance(grid: Grid, tasks: Iterable[str]) -> list[str]:
@@ -36,12 +38,21 @@ def caveats(grid: Grid) -> list[str]:
         said.append(note)
     troubles = {
         "Folds failed in {}.": lambda cell: cell.failed,
-        "The sampler fell back or did nothing in some folds of {}.": lambda cell: cell.fell_back,
+        "The sampler fell back or did nothing in some folds of {}.": lambda cell: (
+            cell.fell_back and not _untouched(cell)
+        ),
         "Skipped: {}.": lambda cell: cell.skipped,
     }
     for words, applies in troubles.items():
         if names := [_cell_name(grid, *key) for key, cell in grid.cells.items() if applies(cell)]:
             said.append(words.format(listing(names, 3)))
+    neglectful = {key: classes for key, cell in grid.cells.items() if (classes := _untouched(cell))}
+    if neglectful:
+        names = [f"{_cell_name(grid, *key)} (class {listing(classes, 3)})" for key, classes in neglectful.items()]
+        said.append(
+            f"The resampler left a rare class untouched in some folds of {listing(names, 3)}. It may handle only two "
+            "classes, so these scores may not do it justice."
+        )
     flagged = [
         name
         for name, about in grid.about["datasets"].items()
@@ -52,6 +63,11 @@ def caveats(grid: Grid) -> list[str]:
     return said
 
 
+def _untouched(cell: Cell) -> list[str]:
+    """The small classes to which the resampler added nothing in some fold."""
+    return list(dict.fromkeys(name for _, note in cell.notes for name in UNTOUCHED.findall(note)))
+
+
 def _the_best(grid: Grid, tasks: list[str], leaders: dict[str, str]) -> str:
     if len(grid.methods) == 1:
         return leaders[tasks[0]]
@@ -60,7 +76,7 @@ def _the_best(grid: Grid, tasks: list[str], leaders: dict[str, str]) -> str:
 
 def _not_above_chance(grid: Grid, task: str, method: str) -> bool:
     chance = grid.estimates(task, method).chance.get(grid.metric)
-    return chance is not None and sign(grid.metric) * (grid.cells[task, method].mean[grid.metric] - chance) <= 0
+    return chance is not None and grid.sign(grid.metric) * (grid.cells[task, method].mean[grid.metric] - chance) <= 0
 
 
 def _missed_targets(grid: Grid) -> list[str]:

@@ -79,12 +79,23 @@ def images(samples: Recorded) -> Chart:
 
 def projection(projections: Recorded) -> Chart:
     """Real and synthetic rows in two dimensions, a panel for each method."""
-    tables = {method: pd.DataFrame(folds[0]).astype({"label": "str"}) for method, folds in projections.items()}
+    columns = ["x", "y", "label", "synthetic"]
+    tables = {
+        method: pd.DataFrame(folds[0], columns=columns).astype({"label": "str"})
+        for method, folds in projections.items()
+    }
+    features = next(iter(projections.values()))[0].get("features")  # if the table has just two
     labels = list(pd.concat(tables.values()).query("~synthetic")["label"].value_counts().index[:MOST_CLASSES])
     keys = [*(short(label, 24) for label in labels), "synthetic"]
-    sheet = Sheet(len(tables), 3, (2.85, 2.5), left=0.2, gap=0.3, below=0.1, keys=keys)
+    if features:
+        sheet = Sheet(len(tables), 3, (2.4, 2.3), keys=keys)
+    else:
+        sheet = Sheet(len(tables), 3, (2.85, 2.5), left=0.2, gap=0.3, below=0.1, keys=keys)
     for axes, (method, table) in zip(sheet.panels, tables.items(), strict=True):
-        axes.set(title=short(method), xticks=[], yticks=[])
+        if features:
+            sheet.label(axes, method, short(features[0], 30), short(features[1], 30))
+        else:
+            axes.set(title=short(method), xticks=[], yticks=[])
         for place, label in enumerate(labels):
             for synthetic, marker, alpha in [(True, "+", 0.45), (False, ".", 0.9)]:
                 rows = table[(table["label"] == label) & (table["synthetic"] == synthetic)]
@@ -92,9 +103,8 @@ def projection(projections: Recorded) -> Chart:
                 axes.plot(rows["x"], rows["y"], marker, markersize=4, color=color(place), alpha=alpha)
     dots = [Line2D([], [], color=color(place), marker="o", markersize=4, ls="") for place in range(len(labels))]
     sheet.legend([*dots, Line2D([], [], color=FAINT, marker="+", ls="")])
-    caption = (
-        f"Real (dots) and synthetic rows (crosses) of the first fold in two dimensions, up to {MOST_POINTS} a kind."
-    )
+    view = "in the table's own units" if features else "along the first two principal components"
+    caption = f"Real (dots) and synthetic rows (crosses) of the first fold {view}, up to {MOST_POINTS} a kind."
     return Chart("projection", caption, sheet.figure)
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from skewlab.report.table import Entry, Table
 
-# What fits on a page of an article.
-MOST_ROWS, MOST_COLUMNS = 45, 7
+MOST_ROWS = 45  # what fits on a page of an article
+MOST_WAITING = 16  # LaTeX holds only so many tables that wait for a place
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -66,12 +66,13 @@ def latex(tables: Sequence[Table]) -> str:
     parts = []
     for table in tables:
         caption = table.caption
-        for columns in _even_parts(range(table.labels, len(table.header)), MOST_COLUMNS):
-            for rows in _even_parts(range(len(table.rows)), MOST_ROWS):
+        for columns in _even_parts(range(table.labels, len(table.header)), table.most_columns):
+            for rows in _even_parts(range(len(table.rows) + len(table.footer)), MOST_ROWS):
                 parts.append(_latex_table(table, caption, rows, [*range(table.labels), *columns]))
                 caption = f"{table.title}, continued."
-    # LaTeX holds only so many tables that wait for a place.
-    return _LATEX_HEAD + "".join(part + "\\clearpage\n" * (place % 16 == 15) for place, part in enumerate(parts))
+                if len(parts) % MOST_WAITING == 0:
+                    parts[-1] += "\\clearpage\n"
+    return _LATEX_HEAD + "".join(parts)
 
 
 def frame(table: Table) -> pd.DataFrame:
@@ -127,7 +128,7 @@ def _latex_table(table: Table, caption: str, rows: range, columns: list[int]) ->
     def lines(entries: list[list[Entry]]) -> str:
         return "\n".join(" & ".join(_latex_entry(row[place]) for place in columns) + r" \\" for row in entries)
 
-    footer = table.footer if rows.stop == len(table.rows) else []
+    footer = [table.footer[row - len(table.rows)] for row in rows if row >= len(table.rows)]
     blocks = [[list(map(Entry, table.header))], table.rows[rows.start : rows.stop], footer]
     alignment = "".join("l" if place < table.labels else "c" for place in columns)
     return _LATEX_TABLE % (_latex_text(caption), alignment, "\n\\midrule\n".join(map(lines, filter(None, blocks))))

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.errors import Refusal
-from skewlab.evaluation.grid import data_name
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.methods import identify
 from skewlab.evaluation.record import RUN_COLUMNS, SCORES, Record, RunRecord
@@ -39,7 +38,7 @@ def merge(records: Sequence[Record]) -> Record:
                 raise Refusal(f"The folders hold different results for {identity.describe()}. {_APART}")
         for run in record.runs:
             identity = replace(run.identity, dataset=names.get(run.identity.dataset, run.identity.dataset))
-            details = {**run.details, "dataset": names.get(data_name(run), data_name(run))}
+            details = {**run.details, "dataset": names.get(run.data_name, run.data_name)}
             runs.setdefault(identity, replace(run, identity=identity, details=details))
     first = records[0]
     if len(results) == len(first.results.drop_duplicates(RUN_COLUMNS)):
@@ -58,9 +57,20 @@ def merge(records: Sequence[Record]) -> Record:
             for library in about.get("versions", {})
         },
         "datasets": datasets,
+        "names": {key: name for about in reversed(abouts) for key, name in about.get("names", {}).items()},
+        "own_scores": _own_scores(abouts),
     }
     moved = [replace(run, folder=_folder(number, run.identity)) for number, run in enumerate(runs.values())]
     return Record(pd.concat(results.values(), ignore_index=True), moved, about)
+
+
+def _own_scores(abouts: list[dict[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for about in abouts:
+        for name, described in about.get("own_scores", {}).items():
+            if found.setdefault(name, described) != described:
+                raise Refusal(f'The folders hold different scores under the name "{name}". {_APART}')
+    return found
 
 
 def _enter(name: str, about: dict[str, Any], datasets: dict[str, Any]) -> str:
@@ -93,7 +103,7 @@ def _check_folds(runs: dict[RunIdentity, RunRecord]) -> None:
             continue
         task, rows = identify(run.identity)[0], run.predictions["row"].to_numpy(dtype=np.int64)
         for fold, indices in run.predictions.groupby(["repeat", "fold"]).indices.items():
-            digest = hash((data_name(run), np.sort(rows[indices]).tobytes()))
+            digest = hash((run.data_name, np.sort(rows[indices]).tobytes()))
             known, other = seen.setdefault((task, identity.seed, fold), (digest, identity))
             if known != digest:
                 raise Refusal(f"{other.describe()} and {identity.describe()} were tested on different folds. {_APART}")

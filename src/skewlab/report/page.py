@@ -9,8 +9,10 @@ from skewlab.report import score_figures
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
 from skewlab.report.canvas import Chart, add_heading, house_style, pdf
+from skewlab.report.descriptive import dataset_table, times_table
 from skewlab.report.sections import FEW_TASKS, Section, section
-from skewlab.report.significance import friedman_table, threshold_tables
+from skewlab.report.sensitivity_figure import sensitivity_chart
+from skewlab.report.significance import friedman_table, rank_table, threshold_tables
 from skewlab.report.summary import MAIN_SCORES, interval_table, runs_table
 from skewlab.report.table import Entry, Table, number
 from skewlab.report.wording import count, listing, score_name
@@ -31,15 +33,21 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
     with house_style():
         sections = [section(grid, task) for task in grid.tasks]
         boxes, diagrams = _box_plots(grid), _diagrams(analysis)
-        files = _by_file([*boxes, *diagrams], sections)
+        curves = [sensitivity_chart(grid, key, found) for key, found in analysis.sensitivities.items()]
+        if len(curves) > 1:
+            for page_number, chart in enumerate(curves, 1):
+                chart.page = page_number
+        files = _by_file([*boxes, *diagrams, *curves], sections)
         page = templates.get_template("page.html").render(
             title=listing(list(dict.fromkeys(task for task, _ in grid.cells)), 4),
             size=f"{count(len(grid.tasks), 'data set')}, {count(len(grid.methods), 'method')}",
             metric=score_name(grid, grid.metric),
             answer=opening(analysis),
             scores=_score_tables(analysis),
+            descriptive=[dataset_table(grid), times_table(grid)] if analysis.is_sweep else [],
             boxes=boxes,
             diagrams=diagrams,
+            sensitivities=curves,
             tests=_test_tables(analysis),
             notes=_notes(grid),
             sections=sections,
@@ -52,7 +60,9 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
 
 def _by_file(overall: list[Chart], sections: list[Section]) -> dict[str, list[Chart]]:
     """The pages of each PDF; where there are several data sets, their charts get a page number and a heading."""
-    files = defaultdict(list, {chart.file: [chart] for chart in overall})
+    files = defaultdict(list)
+    for chart in overall:
+        files[chart.file].append(chart)
     for one in sections:
         for chart in one.charts.values():
             files[chart.file].append(chart)
@@ -73,10 +83,15 @@ def _box_plots(grid: Grid) -> list[Chart]:
 
 
 def _diagrams(analysis: Analysis) -> list[Chart]:
-    if len(analysis.grid.tasks) < 2 or not analysis.scores:
-        return []
-    ranking = analysis.rankings[analysis.grid.metric]
-    return [score_figures.critical_difference(ranking, analysis.grid.metric)] if ranking.critical_difference > 0 else []
+    """A critical-difference diagram for each group of methods."""
+    metric, charts = analysis.grid.metric, []
+    for within, ranking in analysis.rankings.get(metric, {}).items():
+        if ranking.critical_difference > 0:
+            charts.append(score_figures.critical_difference(ranking, metric, within, analysis.groups[within].members))
+            if len(analysis.groups) > 1:
+                charts[-1].page = len(charts)
+                add_heading(charts[-1], within)
+    return charts
 
 
 def _score_tables(analysis: Analysis) -> dict[str, list[Table]]:
@@ -99,10 +114,11 @@ def _test_tables(analysis: Analysis) -> dict[str, list[Table]]:
     if len(grid.methods) < 2 or not grid.scores:
         return {"open": [], "thresholds": [], "folded": []}
     first, *others = analysis.test_tables.values()
+    friedman = friedman_table(grid, analysis.groups, analysis.rankings)
     return {
-        "open": first,
+        "open": rank_table(grid, analysis.groups, analysis.rankings[grid.metric], grid.metric) + first,
         "thresholds": threshold_tables(grid, analysis.threshold_comparisons),
-        "folded": friedman_table(grid, analysis.rankings) + [table for tables in others for table in tables],
+        "folded": friedman + [table for tables in others for table in tables],
     }
 
 
@@ -119,5 +135,7 @@ def _notes(grid: Grid) -> Table:
         [*map(Entry, words), Entry("") if words[2] == "skipped" else number(folds, "d")]
         for *words, folds in notes[:MOST_NOTES]
     ]
-    caption = f"The first {MOST_NOTES} of {len(notes):,} notes; results.csv has them all." * (len(notes) > MOST_NOTES)
+    caption = ""
+    if len(notes) > MOST_NOTES:
+        caption = f"The first {MOST_NOTES} of {len(notes):,} notes; results.csv has them all."
     return Table("Notes on folds", caption, ["Data set", "Method", "Status", "Note", "Folds"], rows, labels=4)

@@ -13,7 +13,7 @@ from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import LEVEL
 from skewlab.evaluation.ranking import Ranking
 from skewlab.report.canvas import COLORS, FAINT, INK, WIDTH, Chart, Sheet, color, name_rows, short, text_width
-from skewlab.report.wording import SCORE_NAMES, sentences
+from skewlab.report.wording import SCORE_NAMES
 
 Line = list[tuple[float, float]]
 
@@ -53,10 +53,10 @@ def _boxes(axes: Axes, scores: np.ndarray, best: list[bool]) -> None:
     axes.plot(*np.reshape(outliers, (-1, 2)).T, ".", color=FAINT, markersize=3)
 
 
-def critical_difference(ranking: Ranking, score: str) -> Chart:
+def critical_difference(ranking: Ranking, score: str, within: str, members: dict[str, str]) -> Chart:
     """The diagram of Demšar (2006): methods along their mean rank, joined where the test cannot tell them apart."""
     ranks, reach = ranking.by_family, ranking.critical_difference
-    names = [f"{short(method, 44)} ({rank:.2f})" for method, rank in ranks.items()]
+    names = [f"{short(members[str(method)], 44)} ({rank:.2f})" for method, rank in ranks.items()]
     groups = joined(ranks.to_numpy(), reach if ranking.p < LEVEL else np.inf)
     count, half, top = len(ranks), (len(ranks) + 1) // 2, 0.5 * len(groups) + 0.9
     margin, depth = text_width(names) + 0.3, top + half
@@ -79,8 +79,9 @@ def critical_difference(ranking: Ranking, score: str) -> Chart:
     axes.plot([1, 1 + reach], [-1.7, -1.7], color=INK, marker="|", linewidth=1, clip_on=False)
     axes.text(1 + reach / 2, -1.9, f"CD = {reach:.2f}", ha="center", va="bottom")
     caption = (
-        f"Mean rank in {SCORE_NAMES[score]}, a family counted once; 1 is best. A bar joins methods that cannot be told "
-        f"apart at the {LEVEL} level (Friedman's test, p = {ranking.p:.2g}, then Nemenyi's critical difference)."
+        f"Mean rank in {SCORE_NAMES[score]} within {within}, a family counted once; 1 is best. A bar joins methods "
+        f"that cannot be told apart at the {LEVEL} level (Friedman's test, p = {ranking.p:.2g}, then Nemenyi's "
+        "critical difference)."
     )
     return Chart(f"critical_difference_{score}", caption, sheet.figure)
 
@@ -118,11 +119,10 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
         if calibrated:
             sheet.panels[2].plot(*points, marker="o", markersize=3, **style)
     sheet.legend(handles)
-    caption = sentences(
-        "ROC and precision-recall curves, averaged over the test folds"
-        + ("." if positive is not None else " and over each class against the rest."),
-        "Calibration pools the test rows: on the dotted line, a probability means what it says." * calibrated,
-    )
+    caption = "ROC and precision-recall curves, averaged over the test folds"
+    caption += "." if positive is not None else " and over each class against the rest."
+    if calibrated:
+        caption += " Calibration pools the test rows: on the dotted line, a probability means what it says."
     return Chart("curves", caption, sheet.figure)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from skewlab.evaluation.comparisons import NO_RESAMPLER, choose_reference
 from skewlab.evaluation.curves import confusion
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.evaluation.ranking import against_leader
@@ -74,7 +75,8 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section) -> Iter
     palette = list(grid.methods) if len(grid.methods) <= len(COLORS) else drawn
     colors = [palette.index(method) for method in drawn]
     chart = score_figures.curves({method: tables[method] for method in drawn}, colors, made.about.get("positive"))
-    chart.caption += f" The best {len(drawn)} of {len(tables)} methods are drawn." * (len(drawn) < len(tables))
+    if len(drawn) < len(tables):
+        chart.caption += f" The best {len(drawn)} of {len(tables)} methods are drawn."
     yield chart
     counted = list(tables) if len(made.classes) <= MOST_CLASSES_FOR_ALL else drawn[:1]
     made.matrices = {method: confusion(tables[method], made.classes) for method in counted}
@@ -88,6 +90,8 @@ def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Ch
             made.drop = how_to_drop(cells[method].runs[0], falls.index[0])
             yield fit_figures.importance(method, falls)
     labelled = {method: cell for method, cell in cells.items() if grid.methods[method].label}
+    side, name, _ = choose_reference(grid)
+    references = {method: cell for method, cell in cells.items() if getattr(grid.methods[method], side) == name}
     drawers = {
         "history": fit_figures.training,
         "images": fit_figures.images,
@@ -97,7 +101,7 @@ def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Ch
     }
     for key, draw in drawers.items():
         best = _recorded(cells, key, most=MOST_DETAILED if len(grid.tasks) <= FEW_TASKS else 1)
-        if recorded := best | _recorded(labelled, key, most=1):
+        if recorded := _recorded(references, key, most=1) | best | _recorded(labelled, key, most=1):
             yield draw(recorded)
 
 
@@ -123,7 +127,10 @@ def _facts(cells: dict[str, Cell]) -> Table:
     for method, cell in cells.items():
         facts = defaultdict(list)
         for fold in cell.folds:
-            for name, value in _scalars({part: fold.get(part) for part in ("resampler", "model")}):
+            recorded = {part: fold.get(part) for part in ("resampler", "model")}
+            if cell.identity["resampler"] != NO_RESAMPLER:
+                recorded["rows after resampling"] = fold.get("resampled_counts")
+            for name, value in _scalars(recorded):
                 facts[name].append(value)
         rows += [[Entry(method), Entry(name), Entry(_over_folds(values))] for name, values in facts.items()]
     caption = "Numbers that differ between the folds are given as their mean and range."
@@ -146,7 +153,7 @@ def _over_folds(values: list[Any]) -> str:
     distinct = list(dict.fromkeys(map(_plain, values)))
     if len(distinct) > 1 and all(type(value) in (int, float) or isinstance(value, np.number) for value in values):
         return f"{_plain(np.mean(values))} ({_plain(min(values))} to {_plain(max(values))})"
-    return "; ".join(distinct[:3]) + "; …" * (len(distinct) > 3)
+    return "; ".join([*distinct[:3], "…"] if len(distinct) > 3 else distinct)
 
 
 def _plain(value: Any) -> str:

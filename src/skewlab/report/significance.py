@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from skewlab.evaluation.comparisons import Comparison, choose_reference
+from skewlab.evaluation.comparisons import Comparison, Group, choose_reference
 from skewlab.evaluation.grid import Grid
+from skewlab.evaluation.intervals import score_range
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
 from skewlab.evaluation.ranking import Ranking
+from skewlab.evaluation.record import SCORES
 from skewlab.report.table import Entry, Table, number, p_value
 from skewlab.report.wording import SCORE_NAMES, macro_note, protocol, sentences
 
@@ -35,6 +37,7 @@ def reference_tables(grid: Grid, comparisons: list[Comparison], score: str) -> l
     if not (chosen := [one for one in comparisons if one.score == score]):
         return []
     _, name, reason = choose_reference(grid)
+    name = grid.names.get(name, name)
     opening = f"{SCORE_NAMES[score]}: the reference A ({name}, {reason}) against each rival B."
     holm = "Holm's correction runs over the rows with the same Within"
     return _tables(grid, chosen, f"{SCORE_NAMES[score]} against {name}", opening, holm, with_score=False)
@@ -50,29 +53,58 @@ def threshold_tables(grid: Grid, comparisons: list[Comparison]) -> list[Table]:
     return _tables(grid, comparisons, "Moving the threshold against resampling", opening, holm, with_score=True)
 
 
-def friedman_table(grid: Grid, rankings: dict[str, Ranking]) -> list[Table]:
-    """Friedman's test for each score that has enough families and methods; no table if none has."""
+def friedman_table(grid: Grid, groups: dict[str, Group], rankings: dict[str, dict[str, Ranking]]) -> list[Table]:
+    """Friedman's test for each score and group that has enough families and methods; no table if none has."""
     rows = [
         [
-            Entry(SCORE_NAMES[score]),
-            Entry(ranking.by_family.index[0]),
+            *map(Entry, [SCORE_NAMES[score], within, groups[within].members[ranking.by_family.index[0]]]),
             number(len(ranking.by_family), "d"),
             number(ranking.families, "d"),
             number(ranking.statistic, ".2f"),
             p_value(ranking.p, ranking.p < LEVEL),
+            number(ranking.f_statistic, ".2f"),
+            p_value(ranking.f_p, ranking.f_p < LEVEL),
             number(ranking.critical_difference, ".2f"),
         ]
-        for score, ranking in rankings.items()
+        for score, by_group in rankings.items()
+        for within, ranking in by_group.items()
         if not np.isnan(ranking.p)
     ]
     caption = sentences(
-        "Friedman's test that all methods rank alike, a family of related data sets counted once, and Nemenyi's "
-        f"critical difference (CD) in mean rank at the {LEVEL} level.",
+        "Friedman's test that the methods with the same Within rank alike, corrected for ties, a family of related "
+        "data sets counted once; Iman and Davenport's F; and Nemenyi's critical difference (CD) in mean rank at the "
+        f"{LEVEL} level.",
         macro_note(grid, rankings),
-        protocol(grid, grid.tasks),
+        protocol(grid),
     )
-    header = ["Score", "Best mean rank", "Methods", "Families", "Chi-square", "p", "CD"]
-    return [Table("Friedman's test", caption, header, rows, labels=2)] if rows else []
+    header = ["Score", "Within", "Best mean rank", "Methods", "Families", "Chi-square", "p", "F", "p of F", "CD"]
+    return [Table("Friedman's test", caption, header, rows, labels=3)] if rows else []
+
+
+def rank_table(grid: Grid, groups: dict[str, Group], rankings: dict[str, Ranking], score: str) -> list[Table]:
+    """One score's mean ranks within each group, with Holm's test against the reference; no table on one data set."""
+    rows = []
+    for within, ranking in rankings.items():
+        members, reference = groups[within]
+        if len(ranking.tasks) < 2:
+            continue
+        tests = ranking.against(reference)
+        for method, mean_rank in ranking.by_family.items():
+            z, p, p_holm = tests.get(str(method), (np.nan, np.nan, np.nan))
+            figures = [number(z, "+.3f"), p_value(p), p_value(p_holm, ranking.p < LEVEL and p_holm < LEVEL)]
+            if method == reference:
+                figures = [Entry("reference"), Entry(""), Entry("")]
+            rows.append([Entry(within), Entry(members[str(method)]), number(mean_rank), *figures])
+    name = SCORE_NAMES[score]
+    caption = sentences(
+        f"Mean rank in {name} among the methods with the same Within, a family of related data sets counted once; 1 is "
+        "best. z is positive where a method ranks behind the reference. Holm's correction runs over the same Within; "
+        f"bold is below {LEVEL} where Friedman's p is too. It needs three methods and {FEWEST_FAMILIES} families.",
+        macro_note(grid, [score]),
+        protocol(grid),
+    )
+    header = ["Within", "Method", "Mean rank", "z", "p", "Holm p"]
+    return [Table(f"Mean ranks in {name}", caption, header, rows, labels=2)] if rows else []
 
 
 def _tables(
@@ -84,14 +116,15 @@ def _tables(
         if rows := [_row(grid, one)[first:] for one in comparisons if bool(one.task) == on_one]:
             labels = ["Score", "Within", "A", "B"][first:]
             header = [*labels, "A's lead", *middle, "Wins/ties/losses", "p", "Holm p", "Better"]
-            caption = sentences(opening, test, f"{holm}; bold is below {LEVEL}.", macro, protocol(grid, grid.tasks))
+            caption = sentences(opening, test, f"{holm}; bold is below {LEVEL}.", macro, protocol(grid))
             scope = "" if len(grid.tasks) == 1 else ", on each data set" if on_one else ", across data sets"
             tables.append(Table(title + scope, caption, header, rows, len(labels)))
     return tables
 
 
 def _row(grid: Grid, one: Comparison) -> list[Entry]:
-    widest = 2 if one.score in ("mcc", "brier") else 1  # that two scores can differ by
+    least, most = score_range(one.score, None) if one.score in SCORES else (-np.inf, np.inf)
+    widest = most - least  # that two scores can differ by
     middle = [number(bound, "+.3f") for bound in np.clip([one.low, one.high], -widest, widest)]
     better = (one.pair.a if one.first_leads else one.pair.b) if one.significant else "cannot tell"
     return [

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from skewlab.evaluation.grid import Cell, Grid, sign
-from skewlab.evaluation.ranking import Ranking
-from skewlab.evaluation.record import RUN_COLUMNS, SCORES, Record
+from skewlab.evaluation.comparisons import ALL, choose_reference
+from skewlab.evaluation.grid import Cell, Grid
+from skewlab.evaluation.ranking import Ranking, rank
+from skewlab.evaluation.record import RUN_COLUMNS, Record
 from skewlab.report.table import Entry, Table, number
 from skewlab.report.wording import SCORE_NAMES, count, legend, listing, macro_note, marks, protocol, sentences
 
@@ -31,18 +32,19 @@ def summary_frame(grid: Grid) -> pd.DataFrame:
             "failed": len(cell.failed),
             "fell_back": cell.fell_back,
             "mark": marks(cell),
-            **{f"{score}_mean": cell.mean[score] for score in SCORES},
-            **{f"{score}_std": cell.std[score] for score in SCORES},
+            **{f"{score}_mean": cell.mean[score] for score in grid.all_scores},
+            **{f"{score}_std": cell.std[score] for score in grid.all_scores},
         }
         for cell in grid.cells.values()
     ]
-    scores = [f"{score}_{moment}" for score in SCORES for moment in ("mean", "std")]
+    scores = [f"{score}_{moment}" for score in grid.all_scores for moment in ("mean", "std")]
     return pd.DataFrame(rows, columns=[*RUN_COLUMNS, "status", "folds", "failed", "fell_back", "mark", *scores])
 
 
 def runs_table(grid: Grid, scores: list[str] | None = None) -> Table:
-    """A row for each run and a column for each score; by default the metric and the main scores."""
-    scores = scores or [score for score in dict.fromkeys([grid.metric, *MAIN_SCORES]) if score in grid.scores]
+    """A row for each run and a column for each score; by default the metric, the main and the user's own scores."""
+    own = grid.about.get("own_scores", {})
+    scores = scores or [score for score in dict.fromkeys([grid.metric, *MAIN_SCORES, *own]) if score in grid.scores]
     scores = scores or [grid.metric]
     best = {score: grid.best(score) for score in scores}
     tasks = list(dict.fromkeys(task for task, _ in grid.cells))
@@ -55,26 +57,29 @@ def runs_table(grid: Grid, scores: list[str] | None = None) -> Table:
     return Table("Scores", _caption(grid, "Mean", rows, scores), header, rows, labels=2)
 
 
-def score_table(grid: Grid, score: str, ranking: Ranking) -> Table:
-    """One score as papers print it: data sets down, methods across, mean rank below."""
+def score_table(grid: Grid, score: str, rankings: dict[str, Ranking]) -> Table:
+    """One score as papers print it: data sets down, methods across, and mean ranks below, also of each group."""
     best = grid.best(score)
     rows = [
         [Entry(task), *(_entry(grid.cells.get((task, name)), score, (task, name) in best) for name in grid.methods)]
         for task in grid.tasks
     ]
-    ranks, remark = {}, ""
-    if len(ranking.by_task) > 1:
-        ranks["Mean rank"] = ranking.by_task
-        if ranking.families < len(ranking.tasks):
-            ranks[f"Mean rank, {count(ranking.families, 'family', 'families')}"] = ranking.by_family
-        if left_out := [task for task in grid.tasks if task not in ranking.tasks]:
-            remark = f"The ranks leave out {listing(left_out)}, where not every method can be compared."
-    footer = [
-        [Entry(label), *(number(of.get(name, np.nan), ".2f", of.get(name) == of.min()) for name in grid.methods)]
-        for label, of in ranks.items()
-    ]
+    overall = rank(grid, score)
+    scopes = {"Mean rank": [overall]}
+    if len(rankings) > 1:
+        shared = "model" if choose_reference(grid).side == "resampler" else "resampler"
+        scopes[f"Mean rank within {shared}"] = [ranking for within, ranking in rankings.items() if within != ALL]
+    footer, remark = [], ""
+    for label, scope in scopes.items():
+        if ranked := [ranking for ranking in scope if len(ranking.by_task) > 1]:
+            footer.append(_rank_row(grid, label, [ranking.by_task for ranking in ranked]))
+            if overall.families < len(overall.tasks):
+                by_family = f"{label}, {count(overall.families, 'family', 'families')}"
+                footer.append(_rank_row(grid, by_family, [ranking.by_family for ranking in ranked]))
+    if footer and (left_out := [task for task in grid.tasks if task not in overall.tasks]):
+        remark = f"The ranks leave out {listing(left_out)}, where not every method can be compared."
     name = SCORE_NAMES[score]
-    direction = " (lower is better)" if sign(score) < 0 else ""
+    direction = " (lower is better)" if grid.sign(score) < 0 else ""
     caption = _caption(grid, f"{name}{direction}: mean", rows, [score])
     return Table(name, sentences(caption, remark), ["Data set", *grid.methods], rows, footer=footer)
 
@@ -99,6 +104,14 @@ def interval_table(grid: Grid) -> Table:
     return Table("Intervals", caption, header, rows, labels=3)
 
 
+def _rank_row(grid: Grid, label: str, groups: list[pd.Series]) -> list[Entry]:
+    entries = {}
+    for ranks in groups:
+        lowest = ranks.iloc[0]
+        entries |= {method: number(value, ".2f", value == lowest) for method, value in ranks.items()}
+    return [Entry(label), *(entries.get(method, Entry("n/a")) for method in grid.methods)]
+
+
 def _entry(cell: Cell | None, score: str, bold: bool = False) -> Entry:
     if cell is None:
         return Entry("not run")
@@ -116,6 +129,6 @@ def _caption(grid: Grid, opening: str, rows: list[list[Entry]], scores: list[str
     return sentences(
         f"{opening}{spread} over the test folds{best}.",
         macro_note(grid, scores),
-        protocol(grid, grid.tasks),
+        protocol(grid),
         legend(entry.mark for entry in entries),
     )

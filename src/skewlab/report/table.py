@@ -25,7 +25,10 @@ class Entry:
 
 @dataclass
 class Table:
-    """Rows of entries under a header. The first `labels` columns name a row; `footer` goes below a rule."""
+    """Rows of entries under a header. The first `labels` columns name a row; `footer` goes below a rule.
+
+    In LaTeX, a table with more than `most_columns` columns of numbers continues in another.
+    """
 
     title: str
     caption: str
@@ -33,6 +36,7 @@ class Table:
     rows: list[list[Entry]]
     labels: int = 1
     footer: list[list[Entry]] = field(default_factory=list)
+    most_columns: int = 7
 
 
 def number(value: float, style: str = ".3f", bold: bool = False) -> Entry:

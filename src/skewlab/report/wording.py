@@ -1,30 +1,41 @@
 """The names of the scores, the marks on cells, and the words for a protocol."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from skewlab.evaluation.grid import NO_FOLD, Cell, Grid
 
-SCORE_NAMES = {
-    "f1": "F1",
-    "gmean": "G-mean",
-    "auc": "AUC",
-    "pr_auc": "PR-AUC",
-    "precision": "Precision",
-    "recall": "Recall",
-    "specificity": "Specificity",
-    "balanced_accuracy": "Balanced accuracy",
-    "accuracy": "Accuracy",
-    "mcc": "MCC",
-    "brier": "Brier score",
-    "f1_tuned": "Tuned F1",
-    "gmean_tuned": "Tuned G-mean",
-}
-MACRO_AVERAGES = {"f1", "auc", "pr_auc", "precision", "recall", "specificity", "f1_tuned"}
+
+class ScoreNames(dict[str, str]):
+    """The printed name of each score. A user's own score goes by the name of its function."""
+
+    def __missing__(self, score: str) -> str:
+        return score
+
+
+SCORE_NAMES = ScoreNames(
+    f1="F1",
+    gmean="G-mean",
+    auc="AUC",
+    pr_auc="PR-AUC",
+    precision="Precision",
+    recall="Recall",
+    specificity="Specificity",
+    balanced_accuracy="Balanced accuracy",
+    accuracy="Accuracy",
+    mcc="MCC",
+    brier="Brier score",
+    f1_tuned="Tuned F1",
+    gmean_tuned="Tuned G-mean",
+    kappa="Kappa",
+    iba="IBA",
+)
+MACRO_AVERAGES = {"f1", "auc", "pr_auc", "precision", "recall", "specificity", "f1_tuned", "iba"}
 FAILED, FELL_BACK, UNDEFINED = "†", "‡", "§"
 MARKS = {
     FAILED: "A fold failed: the mean is of the others, and is not ranked against methods that finished that fold.",
-    FELL_BACK: "The sampler fell back or did nothing in at least one fold.",
+    FELL_BACK: "The sampler fell back, did nothing or left a rare class untouched in at least one fold.",
     UNDEFINED: "The score is undefined in some folds: the mean is of the others.",
 }
 
@@ -79,10 +90,11 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def protocol(grid: Grid, tasks: Iterable[str]) -> str:
+@lru_cache(maxsize=1)  # nearly every caption has it
+def protocol(grid: Grid) -> str:
     """How the tasks were split, and the settings that all methods share."""
     by_words: dict[str, list[str]] = {}
-    for task in tasks:
+    for task in grid.tasks:
         by_words.setdefault(_split_words(grid, task), []).append(task)
     parts = [words + (f" for {listing(names, 4)}" if len(by_words) > 1 else "") for words, names in by_words.items()]
     settings = [set(method.settings) for method in grid.methods.values()]

@@ -1,5 +1,6 @@
 """Write a record's tables, figures and page into its folder."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -9,17 +10,19 @@ from skewlab.files.ownership import check_replaceable, recorded_files, remove_ow
 from skewlab.files.writing import Files, write_files
 from skewlab.report import formats
 from skewlab.report.analysis import Analysis
-from skewlab.report.significance import friedman_table, significance_frame, threshold_tables
+from skewlab.report.descriptive import dataset_table, sensitivity_table, times_table
+from skewlab.report.significance import friedman_table, rank_table, significance_frame, threshold_tables
 from skewlab.report.summary import interval_table, runs_table, summary_frame
 from skewlab.report.table import Table
 
 TOP_FILES = ["summary.csv", "summary.md", "summary.tex", "significance.csv", "report.html"]
-TABLES = ["intervals", "thresholds", "friedman", "datasets", "times", *SCORES, *(f"tests_{score}" for score in SCORES)]
+TABLES = ["intervals", "thresholds", "friedman", "datasets", "times", "sensitivity"]
 
 
-def check_report_files(out: Path) -> None:
+def check_report_files(out: Path, own_scores: Sequence[str] = ()) -> None:
     """Refuse, before any work, a folder in which the report would replace a file that is not skewlab's own."""
-    tables = [out / "tables" / f"{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex")]
+    names = [*TABLES, *(kind + score for score in [*SCORES, *own_scores] for kind in ("", "tests_", "ranks_"))]
+    tables = [out / "tables" / f"{name}.{suffix}" for name in names for suffix in ("csv", "md", "tex")]
     check_replaceable([*_report_files(out), *tables], RESULTS)
 
 
@@ -50,8 +53,14 @@ def _table_files(analysis: Analysis) -> Files:
         for score, table in analysis.score_tables.items():
             files |= _in_all_formats(score, [table])
             files |= _in_all_formats(f"tests_{score}", analysis.test_tables[score])
+            files |= _in_all_formats(
+                f"ranks_{score}", rank_table(grid, analysis.groups, analysis.rankings[score], score)
+            )
         files |= _in_all_formats("thresholds", threshold_tables(grid, analysis.threshold_comparisons))
-        files |= _in_all_formats("friedman", friedman_table(grid, analysis.rankings))
+        files |= _in_all_formats("friedman", friedman_table(grid, analysis.groups, analysis.rankings))
+        files |= _in_all_formats("datasets", [dataset_table(grid)])
+        files |= _in_all_formats("times", [times_table(grid)])
+        files |= _in_all_formats("sensitivity", sensitivity_table(grid, analysis.sensitivities))
     return files
 
 

@@ -112,7 +112,7 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
 
 
 def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, shared: dict[Any, Any] | None) -> FoldResult:
-    dataset, start = task.problem.dataset, time.perf_counter()
+    dataset = task.problem.dataset
     train, codes, notes = task.problem.training_rows(task.fold)
     pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]
     pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
@@ -125,9 +125,10 @@ def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, shared: di
         result = FoldResult(
             "ok", details=_details(pipeline) | {"train_rows": len(train), "threads": threads, "explained": job.explain}
         )
+        result.details["seconds"] = dict(pipeline.seconds_)
         if task.fold:
             notes += _test(pipeline, task.problem, task.fold, result)
-        result.note, result.seconds = " ".join(dict.fromkeys(notes)), time.perf_counter() - start
+        result.note, result.seconds = " ".join(dict.fromkeys(notes)), sum(result.details["seconds"].values())
         if task.fold and job.explain:
             _explain(pipeline, task.problem, task.fold, job.config["seed"], result)
     if job.save_to:
@@ -147,7 +148,9 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, result: FoldRe
         wide[:, places] = columns
         return wide
 
-    scores = pipeline.predict_scores(problem.dataset.features.iloc[fold.test])
+    rows, start = problem.dataset.features.iloc[fold.test], time.perf_counter()
+    scores = pipeline.predict_scores(rows)
+    result.details["seconds"]["predicting"] = time.perf_counter() - start
     arrays = result.arrays = {"scores": widened(scores)}
     decisions = {}
     if pipeline.calibration_:

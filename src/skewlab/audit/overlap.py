@@ -1,0 +1,32 @@
+"""How far the smallest class is mixed with the others, in the measures that papers list beside their data sets."""
+
+import numpy as np
+
+from skewlab.columns.coding import Coder
+from skewlab.columns.vectors import Vectoriser
+from skewlab.data.dataset import Dataset
+from skewlab.numerics.neighbours import Neighbours
+
+NEIGHBOURS = 5
+MOST_QUERIES = 2000  # rows of the smallest class; a sample of so many gives each share within two points
+# How many of a row's neighbours are of its own class (Napierala and Stefanowski, 2016).
+ROW_TYPES = {"safe": (4, 5), "borderline": (2, 3), "rare": (1,), "outlier": (0,)}
+
+
+def overlap(dataset: Dataset) -> dict[str, float]:
+    """The share of each of `ROW_TYPES`, `neighbour_error` and `fisher_ratio`, on z-scores and one-hot codes."""
+    rows = Coder.fit(dataset.features).encode(dataset.features)
+    points = Vectoriser.fit(rows).encode(rows)
+    if len(points) <= NEIGHBOURS or not points.shape[1]:
+        return {}
+    classes, counts = np.unique(dataset.labels, return_counts=True)
+    is_minority = dataset.labels == classes[counts.argmin()]
+    queries = np.random.default_rng(0).permutation(np.flatnonzero(is_minority))[:MOST_QUERIES]
+    nearest = Neighbours(algorithm="brute").fit(points).kneighbors(points[queries], NEIGHBOURS + 1, False)
+    is_other = nearest != queries[:, None]
+    is_other[is_other.all(axis=1), -1] = False  # copies of the row came before the row itself
+    alike = is_minority[nearest[is_other]].reshape(-1, NEIGHBOURS)
+    found = {kind: float(np.isin(alike.sum(axis=1), own).mean()) for kind, own in ROW_TYPES.items()}
+    minority, others = points[is_minority], points[~is_minority]
+    ratios = (minority.mean(axis=0) - others.mean(axis=0)) ** 2 / (minority.var(axis=0) + others.var(axis=0)).clip(1e-9)
+    return found | {"neighbour_error": float(1 - alike[:, 0].mean()), "fisher_ratio": float(ratios.max())}

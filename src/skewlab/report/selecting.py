@@ -1,0 +1,53 @@
+"""Keep some of a record's methods or data sets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
+from skewlab.evaluation.record import Record, RunRecord
+
+
+def select(record: Record, methods: Sequence[str] = (), datasets: Sequence[str] = ()) -> Record:
+    """The record of the chosen runs. An empty choice keeps all.
+
+    Parameters
+    ----------
+    methods
+        Resamplers and models, of which a run needs one of each kind that is named; and `model+resampler` pairs or
+        labels, whose runs are kept besides.
+    """
+    if not methods and not datasets:
+        return record
+    _check_known("data set", datasets, [run.identity.dataset for run in record.runs])
+    options = {side: [run.identity[side] for run in record.runs] for side in ("resampler", "model")}
+    whole = [name for run in record.runs for name in _whole_names(run)]
+    _check_known("method", methods, [*options["resampler"], *options["model"], *whole])
+    sides = [side for side, names in options.items() if set(names) & set(methods)]
+
+    def is_chosen(run: RunRecord) -> bool:
+        by_options = bool(sides) and all(run.identity[side] in methods for side in sides)
+        return not methods or by_options or any(name in methods for name in _whole_names(run))
+
+    runs = [run for run in record.runs if is_chosen(run) and (not datasets or run.identity.dataset in datasets)]
+    if not runs:
+        raise Refusal("No run has those methods on those data sets. Name more of them.")
+    identities, used = {run.identity for run in runs}, {run.data_name for run in runs}
+    rows = record.results[RUN_COLUMNS].to_dict("records")
+    about = record.about | {"datasets": {name: own for name, own in record.about["datasets"].items() if name in used}}
+    if not any(about.get("reference") in (identity.resampler, identity.model) for identity in identities):
+        about["reference"] = None
+    results = record.results[[RunIdentity.from_row(row) in identities for row in rows]].reset_index(drop=True)
+    return replace(record, results=results, runs=runs, about=about)
+
+
+def _whole_names(run: RunRecord) -> list[str]:
+    pair, label = f"{run.identity.model}+{run.identity.resampler}", run.config.get("label")
+    return [pair, str(label)] if label else [pair]
+
+
+def _check_known(kind: str, asked: Iterable[str], known: Iterable[str]) -> None:
+    known = dict.fromkeys(known)
+    for name in asked:
+        if name not in known:
+            raise Refusal(f'The results have no {kind} "{name}". {did_you_mean(name, known)}')

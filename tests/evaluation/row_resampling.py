@@ -1,0 +1,64 @@
+"""Whether resampling the test rows makes a better test on one data set than the corrected t-test.
+
+The trials are those of `false_alarms.py`. The rival divides the difference of two learners by its jackknife standard
+error over the test rows. Each test's level is then set so that its worst case has 5% false alarms. In `tests/`,
+`python -m evaluation.row_resampling 500` prints the false alarms before that, and the power after it.
+"""
+
+import sys
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import sklearn
+from evaluation.false_alarms import SCORES, held_out_rows, knn, lda, tree
+
+from skewlab.evaluation.intervals import MOST_BATCHES, Tested, left_out_scores
+from skewlab.evaluation.paired import corrected_t
+
+TABLES = {"30 of 200": (200, 30, 0.7), "10 of 300": (300, 10, 1.0), "noise": (200, 30, 0.0)}
+UNEQUAL = (200, 30, np.array([1.0, 0.4])[:, None, None])
+
+
+def p_values(random, learner, repeats, rows, rare, shift):
+    """One trial: the two tests by the scores."""
+    from scipy.special import stdtr
+
+    labels = (np.arange(rows) < rare).astype(int)
+    halves = (random.normal(size=(2, rows, 4)) + shift * labels[:, None]).astype(np.float32)
+    batch, folds = random.permutation(rows) % MOST_BATCHES, []
+    for test in islice(held_out_rows(random, labels), 5 * repeats):
+        pair = []
+        for half in halves:
+            score = learner(half[~test], labels[~test], half[test])
+            fold = Tested(labels[test], (score > 0.5).astype(int), np.c_[1 - score, score], None, {}, batch[test])
+            left_out = left_out_scores(fold, 1, batch[test], MOST_BATCHES)
+            pair.append([left_out[name] for name in SCORES])
+        folds.append(np.subtract(*pair))
+    means = np.nanmean(folds, axis=0)
+    error = np.sqrt((MOST_BATCHES - 1) * means[:, :-1].var(axis=1)).clip(1e-12)
+    return corrected_t(np.array(folds)[..., -1].T, 1 / 4).p, 2 * stdtr(rare - 1, -np.abs(means[:, -1]) / error)
+
+
+if __name__ == "__main__":
+    random, trials, found = np.random.default_rng(0), int(sys.argv[1]), {}
+    sklearn.set_config(skip_parameter_validation=True)
+    for repeats in (1, 3):
+        null, unequal = (
+            np.array(
+                [
+                    [p_values(random, learner, repeats, *table) for _ in range(trials)]
+                    for table in tables
+                    for learner in (tree, knn, lda)
+                ]
+            )
+            for tables in (TABLES.values(), [UNEQUAL])
+        )
+        level = np.quantile(null, 0.05, axis=1).min(axis=(0, 2))
+        for number, test in enumerate(["corrected t", "row resampling"]):
+            found[f"{repeats} x 5 folds", test] = {
+                "worst false alarms": (null[:, :, number] < 0.05).mean(axis=1).max(),
+                "power": (unequal[:, :, number] < 0.05).mean(),
+                "power at 5% false alarms": (unequal[:, :, number] < level[number]).mean(),
+            }
+        print((100 * pd.DataFrame(found).T).round(1).to_string(), flush=True)
