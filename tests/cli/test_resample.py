@@ -34,3 +34,11 @@ def test_undersampling_keeps_real_rows_and_a_weighting_method_is_refused(skewlab
     assert "was undersampled" in skewlab("run dataset.path=fewer.csv dataset.target=Churn model=knn", status=2)
     assert "does not change the rows" in skewlab("resample churn.csv --target Churn --method uws -o x.csv", status=2)
     assert "would be lost" in skewlab("resample churn.csv --target Churn -o churn.csv", status=2)
+
+
+@pytest.mark.parametrize("method", ["smote_enn", "enn"])
+def test_a_table_from_which_real_rows_were_removed_is_refused(skewlab, churn, method):
+    skewlab(f"resample churn.csv --target Churn --method {method} -o cleaned.csv")
+    pd.read_csv("cleaned.csv").sample(frac=1, random_state=0).to_csv("copy.csv", index=False)
+    for name in ("cleaned", "copy"):
+        assert "real rows removed" in skewlab(f"run dataset.path={name}.csv dataset.target=Churn model=knn", status=2)

@@ -72,7 +72,7 @@ KEEL = lines(
     "@attribute age integer [23, 62]",
     "@attribute income real[1200.25,87000.75]",
     "@attribute city{Zürich, São Paulo, New York, Montréal}",
-    "@attribute joined string",
+    "@attribute joined date",
     "@attribute churn {yes, no}",
     "@inputs age, income, city, joined",
     "@outputs churn",
@@ -87,6 +87,7 @@ SAME = {
     "runs of spaces": lines(HEADER.replace(",", "   "), *(f"  {line} " for line in quoted("  "))),
     "gz": gzip.compress(CLEAN.encode()),
     "bz2": bz2.compress(CLEAN.encode()),
+    "bz2 at level 1": bz2.compress(CLEAN.encode(), 1),
     "xz": lzma.compress(CLEAN.encode()),
     "zip": zipped(**{"a/b.csv": CLEAN, "__MACOSX/a/._b.csv": "x", "README.txt": "about"}),
     "xlsx": workbook(About=pd.DataFrame({"a": ["churn", "age"], "b": ["left", "years"]}), Data=FRAME),
@@ -95,6 +96,16 @@ SAME = {
     "parquet": written(FRAME.astype({"city": "category", "income": "float32"}).set_axis([5, 3] * 4).to_parquet),
     "arff": ARFF,
     "keel": KEEL,
+    "arff with comments": ARFF.replace("\n", " % it's 5%, or so\n"),
+    "arff with tabs": ARFF.replace("','", "'\t'").replace(",?,", "\t?\t"),
+    "arff with weights": ARFF.replace("'no'\n", "'no', {2.5}\n"),
+    "no-break spaces": lines(HEADER, *(line.replace(" ", "\u00a0").replace(",", "\u00a0,") for line in LINES)),
+    "full width": lines(HEADER, *LINES).translate({ord(c): ord(c) + 0xFEE0 for c in "0123456789.-Z"}),
+    "footnotes": lines(HEADER, *LINES, "", "Source: a bank, in 2024", "* provisional", "(8 rows)"),
+    "padded footnotes": lines(HEADER, *LINES, ",,,,", "Exported by hand,,,,", "* provisional,,,,"),
+    "total and footnote": lines(HEADER, *LINES, "Total,281303.5,,,3", "All amounts in francs"),
+    "footnote in a workbook": workbook(Data=pd.concat([FRAME, pd.DataFrame({"age": ["Source: a bank"]})])),
+    "remark in an unnamed column": lines(HEADER + ",", LINES[0] + ",checked", *(line + "," for line in LINES[1:])),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "byte-order mark and quotes": lines('"' + HEADER.replace(",", '","') + '"', *quoted(",")).encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -218,6 +229,10 @@ def test_a_cell_may_hold_separators_and_line_breaks(load):
         (lines(HEADER, *LINES[:4], "1,2,no", *LINES[4:]), "Line 6 .* 3 cells where the table has 5"),
         (lines(HEADER, *LINES[:4], LINES[4] + ",x", *LINES[5:]), "Line 6 .* 6 cells"),
         (lines(HEADER, "1,2,no", *LINES), "Line 2 .* 3 cells"),
+        (lines(HEADER, *LINES, "41,520"), "Line 10 .* 2 cells"),
+        ("who,x,churn\nC1,2,no\nC2,3,yes\nC3,4,no\nC4,5", "Line 5 .* 2 cells"),
+        (lines(HEADER, *LINES[:4], "Source: a bank", *LINES[4:]), "Line 6 .* 1 cells"),
+        (ARFF.replace("'yes'", "'maybe'"), 'header does not list: "maybe"'),
         ("x,churn\n1.5,2,no\n2.5,3,yes\n", "Line 2 .* 3 cells"),
         (workbook(Empty=pd.DataFrame()), "is empty"),
         (CLEAN.replace("21,no", '21,"no'), "quote .* not closed"),
@@ -259,6 +274,36 @@ def test_sparse_arff_rows_and_declared_categories(load):
     assert dataset.labels.tolist() == ["b c", "a", "a"]
 
 
+def test_what_an_arff_header_declares_is_final(load):
+    declarations = [
+        "amount REAL",
+        "n integer",
+        "code string",
+        "k {Male,MALE,null}",
+        "day date dd/MM/yyyy",
+        "y {a,A,NA}",
+    ]
+    rows = [
+        f"00{n}0,{n},{n % 2},{['Male', 'MALE', 'null'][n % 3]},01/02/2024,{['a', 'A', 'NA'][n % 3]}" for n in range(12)
+    ]
+    dataset = load(lines("@relation r", *(f"@attribute {text}" for text in declarations), "@data", *rows))
+    assert dataset.features.iloc[2].tolist() == [20, 2, "0", "null", pd.Timestamp("2024-02-01")]
+    assert dataset.features["k"].nunique() == 3
+    assert dataset.labels[:3].tolist() == ["a", "A", "NA"]
+
+
+def test_a_remark_and_a_footnote_far_down_a_long_file(load):
+    rows = ["Bern,1.5,a,", "New York,2.5,b,"] * 50_000
+    dataset = load(lines("city,x,y,", *rows, "Rome,3.5,a,checked", "Total,200003.5,,", "Made by the office of figures"))
+    assert dataset.features.shape == (100_001, 2)
+    assert len(dataset.notes) == 3
+
+
+def test_a_last_row_that_only_looks_like_a_total_is_data(load):
+    for word in ("Total", "Average", "Total Recall"):
+        assert len(load(lines("film,kind,y", *["Up,u,a", "Her,v,b"] * 3, f"{word},u,a")).features) == 7
+
+
 def test_a_path_means_a_file_a_folder_or_a_pattern(save, tmp_path):
     second, first, odd = save(CLEAN, "b.csv"), save(CLEAN, "a.csv"), save(CLEAN, "c[1].dat")
     save("about", "README.md"), save("", ".hidden.csv")
@@ -274,6 +319,20 @@ def test_a_path_means_a_file_a_folder_or_a_pattern(save, tmp_path):
 def test_a_wide_table(load):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 5000)).round(3)).add_prefix("g")
     pd.testing.assert_frame_equal(load(frame.assign(y=[0, 1] * 10).to_csv(index=False)).features, frame)
+
+
+@pytest.mark.parametrize("sparse", [True, False])
+def test_a_small_file_of_too_many_cells_is_refused_before_any_row_is_parsed(load, monkeypatch, sparse):
+    monkeypatch.setattr(cells, "MAX_CELLS", 10_000)
+    names = [*(f"x{n}" for n in range(99)), "y"]
+    if sparse:
+        content = lines(
+            "@relation r", *(f"@attribute {name} numeric" for name in names), "@data", "{oops}", *["{}"] * 200
+        )
+    else:
+        content = gzip.compress(lines(",".join(names), "1,2", *[",".join("1" * 100)] * 200).encode())
+    with pytest.raises(Refusal, match="201 rows or more of 100 columns"):
+        load(content)
 
 
 def test_too_many_columns_are_refused(load):

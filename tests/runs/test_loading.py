@@ -19,6 +19,7 @@ def labelled(*labels):
     [
         (["Yes", "yes", " YES", "Yes", "No"], ["Yes"] * 4 + ["No"]),
         (["1", "1.0", "'1'", "0"], ["1", "1", "1", "0"]),
+        (["AA", "Aa", "aa", "AA"], ["AA", "Aa", "aa", "AA"]),
         (["NA", "EU", "None", "EU"], ["NA", "EU", "None", "EU"]),
     ],
 )
@@ -63,6 +64,47 @@ def test_several_classes_run_as_they_are_or_one_against_the_rest(load):
 def test_one_class_or_a_continuous_target_is_refused(load, labels, message):
     with pytest.raises(Refusal, match=message):
         load(labelled(*labels))
+
+
+@pytest.mark.parametrize(
+    ("classes", "stray", "count"),
+    [
+        (["No", "Yes"], "Noo", 3),
+        (["No", "Yes"], "Ye", 1),
+        (["No", "Yes"], "1", 20),
+        (["0", "1"], "O", 2),
+        (["0", "1"], "11", 2),
+        (["stayed", "left"], "NA", 60),
+        (["stayed", "left"], "unknown", 9),
+        (["stayed", "left"], "satyed", 3),
+        (["<=50K", ">50K"], ">50K.", 40),
+        (["setosa", "virginica", "versicolor"], "virginca", 2),
+    ],
+)
+def test_stray_labels_are_refused_with_their_rows_and_both_remedies_work(load, classes, stray, count):
+    text = labelled(*classes * 100, *[stray] * count)
+    with pytest.raises(Refusal, match=rf'"{stray}" in data row {100 * len(classes) + 1}.*dataset\.categorical=y'):
+        load(text)
+    assert set(load(text, missing=[stray]).labels) == set(classes)
+    assert set(load(text, categorical=["y"]).labels) == {*classes, stray}
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["No", "Yes", "Maybe"],
+        ["0", "1", "2"],
+        ["A", "B", "C"],
+        ["cp", "im", "imL"],
+        ["class 1", "class 2", "class 3"],
+        ["Stage I", "Stage II", "Stage III"],
+        ["Type A", "Type B", "Type C"],
+        ["AAA", "BBB", "AA"],
+        ["typical", "other", "atypical"],
+    ],
+)
+def test_a_small_class_is_usable(load, classes):
+    assert set(load(labelled(*classes[:2] * 100, *classes[2:] * 3)).labels) == set(classes)
 
 
 def test_rows_without_a_label_are_left_out_and_counted(load):

@@ -21,7 +21,7 @@ from skewlab.files.writing import append_csv
 from skewlab.resamplers.adapter import as_balancer
 from skewlab.resamplers.balancer import Resampled
 from skewlab.resamplers.codes import use_real_codes
-from skewlab.runs.loading import SYNTHETIC, load_with_cells
+from skewlab.runs.loading import REMOVED, SYNTHETIC, load_with_cells
 from skewlab.runs.methods import build
 
 
@@ -74,4 +74,6 @@ def _table(
         parts.append(new.reindex(columns=cells.columns, fill_value=""))
     table = pd.concat(parts, ignore_index=True)
     table = table.set_axis(dataset.schema["written"] if dataset.schema["has_header"] else cells.columns, axis="columns")
+    if len(kept) < min(len(cells), len(table)):
+        table[REMOVED] = len(cells) - len(kept)
     return table.assign(**{SYNTHETIC: (table.index >= len(kept)).astype(int)})

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 
 def category_key(spelling: str) -> str:
@@ -15,6 +17,12 @@ def category_key(spelling: str) -> str:
     lower = spelling.lower()
     is_word = len(spelling) > 2 or lower == "no"
     return lower if is_word and spelling in (spelling.upper(), spelling.title(), spelling.capitalize()) else spelling
+
+
+def may_share_keys(spellings: pd.Series) -> bool:
+    """Whether any two spellings may have one `category_key`. It is quicker than working out each key."""
+    loose = pc.replace_substring_regex(pc.utf8_lower(pa.array(spellings)), r"[.,]0+$", "")
+    return len(loose.unique()) < len(spellings)
 
 
 def commonest_spellings(spellings: Sequence[str], keys: Sequence[object], counts: np.ndarray) -> list[str]:

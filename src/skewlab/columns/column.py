@@ -5,7 +5,7 @@ A type is plain JSON: `name`, `type` (number, category, date or text), and how t
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -18,7 +18,16 @@ import pyarrow.compute as pc
 from skewlab.columns import dates, durations, numerals
 from skewlab.columns.categories import as_categorical, category_key
 from skewlab.data.errors import Refusal
-from skewlab.files.cells import GAPS, GAPS_AMONG_VALUES, distinct, holds, is_text, quote_rows
+from skewlab.files.cells import (
+    ALWAYS_MISSING,
+    MISSING_AMONG_VALUES,
+    distinct,
+    holds,
+    is_text,
+    quote_rows,
+    tidy_cell,
+    to_text,
+)
 
 Spec = dict[str, Any]
 Values: TypeAlias = np.ndarray | pd.api.extensions.ExtensionArray
@@ -49,10 +58,10 @@ class Context:
 
 
 class Column:
-    """One column's cells, and the ways to read them."""
+    """One column's cells, and the ways to read them. `declared` are its categories, if its file lists them."""
 
-    def __init__(self, name: str, cells: pa.ChunkedArray, context: Context) -> None:
-        self.name, self.cells, self.context = name, cells, context
+    def __init__(self, name: str, cells: pa.ChunkedArray, context: Context, declared: Sequence[str] = ()) -> None:
+        self.name, self.cells, self.context, self.declared = name, cells, context, declared
 
     @cached_property
     def _distinct(self) -> tuple[pd.Series, np.ndarray]:
@@ -76,20 +85,19 @@ class Column:
     @cached_property
     def filled(self) -> np.ndarray:
         """For each spelling, whether it would be a value in a column of numbers or dates."""
-        gaps = [gap.lower() for gap in (*GAPS_AMONG_VALUES, *self.context.missing)]
-        return ~np.asarray(pc.is_in(pc.utf8_lower(pa.array(self.spellings)), pa.array(gaps)))
+        return ~_spell_any(pa.array(self.spellings), [*MISSING_AMONG_VALUES, *self.context.missing])
 
     @cached_property
     def head(self) -> list[str]:
         """The first few cells that are not blank."""
         cells = self.cells.slice(0, 20).drop_null() or self.cells.drop_null().slice(0, 20)
-        return [str(cell).strip() for cell in cells.to_pylist()] if is_text(cells) else []
+        return [tidy_cell(cell) for cell in cells.to_pylist()] if is_text(cells) else []
 
     @cached_property
     def starts_with_word(self) -> bool:
         """Whether the first cell that is not blank is surely neither a number nor a gap."""
         first = self.head[0].lower() if self.head else ""
-        return first.isalpha() and first not in GAPS_AMONG_VALUES and not first.startswith("inf")
+        return first.isalpha() and first not in MISSING_AMONG_VALUES and not first.startswith("inf")
 
     def refuse(self, problem: str, chosen: np.ndarray, remedy: str) -> Refusal:
         """The refusal of the cells that have the chosen spellings."""
@@ -151,14 +159,32 @@ class Column:
         order = max(read, key=read.__getitem__)
         return readings[order], order if differ.any() else None
 
-    def words(self) -> list[str | None]:
-        """Each spelling, or None where it means a missing value among words."""
-        gaps = GAPS | {gap.lower() for gap in self.context.missing}
-        return [None if spelling.lower() in gaps else spelling for spelling in self.spellings.tolist()]
+    def missing_words(self, known: Sequence[str] = ()) -> np.ndarray:
+        """For each spelling, whether it means a missing value among words. A `known` category never does."""
+        spellings = pa.array(self.spellings)
+        missing = _spell_any(spellings, ALWAYS_MISSING)
+        if missing.any() and (literal := {*known, *self.declared} - {"?"}):
+            missing &= ~self.spellings.isin(literal).to_numpy()
+        return missing | _spell_any(spellings, self.context.missing) if self.context.missing else missing
+
+    def words(self, known: Sequence[str] = ()) -> list[str | None]:
+        """Each spelling, or None for one of the `missing_words`."""
+        words = pc.if_else(self.missing_words(known), None, pa.array(self.spellings))
+        return words.to_numpy(zero_copy_only=False).tolist()
 
     def texts(self) -> pd.api.extensions.ExtensionArray:
-        """Each row's cell as free text."""
-        return pd.array(self.words(), dtype="str").take(self.codes)
+        """Each row's cell as free text, as it was written."""
+        cells = pc.utf8_trim_whitespace(to_text(self.cells))
+        missing = _spell_any(cells, [*ALWAYS_MISSING, *self.context.missing])
+        return pd.array(pc.if_else(missing, None, cells) if missing.any() else cells, dtype="str")
+
+
+def _spell_any(cells: pa.Array | pa.ChunkedArray, words: Iterable[str]) -> np.ndarray:
+    """For each cell, whether it is one of some words, in any case."""
+    lower = [word.lower() for word in words]
+    found = np.array(pc.less_equal(pc.binary_length(cells), max(len(word.encode()) for word in lower)).fill_null(False))
+    found[found] = np.asarray(pc.is_in(pc.utf8_lower(cells.filter(found)), pa.array(lower)))
+    return found
 
 
 def setting(key: str, column: str) -> str:
@@ -171,10 +197,11 @@ def read_column(column: Column, spec: Spec) -> Values:
     if spec["type"] == "text":
         return column.texts()
     if spec["type"] == "category":
-        names = column.words()
+        names = column.words(spec["categories"])
         if not set(names) <= {None, *spec["categories"]}:
-            known = {category_key(name): name for name in spec["categories"]}
-            names = [None if word is None else known.get(category_key(word), word) for word in names]
+            known = {category_key(tidy_cell(name)): name for name in spec["categories"]}
+            known |= {name: name for name in spec["categories"]}
+            names = [None if word is None else known.get(word) or known.get(category_key(word), word) for word in names]
         return as_categorical(names, column.codes, spec["categories"])
     if spec["type"] == "date":
         if is_text(column.cells) and (values := dates.iso_dates(column.cells)) is not None:

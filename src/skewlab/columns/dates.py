@@ -61,7 +61,8 @@ def parse_dates(spellings: pd.Series, order: str) -> np.ndarray:
     tried: set[str] = set()
     while len(tried) < _MOST_FORMATS:
         left = np.flatnonzero(np.isnat(values))
-        formats = (date_format(spelling, order) for spelling in spellings.iloc[left[:1000]])
+        shapes = spellings.iloc[left[:1000]].str.replace(r"[0-9]", "1", regex=True).unique()
+        formats = (date_format(shape, order) for shape in shapes)
         form = next((form for form in formats if form and form not in tried), None)
         if form is None:
             break

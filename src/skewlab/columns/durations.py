@@ -1,11 +1,13 @@
 """Durations and times of day as people write them, read as seconds."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 _CLOCK = r"\d{1,4}:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?"
 _AMOUNT = r"\d+(?:\.\d+)? ?(?:days?|hours?|hr|h|minutes?|min|seconds?|sec)"
-_DURATION = (
+DURATION = re.compile(
     rf"-?(?:\d+ days?,? \+?)?{_CLOCK}"  # as pandas, Python and spreadsheets write them
     rf"|-?{_AMOUNT}(?:,? {_AMOUNT})*|\d+h ?\d+m(?: ?\d+s)?|\d+m ?\d+s"
     r"|P\d+D|P(?:\d+D)?T(?:\d+H)?(?:\d+M)?(?:[\d.]+S)?"  # ISO 8601
@@ -14,7 +16,7 @@ _DURATION = (
 
 def is_duration(spellings: pd.Series) -> np.ndarray:
     """For each spelling, whether it is like `0 days 23:51:00`, `23:51`, `1h 30m` or `PT90M`."""
-    return spellings.str.fullmatch(_DURATION).to_numpy()
+    return spellings.str.fullmatch(DURATION.pattern).to_numpy()
 
 
 def parse_durations(spellings: pd.Series) -> np.ndarray:

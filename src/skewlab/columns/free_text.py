@@ -7,7 +7,7 @@ import pandas as pd
 
 from skewlab.columns.identifiers import is_named_as_identifier, words_identify
 
-_SAMPLE = 300
+_SAMPLE = 150
 _NAMED_AS_TEXT = re.compile(r"(?i)title|descr|comment|remark|message|note|text|subject|review|summary|备注|标题")
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -23,7 +23,7 @@ def is_free_text(name: str, spellings: pd.Series, rows: int) -> bool:
     if not many or is_named_as_identifier(name):
         return False
     sample = spellings.iloc[:: len(spellings) // _SAMPLE + 1]
-    words = np.mean([_count_words(text[:200]) for text in sample])
+    words = np.mean([_count_words(text[:100]) for text in sample.tolist()])
     return bool(words >= (1.5 if _NAMED_AS_TEXT.search(name) else 2.5))
 
 

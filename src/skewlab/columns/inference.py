@@ -7,48 +7,56 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from skewlab.columns import dates, durations, numerals
-from skewlab.columns.categories import as_categorical, category_key, commonest_spellings
+from skewlab.columns.categories import as_categorical, category_key, commonest_spellings, may_share_keys
 from skewlab.columns.column import Column, Spec, Values, setting
 from skewlab.columns.free_text import is_free_text
 from skewlab.columns.identifiers import words_identify
-from skewlab.files.cells import GAPS_AMONG_VALUES, holds, is_text
+from skewlab.files.cells import MISSING_AMONG_VALUES, holds, is_text
 
-_HEAD_ROWS = 20_000
+_HEAD_ROWS = 2_000
 
 
 def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
-    """A column's type and values. `wanted` is a type, or `any`, which only rules out an identifier."""
+    """A column's type and values.
+
+    `wanted` is a type; or `words`, for categories or free text; or `any`, which only rules out an identifier.
+    """
+    if wanted == "date":
+        if found := _infer_dates(column):
+            return found
+        if column.filled.any():
+            raise column.refuse("is declared to hold dates, but has", column.filled, _remedy_for_words(column))
     if wanted == "duration":
         spec, values = infer_column(column, "number")
         return spec | {"duration": "days"}, values
-    if wanted not in ("category", "text"):
+    if wanted == "text" or (wanted in (None, "any", "words") and _is_long_text(column)):
+        return _as_text(column)
+    if wanted not in ("category", "words"):
         values = column.plain_numbers()
         if values is not None:
             spec = {"type": "number", **numerals.number_style(column.head, values, column.context.decimal or ".")}
             if wanted == "number" or not (spec["whole"] and _are_codes(column, values)):
-                return _with_gap(spec, column, np.isnan(values)), values
-        elif wanted != "number" and (found := _infer_dates(column)):
-            return found
-        elif wanted is None and _starts_as_identifier(column):
-            return {"type": "identifier"}, None
-        elif found := _infer_durations(column) or _infer_numbers(column, wanted == "number"):
-            return found
-    words = column.words()
-    filled = np.array([word is not None for word in words])
+                return _with_missing_sign(spec, column, np.isnan(values)), values
+        else:
+            found = None if wanted == "number" else _infer_dates(column)
+            if found := found or _infer_durations(column) or _infer_numbers(column, wanted == "number"):
+                return found
+    filled = ~column.missing_words()
     rows = column.counts[filled].sum()
-    if wanted == "text" or (wanted != "category" and is_free_text(column.name, column.spellings[filled], rows)):
-        texts = column.texts()
-        return _with_gap({"type": "text"}, column, texts.isna()), texts
-    if wanted is None and words_identify(column.name, filled.sum(), rows):
+    if wanted != "category" and is_free_text(column.name, column.spellings[filled], rows):
+        return _as_text(column)
+    if wanted in (None, "words") and words_identify(column.name, filled.sum(), rows):
         return {"type": "identifier"}, None
-    keys = [None if word is None else category_key(word) for word in words]
-    merged = commonest_spellings(column.spellings.tolist(), keys, column.counts)
-    names = [None if word is None else name for word, name in zip(words, merged, strict=True)]
+    names = words = column.words()
+    if not column.declared and may_share_keys(column.spellings):
+        keys = [None if word is None else category_key(word) for word in words]
+        merged = commonest_spellings(column.spellings.tolist(), keys, column.counts)
+        names = [None if word is None else name for word, name in zip(words, merged, strict=True)]
     categories = as_categorical(names, column.codes)
     spec = {"type": "category", "categories": categories.categories.tolist()}
     if respelled := {word: name for word, name in zip(words, names, strict=True) if word != name}:
         spec["respelled"] = respelled
-    return _with_gap(spec, column, categories.isna()), categories
+    return _with_missing_sign(spec, column, categories.isna()), categories
 
 
 def _are_codes(column: Column, values: np.ndarray) -> bool:
@@ -64,16 +72,22 @@ def _are_codes(column: Column, values: np.ndarray) -> bool:
     return bool((values[pc.indices_nonzero(pc.starts_with(cells, "0")).to_numpy()] > 0).any())
 
 
-def _starts_as_identifier(column: Column) -> bool:
-    """Whether a long column's first rows show it to be an identifier, which spares listing all of its spellings."""
-    if len(column.cells) < 10 * _HEAD_ROWS or len(set(column.head)) < len(column.head):
+def _as_text(column: Column) -> tuple[Spec, Values]:
+    texts = column.texts()
+    return _with_missing_sign({"type": "text"}, column, texts.isna()), texts
+
+
+def _is_long_text(column: Column) -> bool:
+    """Whether cells too long to be values are free text. This spares listing and tidying every spelling."""
+    if sum(len(cell.encode()) for cell in column.head) <= 50 * len(column.head):
         return False
-    return infer_column(Column(column.name, column.cells[:_HEAD_ROWS], column.context))[1] is None
+    sample = column.cells.drop_null()[:_HEAD_ROWS]
+    return is_free_text(column.name, pd.Series(sample.unique(), dtype="str"), len(sample))
 
 
 def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
     first = next((cell for cell in column.head if dates.date_format(cell, "dmy")), None)
-    if first is None and any(cell.lower() not in GAPS_AMONG_VALUES for cell in column.head):
+    if first is None and any(cell.lower() not in MISSING_AMONG_VALUES for cell in column.head):
         return None
     order = column.context.date_order
     values = None if column.context.missing else dates.iso_dates(column.cells)
@@ -86,11 +100,11 @@ def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
             raise column.refuse("holds dates, but also", unread, _remedy_for_words(column))
         values, first = moments[column.codes], column.spellings[column.filled].iloc[0]
     spec = {"type": "date", "order": order, "format": dates.date_format(first or "", order or "dmy") or "%Y-%m-%d"}
-    return _with_gap(spec, column, np.isnat(values)), values
+    return _with_missing_sign(spec, column, np.isnat(values)), values
 
 
 def _infer_durations(column: Column) -> tuple[Spec, Values] | None:
-    if column.starts_with_word or not any(re.search(r"\d ?[:a-zDHMS]", cell) for cell in column.head):
+    if column.starts_with_word or not any(map(durations.DURATION.fullmatch, column.head)):
         return None
     text = column.spellings[column.filled]
     if len(text) < 3 or durations.is_duration(text).mean() < 0.9 or _shared_unit(text):
@@ -102,13 +116,15 @@ def _infer_durations(column: Column) -> tuple[Spec, Values] | None:
         raise column.refuse("holds durations, but also", unread, _remedy_for_words(column))
     style = "days" if text.str.contains("[A-Za-z]").any() else "clock"
     values = seconds[column.codes]
-    return _with_gap({"type": "number", "decimal": ".", "duration": style}, column, np.isnan(values)), values
+    return _with_missing_sign({"type": "number", "decimal": ".", "duration": style}, column, np.isnan(values)), values
 
 
 def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
-    if not forced and column.starts_with_word and not column.spellings.str.match(r"\D{0,5}\d").any():
-        return None
     text = column.spellings[column.filled]
+    if not forced and len(text) > 0:
+        sample = text.iloc[:: len(text) // 200 + 1].tolist()
+        if not any(map(numerals.MAY_BE_NUMERAL.match, sample)):
+            return None
     unit = _shared_unit(text)
     if not (forced or unit or text.empty):
         numeric = numerals.is_numeral(text, ".") | numerals.is_numeral(text, ",")
@@ -133,7 +149,7 @@ def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
     spec |= {"unit": unit} if unit else {}
     spec |= {"words_are_missing": int(column.counts[words].sum())} if words.any() else {}
     values = values[column.codes]
-    return _with_gap(spec, column, np.isnan(values)), values
+    return _with_missing_sign(spec, column, np.isnan(values)), values
 
 
 def _shared_unit(text: pd.Series) -> str:
@@ -170,7 +186,7 @@ def _check_units(column: Column, values: np.ndarray) -> None:
             raise column.refuse(f"has amounts in {currency}, but also", others, remedy)
 
 
-def _with_gap(spec: Spec, column: Column, missing: np.ndarray) -> Spec:
+def _with_missing_sign(spec: Spec, column: Column, missing: np.ndarray) -> Spec:
     """Add how the column spells a missing value, if it has one."""
     if missing.any():
         cell = column.cells[int(missing.argmax())].as_py()

@@ -9,7 +9,7 @@ from skewlab.columns.categories import as_categorical, commonest_spellings
 from skewlab.columns.column import Column
 from skewlab.columns.numerals import is_numeral
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.files.cells import GAPS_AMONG_VALUES
+from skewlab.files.cells import MISSING_AMONG_VALUES, tidy_cell
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "y": True, "t": True, 1.0: True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "n": False, "f": False, 0.0: False}
@@ -17,9 +17,12 @@ _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?")
 
 
 def label_key(spelling: str) -> str | float:
-    """What the spellings of one class share: `Yes` and ` YES`; `1`, `1.0` and `'1'`."""
-    text = _unquoted(spelling).casefold()
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else text
+    """What the spellings of one class share: `Yes` and ` YES`; `1`, `1.0` and `'1'`; but not `AA` and `Aa`."""
+    text = _unquoted(tidy_cell(spelling))
+    folded = text.casefold()
+    if _NUMBER.fullmatch(folded):
+        return float(folded.replace(",", "."))
+    return folded if len(text) != 2 or folded in ("no", "on", "ok", "na") else text
 
 
 def truth_of(spelling: str) -> bool | None:
@@ -29,22 +32,34 @@ def truth_of(spelling: str) -> bool | None:
 
 def read_labels(column: Column) -> tuple[pd.Categorical, bool]:
     """Each row's class in its commonest spelling, missing where it has none; and whether any had another spelling."""
+    if column.declared:
+        return _declared_labels(column)
     words = [_unquoted(word or "") for word in column.words()]
     keys = [label_key(word) for word in words]
-    classes = {key for key in keys if key not in GAPS_AMONG_VALUES}
+    classes = {key for key in keys if key not in MISSING_AMONG_VALUES}
     for full in (("yes", "no"), ("true", "false")):  # Y beside Yes is one class, if there is no third
         if classes <= set(initials := {word[:length]: word for word in full for length in (1, None)}):
             keys = [initials.get(str(key), key) for key in keys]
     # Beside numbers or yes and no, "NA" and "None" are gaps. Beside other words they may be classes.
     closed = len(classes) > 1 and all(isinstance(key, float) or key in _TRUTHS for key in classes)
-    gaps = GAPS_AMONG_VALUES if closed else {"", "n/a"}
+    gaps = MISSING_AMONG_VALUES if closed else {"", "n/a"}
     names = commonest_spellings(words, keys, column.counts)
     labels = [None if key in gaps else name for key, name in zip(keys, names, strict=True)]
     joined = any(label not in (None, word) for label, word in zip(labels, words, strict=True))
     return as_categorical(labels, column.codes), joined
 
 
-def check_classes(labels: pd.Categorical, target: str, source: str) -> None:
+def _declared_labels(column: Column) -> tuple[pd.Categorical, bool]:
+    words = column.words()
+    declared = {label_key(name): name for name in column.declared}
+    labels = [word if word is None or word in column.declared else declared.get(label_key(word)) for word in words]
+    undeclared = np.array([bool(word) and label is None for word, label in zip(words, labels, strict=True)])
+    if undeclared.any():
+        raise column.refuse("has labels that its header does not list", undeclared, "Correct them, or list them there.")
+    return as_categorical(labels, column.codes), labels != words
+
+
+def check_classes(labels: pd.Categorical, target: str, source: str, is_declared: bool = False) -> None:
     """Refuse a target with one class, or with so many that it is a quantity or a name."""
     classes = labels.categories.tolist()
     if len(classes) < 2:
@@ -54,7 +69,7 @@ def check_classes(labels: pd.Categorical, target: str, source: str) -> None:
     numbers = [key for key in map(label_key, classes) if isinstance(key, float)]
     numeric = len(numbers) > 0.9 * len(classes)
     most = 1000 if not numeric else 30 if all(number.is_integer() for number in numbers) else 10
-    if len(classes) > min(most, max(3, len(labels) // 2)):
+    if not is_declared and len(classes) > min(most, max(3, len(labels) // 2)):
         quantity = numeric or is_numeral(pd.Series(classes), ".").mean() > 0.9
         what = "a continuous quantity" if quantity else "names or free text"
         raise Refusal(
@@ -84,6 +99,9 @@ def choose_positive(labels: pd.Categorical, named: str | None, target: str) -> t
 def _find_class(named: str, classes: list[str], target: str) -> str:
     key = label_key(named)
     matches = [name for name in classes if label_key(name) == key]
+    if named in classes:
+        return named
+    matches = matches or [name for name in classes if name.casefold() == named.casefold()]
     if not matches and key in ("true", "false"):  # YAML makes these of yes, no, on and off.
         matches = [name for name in classes if truth_of(name) is _TRUTHS[key]]
     if len(matches) != 1:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from skewlab.columns.column import Column, Context, Spec, Values, read_column
 from skewlab.columns.numerals import marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.files.cells import OpenTable, quote_names, tidy_name
+from skewlab.files.cells import OpenTable, quote_names, tidy_cell, tidy_name
 from skewlab.files.formats import open_table
 from skewlab.files.options import Options
 
@@ -51,7 +51,7 @@ def match_names(names: Sequence[str], needed: Sequence[str], source: str) -> lis
     """The names, with any that differs from a needed one only in case or spacing spelled as that one."""
 
     def loose(name: str) -> str:
-        return " ".join(name.casefold().replace("_", " ").split())
+        return " ".join(tidy_cell(name).casefold().replace("_", " ").split())
 
     lacking = set(needed) - set(names)
     absent = {loose(name): name for name in lacking}

@@ -9,15 +9,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skewlab.files.cells import GAPS_AMONG_VALUES, holds, is_text
+from skewlab.files.cells import MISSING_AMONG_VALUES, distinct, holds, is_text
 
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _GROUPERS = _SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 _MINUS = "-\N{MINUS SIGN}\N{EN DASH}"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽元]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
-_GAP_SPELLINGS = sorted({spelled for gap in GAPS_AMONG_VALUES for spelled in (gap, gap.upper(), gap.title())} | {"NaN"})
+_MISSING_SPELLINGS = sorted(
+    {spelled for gap in MISSING_AMONG_VALUES for spelled in (gap, gap.upper(), gap.title())} | {"NaN"}
+)
+MAY_BE_NUMERAL = re.compile(rf"(?:\W|{CURRENCY})*(?:\d|∞|(?i:inf))")
 _BARE = re.compile(r"-?\d*\.?\d*")
-_GAP_CELLS = pa.array(_GAP_SPELLINGS)
+_MISSING_CELLS = pa.array(_MISSING_SPELLINGS)
 
 
 def _pattern(mark: str) -> str:
@@ -38,7 +41,11 @@ def plain_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
     if not is_text(cells):
         return cells.cast(pa.float64(), safe=False).to_numpy()
     head = cells.slice(0, 200)
-    for prepare in (lambda same: same, _without_gaps, lambda padded: _without_gaps(pc.ascii_trim_whitespace(padded))):
+    for prepare in (
+        lambda same: same,
+        _missing_as_null,
+        lambda padded: _missing_as_null(pc.ascii_trim_whitespace(padded)),
+    ):
         for kind in (pa.int32(), pa.float64()):  # Integers are read faster.
             try:
                 if len(cells) > len(head):
@@ -70,8 +77,8 @@ def parse_numerals(spellings: pd.Series, mark: str) -> np.ndarray:
 def marks_shown(columns: Iterable[pa.ChunkedArray]) -> set[str]:
     """The decimal marks that the first rows of some columns leave no doubt about."""
     chunks = [chunk for cells in columns if is_text(cells) for chunk in cells.slice(0, 300).chunks]
-    sample = pa.chunked_array(chunks, pa.string())[:200_000].unique()
-    spellings = pd.Series(pc.utf8_trim_whitespace(sample), dtype="str")
+    sample = pa.chunked_array(chunks, pa.string())[:200_000]
+    spellings, _ = distinct(sample)
     spellings = spellings[spellings.str.contains("[.,][0-9]")]
     point, comma = is_numeral(spellings, "."), is_numeral(spellings, ",")
     return {mark for mark, sure in ((".", point & ~comma), (",", comma & ~point)) if sure.any()}
@@ -92,7 +99,7 @@ def number_style(spellings: Sequence[str], values: np.ndarray, mark: str) -> dic
         if fraction.isdecimal() and fraction.endswith("0"):
             style["padded"] = max(style.get("padded", 0), len(fraction))
     shift = 2 if "%" in style.get("suffix", "") else 0
-    decimals = _decimals(values[:: len(values) // 20_000 + 1])
+    decimals = _decimals(values[:: len(values) // 20_000 + 1].copy())
     style |= {"whole": decimals == 0, "decimals": max(decimals - shift, style.get("padded", 0))}
     return style
 
@@ -107,5 +114,5 @@ def _decimals(values: np.ndarray) -> int:
     return decimals if decimals <= 15 else 324
 
 
-def _without_gaps(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.if_else(pc.is_in(cells, _GAP_CELLS), None, cells)
+def _missing_as_null(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(pc.is_in(cells, _MISSING_CELLS), None, cells)

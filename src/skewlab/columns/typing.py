@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.columns.column import Column, Context, Spec, Values
-from skewlab.columns.identifiers import numbers_identify
+from skewlab.columns.identifiers import is_named_as_identifier, numbers_identify
 from skewlab.columns.inference import infer_column
 from skewlab.columns.numerals import marks_shown
 from skewlab.data.errors import Refusal
@@ -69,15 +69,17 @@ def type_columns(
     unnamed = {name for name, own in zip(names, cells.table.header, strict=True) if not own.strip()}
 
     def infer(name: str) -> tuple[Spec, Values | None]:
-        column = Column(name, cells.columns.pop(name), context)
+        column = Column(name, cells.columns.pop(name), context, cells.table.categories.get(name, ()))
         wanted = asked.get(name)
         if wanted in (None, "any"):
             wanted = cells.table.declared.get(name, wanted)
         spec, values = infer_column(column, wanted)
-        if name in aside and spec["type"] == "text":
+        if (name in aside and spec["type"] == "text") or (name in asked and values is None):
             spec, values = infer_column(column, "category")
         title = "unnamed" if name in unnamed and cells.table.has_header else name
         may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
+        if cells.table.output is not None:  # ARFF and KEEL files keep the columns of their published figures.
+            may_count = may_count and is_named_as_identifier(name)
         if values is None or (may_count and numbers_identify(title, np.asarray(values), classes)):
             typed.unused[name] = _value_codes(column)
             return spec, None

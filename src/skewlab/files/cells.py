@@ -1,6 +1,7 @@
 """A file's cells, before they have types: the table that every format is read into."""
 
 import itertools
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,14 +21,18 @@ MAX_CELLS = 500_000_000
 _CELLS_A_BATCH = 500_000
 
 # These mean "no value" in any column; among words, "NA" may be North America and "None" an answer.
-GAPS = frozenset(
+ALWAYS_MISSING = frozenset(
     {"", "?", "nan", "null", "<null>", "(null)", "<na>", "\\n"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
-GAPS_AMONG_VALUES = GAPS | {
+MISSING_AMONG_VALUES = ALWAYS_MISSING | {
     *("na", "n/a", "n.a.", "#na", "-nan", "nat", "none", "nil", "missing", "unknown"),
     *(".", "..", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"),
 }
+
+_ODD_SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ") | dict.fromkeys(map(ord, "\u200b\ufeff"))
+_FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
+_FULL_WIDTH_ALPHANUMERIC = {code: plain for code, plain in _FULL_WIDTH.items() if plain.isalnum()}
 
 
 @dataclass
@@ -46,6 +51,8 @@ class OpenTable:
         What parts the cells of a text file.
     declared, output
         The columns' types and the column of labels, where the format states them.
+    categories
+        The categories of each column for which the format lists them.
     expected_rows
         A guess at the number of rows, or 0.
     notes
@@ -58,6 +65,7 @@ class OpenTable:
     separator: str | None = None
     declared: dict[str, str] = field(default_factory=dict)
     output: str | None = None
+    categories: dict[str, list[str]] = field(default_factory=dict)
     expected_rows: int = 0
     notes: list[str] = field(default_factory=list)
 
@@ -120,7 +128,21 @@ def tidy_name(name: str) -> str:
     """A column's name without the spaces round it or the line breaks within it."""
     if name.isascii() and name.isprintable():
         return name.strip()
-    return " ".join(line.strip() for line in unicodedata.normalize("NFC", name).strip().splitlines())
+    return " ".join(
+        line.strip() for line in unicodedata.normalize("NFC", name).translate(_ODD_SPACES).strip().splitlines()
+    )
+
+
+def tidy_cell(cell: str) -> str:
+    """A cell without the spaces round it, with ordinary spaces within it, and with ASCII for full-width characters.
+
+    Unicode's NFKC is not used, because it would turn 10\N{SUPERSCRIPT TWO} into 102.
+    """
+    if cell.isascii():
+        return cell.strip()
+    cell = unicodedata.normalize("NFC", cell).translate(_ODD_SPACES)  # A Mac writes "é" as two characters.
+    is_words = not re.search(r"\d", cell) and not cell.translate(_FULL_WIDTH).isascii()
+    return cell.translate(_FULL_WIDTH_ALPHANUMERIC if is_words else _FULL_WIDTH).strip()  # Chinese keeps its commas.
 
 
 def batched(rows: Iterable[Sequence[str]], width: int) -> Iterator[pa.Table]:
@@ -167,11 +189,12 @@ def holds(cells: pa.ChunkedArray, *characters: bytes) -> bool:
 
 
 def distinct(cells: pa.ChunkedArray) -> tuple[pd.Series, np.ndarray]:
-    """The different spellings in a column, without the spaces round them, and which of them each row has."""
+    """The different spellings in a column, as `tidy_cell` gives them, and which of them each row has."""
     encoded = to_text(cells).dictionary_encode(null_encoding="encode").combine_chunks()
     spellings = pc.utf8_trim_whitespace(encoded.dictionary).fill_null("")
-    if not pc.all(pc.string_is_ascii(spellings), min_count=0).as_py():  # A Mac writes "é" as two characters.
-        spellings = pa.array([unicodedata.normalize("NFC", spelling) for spelling in spellings.to_pylist()])
+    beyond_ascii = pc.invert(pc.string_is_ascii(spellings))
+    if others := spellings.filter(beyond_ascii).to_pylist():
+        spellings = pc.replace_with_mask(spellings, beyond_ascii, pa.array(map(tidy_cell, others), pa.string()))
     return pd.Series(spellings, dtype="str"), encoded.indices.to_numpy()
 
 

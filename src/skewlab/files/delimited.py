@@ -11,16 +11,18 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from skewlab.data.errors import Refusal
-from skewlab.files.cells import OpenTable, batched, holds, is_blank, without_blank_rows
-from skewlab.files.layout import HEAD_ROWS, VALUE, Layout, Row, find_layout, table_rows
+from skewlab.files.cells import MAX_CELLS, OpenTable, batched, holds, is_blank, without_blank_rows
+from skewlab.files.layout import HEAD_ROWS, VALUE, Layout, Row, find_layout, table_rows, trimmed
 from skewlab.files.options import SEPARATORS, Options
 
 _BLOCK = 1 << 20
+_ANY_SEPARATOR = re.compile("[\t;|,]")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 
@@ -28,13 +30,14 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 class TextFile:
     """Text that can be read from its start more than once.
 
-    `size` is in bytes, or 0 when it is not known. `has_quotes` is False only if the text surely has none.
+    `line_count` stops rising once the file is past the limit of cells. `has_quotes` is False only if the text surely
+    has none.
     """
 
     source: str
     open: Callable[[], IO[bytes]]
     encoding: str
-    size: int
+    line_count: int
     has_quotes: bool
 
     def lines(self) -> Iterator[str]:
@@ -44,23 +47,37 @@ class TextFile:
             yield from text
 
 
-def open_text(source: str, opener: Callable[[], IO[bytes]], size: int) -> TextFile:
-    """Find a file's encoding from its first block that is not plain ASCII, so that it is never in memory whole."""
-    has_quotes = False
+def open_text(source: str, opener: Callable[[], IO[bytes]]) -> TextFile:
+    """Count a file's lines, and find its encoding from its first block that is not ASCII. It is never held whole."""
+    has_quotes, line_count, width, sample = False, 0, 0, b""
     with opener() as stream:
-        while (block := stream.read(_BLOCK)).isascii() and block and b"\0" not in block:
+        while block := stream.read(_BLOCK):
+            if not sample and (not block.isascii() or b"\0" in block):
+                # End the block between two characters.
+                while (
+                    (block[-1] >= ord("0") or len(block) % 2) and len(block) < 2 * _BLOCK and (more := stream.read(1))
+                ):
+                    block += more
+                sample = block
             has_quotes = has_quotes or b'"' in block
-        # End the block between two characters.
-        while block and (block[-1] >= ord("0") or len(block) % 2) and (more := stream.read(1)):
-            block += more
+            line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            width = width or _rough_width(block[-_BLOCK // 16 :])
+            if line_count * width > 1.1 * MAX_CELLS:
+                has_quotes = True
+                break
     matches = charset_normalizer.from_bytes(
-        block, steps=64, chunk_size=1024, threshold=math.inf, cp_isolation=_ENCODINGS
+        sample, steps=64, chunk_size=1024, threshold=math.inf, cp_isolation=_ENCODINGS
     )
     # The ranking goes by how much the text looks like prose, but no other encoding is valid UTF-8 by accident.
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise Refusal(f"{source} is not a table in a format or encoding that is known. Save it as CSV in UTF-8.")
-    return TextFile(source, opener, match.encoding, size, has_quotes or bool(block))
+    return TextFile(source, opener, match.encoding, line_count, has_quotes)
+
+
+def _rough_width(text: bytes) -> int:
+    """About how many cells a line has, or fewer."""
+    return 1 + round(max(map(text.count, b",;\t|")) / (text.count(b"\n") + 1))
 
 
 def read_delimited(file: TextFile, options: Options, known: Collection[str], whole: bool) -> OpenTable:
@@ -78,9 +95,9 @@ def read_delimited(file: TextFile, options: Options, known: Collection[str], who
     start = max(skip, layout.last_line)
     widths = Counter(len(cells) for line, cells in rows if line > start and cells)
     width = widths.most_common(1)[0][0] if widths else 0
-    regular = separator != " " and width >= layout.margin + len(layout.header)
-    batches = _batches(file, separator, layout, start, width if regular else 0, whole and file.size > 0)
-    expected = file.size * len(head) // size if file.encoding != "utf_16" else 0
+    regular = separator != " " and width >= layout.margin + layout.width
+    batches = trimmed(_batches(file, separator, layout, start, width if regular else 0, whole), layout, file.source)
+    expected = max(file.line_count - start, 0)
     return OpenTable(file.source, layout.header, batches, separator, expected_rows=expected, notes=layout.notes)
 
 
@@ -101,10 +118,12 @@ def _find_separator(head: list[str], known: Collection[str]) -> str:
             return 0
         width, count = widths.most_common(1)[0]
         cells = [cell.strip() for row in rows if len(row) == width for cell in row[:50]]
-        clean = sum(not re.search("[\t;|,]", cell) or _is_one_value(cell) for cell in cells)
+        clean = sum(not _ANY_SEPARATOR.search(cell) or _is_one_value(cell) for cell in cells)
         return count * (0.1 + clean / len(cells)) * (0.8 if separator == " " else 1)
 
-    return max(SEPARATORS.values(), key=score)
+    text = "".join(lines)
+    present = [separator for separator in SEPARATORS.values() if separator in text] or ["\t"]
+    return max(present, key=score) if len(present) > 1 else present[0]
 
 
 def _is_one_value(cell: str) -> bool:
@@ -128,28 +147,32 @@ def _rows(file: TextFile, separator: str, skip: int) -> Iterator[Row]:
         raise Refusal(f"{file.source} has a quote after line {line} that is never closed. Mend it.") from error
 
 
+class _Irregular(Exception):
+    """Arrow's reader has met a row that it cannot take."""
+
+
 def _batches(file: TextFile, separator: str, layout: Layout, start: int, width: int, whole: bool) -> Iterator[pa.Table]:
     """Arrow reads as far as the file is regular. Python's reader takes the rest, and can say what is wrong with it."""
     done = 0
     if width:
-        for batch in _regular_batches(file, separator, layout, start, width, whole):
-            if batch is None:
-                break
-            done += batch.num_rows
-            yield _checked(without_blank_rows(batch), file, separator)
-        else:
+        try:
+            for batch in _regular_batches(file, separator, layout, start, width, whole):
+                done += batch.num_rows
+                yield _checked(without_blank_rows(batch), file, separator)
             return
+        except _Irregular:
+            pass
     rows = itertools.islice((row for row in _rows(file, separator, start) if row[1]), done, None)
-    for batch in batched(table_rows(rows, layout, file.source), len(layout.header)):
+    for batch in batched(table_rows(rows, layout, file.source), layout.width):
         yield _checked(batch, file, separator)
 
 
 def _regular_batches(
     file: TextFile, separator: str, layout: Layout, start: int, width: int, whole: bool
-) -> Iterator[pa.Table | None]:
-    """Batches of rows that all have `width` cells, then None if a row does not."""
+) -> Iterator[pa.Table]:
+    """Batches of rows, for as long as all have `width` cells."""
     names = [str(place) for place in range(width)]
-    inside = range(layout.margin, layout.margin + len(layout.header))
+    inside = range(layout.margin, layout.margin + layout.width)
     block = max(4 * _BLOCK if whole else _BLOCK, 400 * width)
     try:
         with file.open() as stream:
@@ -165,11 +188,14 @@ def _regular_batches(
                 columns = batch.columns
                 stray = any(not is_blank(cells).all() for at, cells in enumerate(columns) if at not in inside)
                 if stray or (file.has_quotes and any(map(_has_quote_after_space, columns))):
-                    yield None
-                    return
+                    raise _Irregular
                 yield pa.table([columns[at] for at in inside], names=names[: len(inside)])
     except pa.ArrowInvalid:
-        yield None
+        if not whole:
+            raise _Irregular from None
+        yield from _regular_batches(
+            file, separator, layout, start, width, whole=False
+        )  # Often only a footnote differs.
 
 
 def _has_quote_after_space(cells: pa.ChunkedArray) -> bool:

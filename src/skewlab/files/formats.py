@@ -24,7 +24,8 @@ from skewlab.files.stored import read_parquet, read_workbook
 
 _PACKED = {".gz", ".bz2", ".xz", ".zip"}
 _TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet"}
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS |= {b"BZh%d1AY&" % level: bz2.open for level in range(1, 10)}
 
 
 def dataset_files(path: str, key: str = "dataset.path") -> list[Path]:
@@ -54,20 +55,20 @@ def open_table(path: Path, options: Options, known: Collection[str] = (), whole:
         raise Refusal(f"{path} is a folder. Name a file in it." if path.is_dir() else _no_such_file(path))
     with _readable(path.name):
         # Arrow's own file spares its reading threads the wait for Python's lock.
-        table = _open(lambda: pa.OSFile(str(path)), path.stat().st_size, path.name, options, known, whole)
+        table = _open(lambda: pa.OSFile(str(path)), path.name, options, known, whole)
     table.batches = _guarded(table.batches, path.name)
     return table
 
 
 def _open(
-    opener: Callable[[], IO[bytes]], size: int, source: str, options: Options, known: Collection[str], whole: bool
+    opener: Callable[[], IO[bytes]], source: str, options: Options, known: Collection[str], whole: bool
 ) -> OpenTable:
     with opener() as stream:
         magic = stream.read(8)
     for start, unpack in _UNPACKERS.items():
         if magic.startswith(start):
             packed = _in_memory(opener)
-            return _open(lambda: unpack(packed(), "rb"), 0, source, options, known, whole)  # noqa: B023
+            return _open(lambda: unpack(packed(), "rb"), source, options, known, whole)  # noqa: B023
     if magic.startswith(b"PAR1"):
         return read_parquet(opener(), source)
     if magic.startswith(b"\xd0\xcf\x11\xe0"):
@@ -83,8 +84,8 @@ def _open(
         member = archive.getinfo(members[0])
         if member.flag_bits & 1:
             raise Refusal(f"{source} has a password. Unpack it and name the file in it.")
-        return _open(partial(archive.open, member), member.file_size, source, options, known, whole)
-    text = open_text(source, opener, size)
+        return _open(partial(archive.open, member), source, options, known, whole)
+    text = open_text(source, opener)
     table = read_arff(text) if is_arff(text) else read_delimited(text, options, known, whole)
     if not text.encoding.startswith("utf"):
         table.notes.append(f"{source} was read as {text.encoding}. If its letters look wrong, save it as UTF-8.")

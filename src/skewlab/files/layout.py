@@ -1,19 +1,25 @@
-"""Find where a table starts among a file's first rows: titles, the header, a row of units, then data."""
+"""Find the table in a file: titles, the header and a row of units lie above the data, and footnotes below."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+
+import pyarrow as pa
 
 from skewlab.data.errors import Refusal
-from skewlab.files.cells import GAPS_AMONG_VALUES, tidy_name
+from skewlab.files.cells import MISSING_AMONG_VALUES, is_blank, tidy_cell, tidy_name
 
 HEAD_ROWS = 200
 # Loosely, a number or a date. Enough to tell data from names; the columns' types are settled later.
 VALUE = re.compile(r"[-+(\N{MINUS SIGN}$€£¥\s]*[.,]?\d[\d.,:/'\s-]*(?:[eE][-+]?\d+|T[\d:.+-]+Z?)?[\s%$€£¥)]*|-?inf")
 _COLUMNS_JUDGED = 300
+_CELLS_JUDGED = 30
 _MOST_TITLES = 30
+_TOTAL = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum(?:me)?|gesamt|合计|总计)\b")
+_STATISTIC = re.compile(r"(?i)(?:mean|average|avg|median|count|min|max|std)\b")
+_FOOTNOTE = re.compile(r"[*#†‡©¹²³]|(?:--|//|\(?\d+\)|\(\d+) |[^\d:]+(?:: |\uff1a|:$)|[^\x00-\x7f]+:")
 
 Row = tuple[int, list[str]]
 """The line on which a row ends, and its cells."""
@@ -33,21 +39,52 @@ class Layout:
         How many empty columns lie to the left of the table.
     notes
         What was passed over.
+    first_cells
+        The first cell of each of the first data rows, by which a footnote is told from data.
+    unnamed
+        How many columns to the right of the table have no name and are mostly empty.
     """
 
     header: list[str]
     last_line: int
     margin: int
     notes: list[str]
+    first_cells: list[str] = field(default_factory=list)
+    unnamed: int = 0
+
+    @property
+    def width(self) -> int:
+        """How many cells of each row are read."""
+        return len(self.header) + self.unnamed
+
+    def is_footnote(self, cells: Sequence[str]) -> bool:
+        """Whether a row at the end of the file is a note or a total. A data row that was cut short is neither."""
+        first = tidy_cell(cells[0]) or next(filter(None, map(tidy_cell, cells)), "")
+        others = [cell for cell in self.first_cells if cell.lower() not in MISSING_AMONG_VALUES]
+        if first in others:
+            others.remove(first)  # A short file's last row is among its first.
+        if not others or first in others or first.lower() in MISSING_AMONG_VALUES or VALUE.fullmatch(first):
+            return False
+        under_values = 2 * sum(bool(VALUE.fullmatch(cell)) for cell in others) > len(others)
+        is_ragged = not len(self.header) <= len(cells) <= self.width
+        is_alone = bool(cells[0].strip()) and _filled(cells) == 1
+        is_prose = len(first.split()) > max(len(cell.split()) for cell in others)
+        if _TOTAL.match(first) or _STATISTIC.match(first):
+            is_short = len(first.split()) <= 2 and not any(map(_TOTAL.match, others))
+            if under_values or (is_short and (_TOTAL.match(first) or is_ragged) and _only_values(cells[1:])):
+                return True
+        if _FOOTNOTE.match(first) and not any(map(_FOOTNOTE.match, others)):
+            return under_values or is_ragged or is_alone
+        return ((is_ragged or is_alone) and under_values) or (is_ragged and is_prose)
 
 
 def find_layout(head: Sequence[Row], source: str, header_rows: int | None, known: Collection[str]) -> Layout:
     """Lay out a table from its first rows. A row that holds one of the `known` names is the header."""
-    head = [(line, cells) for line, cells in head if _filled(cells)]
+    head = [(line, cells) for line, cells in head if "".join(cells).strip()]
     if not head:
         raise Refusal(f"{source} is empty. Give a file with a row for each case.")
-    rows = [[cell.strip() for cell in cells] for _, cells in head]
-    known = {name.casefold() for name in known if not VALUE.fullmatch(name)}
+    rows = [list(map(str.strip if "".join(cells).isascii() else tidy_cell, cells)) for _, cells in head]
+    known = {tidy_cell(name).casefold() for name in known if not VALUE.fullmatch(name)}
     middle = max(1, min(len(rows) // 2, _MOST_TITLES))
     headers = [cells for cells in rows[:middle] if _matches(cells, known)]
     body = _Body([cells for cells in rows[middle:] if cells not in headers] or rows)
@@ -69,22 +106,64 @@ def find_layout(head: Sequence[Row], source: str, header_rows: int | None, known
         notes.append(f"Lines of {source} passed over as a title or a second header row: {', '.join(passed)}.")
     if named is None and header_rows is None:
         notes.append(f"{source} has no header, so its columns are numbered. If it has one, set dataset.header=1.")
-    header, margin = _fit_header([] if named is None else head[named][1], rows[first:])
-    return Layout(header, head[first - 1][0] if first else 0, margin, notes)
+    header, margin, unnamed = _fit_header([] if named is None else head[named][1], rows[first:])
+    first_cells = [cells[margin] for cells in rows[first:] if len(cells) >= margin + len(header)]
+    return Layout(header, head[first - 1][0] if first else 0, margin, notes, first_cells, unnamed)
 
 
 def table_rows(rows: Iterable[Row], layout: Layout, source: str) -> Iterator[list[str]]:
-    """Each row's cells within the table; a row with too few, or with more that are not empty, is refused."""
-    start, end = layout.margin, layout.margin + len(layout.header)
+    """Each row's cells within the table. A row with too few or too many is refused, unless it is a footnote."""
+    start, end = layout.margin, layout.margin + layout.width
+    named_end = start + len(layout.header)
+    footnote: Row | None = None
     for line, cells in rows:
-        if len(cells) >= end and not _filled(cells[:start] + cells[end:]):
-            yield cells[start:end]
-        elif _filled(cells):
-            raise Refusal(
-                f"Line {line} of {source} has {len(cells)} cells where the table has {end}: "
-                f'"{", ".join(cells)[:80]}". Mend or remove the line, and put quotes round a cell that holds the '
-                "separator. If the table starts further down, set dataset.skip to the number of lines above it."
-            )
+        fits = len(cells) >= named_end and not _filled(cells[:start] + cells[end:])
+        if fits and not footnote:
+            yield cells[start:end] + [""] * (end - len(cells))
+        elif not _filled(cells):
+            continue
+        elif footnote:
+            if fits and _filled(cells) > 1 and not layout.is_footnote(cells[start:end]):
+                raise _ragged(footnote, named_end, source)
+        elif layout.is_footnote(cells[start:] if _filled(cells[start:]) else cells):
+            footnote = line, cells
+        else:
+            raise _ragged((line, cells), named_end, source)
+    if footnote:
+        layout.notes.append(f"The lines of {source} from {footnote[0]} on were passed over as a footnote.")
+
+
+def trimmed(batches: Iterable[pa.Table], layout: Layout, source: str) -> Iterator[pa.Table]:
+    """The batches without the unnamed columns at their right, and without footnotes that are as wide as the table."""
+    width, remarks, last = len(layout.header), 0, None
+    for batch in filter(len, batches):
+        if last is not None:
+            yield last
+        remarks += sum(int((~is_blank(cells)).sum()) for cells in batch.columns[width:])
+        last = batch.select(range(width))
+    if remarks:
+        layout.notes.append(f"Cells of {source} passed over in a last column that has no name: {remarks:,}.")
+    if last is None:
+        return
+    end = len(last)
+    while end and width > 1 and layout.is_footnote([cells[end - 1].as_py() or "" for cells in last.columns]):
+        end -= 1
+    if end < len(last):
+        layout.notes.append(f"Last rows of {source} passed over as a total or a footnote: {len(last) - end}.")
+    yield last.slice(0, end)
+
+
+def _ragged(row: Row, width: int, source: str) -> Refusal:
+    line, cells = row
+    return Refusal(
+        f"Line {line} of {source} has {len(cells)} cells where the table has {width}: "
+        f'"{", ".join(cells)[:80]}". Mend or remove the line, and put quotes round a cell that holds the '
+        "separator. If the table starts further down, set dataset.skip to the number of lines above it."
+    )
+
+
+def _only_values(cells: Sequence[str]) -> bool:
+    return all(not cell.strip() or VALUE.fullmatch(cell) for cell in cells)
 
 
 class _Body:
@@ -96,14 +175,15 @@ class _Body:
         self.used = sum(any(column) for column in columns)
         self.valued: list[int] = []
         self.words: dict[int, set[str]] = {}
-        for place in range(self.width):
-            if _COLUMNS_JUDGED <= place < self.width - 1:
+        for position, column in enumerate(columns):
+            if _COLUMNS_JUDGED <= position < self.width - 1:
                 continue
-            cells = [cell for cell in columns[place] if cell.lower() not in GAPS_AMONG_VALUES]
-            if cells and sum(bool(VALUE.fullmatch(cell)) for cell in cells) >= 0.9 * len(cells):
-                self.valued.append(place)
-            elif cells:
-                self.words[place] = set(cells)
+            filled = (cell for cell in column if cell.lower() not in MISSING_AMONG_VALUES)
+            judged = list(islice(filled, _CELLS_JUDGED))
+            if judged and sum(map(bool, map(VALUE.fullmatch, judged))) >= 0.9 * len(judged):
+                self.valued.append(position)
+            elif judged:
+                self.words[position] = {*judged, *filled}
 
     def is_title(self, cells: list[str]) -> bool:
         filled = [cell for cell in cells if cell]
@@ -144,7 +224,7 @@ class _Body:
 
     def _over_values(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """The words and the values that a row has in the columns of values."""
-        found = [cells[at] for at in self.valued if at < len(cells) and cells[at].lower() not in GAPS_AMONG_VALUES]
+        found = [cells[at] for at in self.valued if at < len(cells) and cells[at].lower() not in MISSING_AMONG_VALUES]
         return [cell for cell in found if not VALUE.fullmatch(cell)], [cell for cell in found if VALUE.fullmatch(cell)]
 
     def _recurring(self, cells: list[str]) -> int:
@@ -159,8 +239,8 @@ def _is_numbering(values: list[str]) -> bool:
     return len(steps) == 1 and min(steps) > 0 and (len(values) > 4 or values[0] == "0" or len(values[0]) == 4)
 
 
-def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], int]:
-    """A name for each column that is in use, and the number of unused columns before them."""
+def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], int, int]:
+    """A name for each column that is in use, and the numbers of unused columns before and after them."""
     width = _usual_width(data) if data else len(header)
     data = [cells for cells in data if len(cells) == width]
     if header and len(header) == width - 1 and len(data) > 1 and all(cells[-1] for cells in data):
@@ -170,7 +250,10 @@ def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], in
     padded = header + [""] * (width - len(header))
     limit = len(header) or width
     used = [at for at in range(limit) if padded[at].strip() or (at < width and any(cells[at] for cells in data))]
-    return padded[used[0] : used[-1] + 1], used[0]
+    while header and not padded[used[-1]].strip() and 2 * sum(bool(cells[used[-1]]) for cells in data) < len(data):
+        used.pop()
+    unnamed = max(min(len(header), width) - used[-1] - 1, 0)
+    return padded[used[0] : used[-1] + 1], used[0], unnamed
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -178,8 +261,9 @@ def _usual_width(rows: list[list[str]]) -> int:
 
 
 def _filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def _matches(cells: list[str], known: set[str]) -> int:
+    """How many of the cells are known names."""
     return sum(tidy_name(cell).casefold() in known for cell in cells)

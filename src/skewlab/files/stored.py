@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import OpenTable, batched, tidy_name
-from skewlab.files.layout import HEAD_ROWS, find_layout, table_rows
+from skewlab.files.layout import HEAD_ROWS, find_layout, table_rows, trimmed
 from skewlab.files.options import Options
 
 
@@ -85,7 +85,7 @@ def _read_sheet(sheet: Any, source: str, options: Options, known: Collection[str
     head = [(line, [_spelled(cell) for cell in cells]) for line, cells in stored[:HEAD_ROWS]]
     layout = find_layout(head, source, options.header, known)
     rows = ((line, [_spelled(cell) for cell in cells]) for line, cells in stored if line > layout.last_line)
-    batches = batched(table_rows(rows, layout, source), len(layout.header))
+    batches = trimmed(batched(table_rows(rows, layout, source), layout.width), layout, source)
     return OpenTable(source, layout.header, batches, expected_rows=len(stored), notes=layout.notes)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from skewlab.files.cells import map_columns
 
@@ -23,6 +25,8 @@ def _digest(values: np.ndarray | pd.api.extensions.ExtensionArray) -> str:
         digest.update(json.dumps(values.categories.tolist()).encode())
         values = values.codes
     elif values.dtype == "str":
-        values = pd.util.hash_array(np.asarray(values), categorize=False)
+        texts = pa.array(values).fill_null("")
+        digest.update("".join(texts.to_numpy(zero_copy_only=False)).encode())
+        values = np.asarray(pc.binary_length(texts), dtype="int64")
     digest.update(np.ascontiguousarray(values).view("uint8").data)
     return digest.hexdigest()

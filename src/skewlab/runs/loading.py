@@ -11,17 +11,20 @@ from pandas.api.types import union_categoricals
 from skewlab.columns.column import Column, Context
 from skewlab.columns.labels import check_classes, choose_positive, label_key, read_labels
 from skewlab.columns.matching import TypedReader, open_like
+from skewlab.columns.stray_labels import check_stray_labels
 from skewlab.columns.typing import Typed, check_some_features, type_columns
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import Cells, distinct, text_frame, tidy_name
 from skewlab.files.formats import file_stem
-from skewlab.files.options import Options, find_column, read_options
+from skewlab.files.options import Options, find_column, find_columns, read_options
 from skewlab.runs.checksum import content_checksum
 from skewlab.runs.dataset_cells import gather, one_file, read_cells, relabel
 
 SYNTHETIC = "skewlab_synthetic"
 """The column in which `skewlab resample` marks the rows that it made."""
+REMOVED = "skewlab_removed"
+"""The column in which it counts the real rows that it removed, if it also made some."""
 
 
 def load_dataset(config: Mapping[str, Any], *, aside: Sequence[str] = (), test_path: str | None = None) -> Dataset:
@@ -63,7 +66,7 @@ def assemble(
     """Find the labels among a table's cells, and type its other columns."""
     table, notes = cells.table, list(cells.table.notes)
     written = dict(zip(cells.columns, table.header, strict=True))
-    written.pop(SYNTHETIC, None)
+    written = {name: header for name, header in written.items() if name not in (SYNTHETIC, REMOVED)}
     table.header, names = list(written.values()), list(written)
     target = _find_target(cells, names, options, notes)
     for name in aside:
@@ -71,7 +74,10 @@ def assemble(
             hint = "It is the target." if name == target else did_you_mean(name, names)
             raise Refusal(f'{table.source} has no column "{name}" to split by. {hint} Set split.column.')
     labels = _labelled_rows(cells, target, options, notes)
-    check_classes(labels, target, table.source)
+    check_classes(labels, target, table.source, is_declared=target in table.categories)
+    as_categories = find_columns(options.categorical, names, table.source, "dataset.categorical")
+    if target not in (*as_categories, *table.categories, *(config.get("columns") or ())):
+        check_stray_labels(labels, target, table.source, cells.rows)
     held_out = None if held_out is None else held_out[cells.rows]
     typed = type_columns(cells, target, labels.codes, options, config.get("columns") or {}, aside)
     check_some_features(table.source, list(typed.values), typed.left_out)
@@ -151,20 +157,21 @@ def _labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]
             notes.append(f"Rows of {source} left out {why}: {chosen.sum():,}.")
             cells.keep(~chosen)
 
-    if SYNTHETIC in cells.columns:
-        if not (synthetic := having(SYNTHETIC, "1")).any():
+    if SYNTHETIC in cells.columns or REMOVED in cells.columns:
+        if REMOVED in cells.columns or not (synthetic := having(SYNTHETIC, "1")).any():
             raise Refusal(
-                f"{source} was undersampled by skewlab resample, so scores on it would be too good. Use the file that "
-                "it was made from, and set resampler."
+                f"{source} was undersampled by skewlab resample. With real rows removed, scores on it would be too "
+                "good. Use the file that it was made from, and set resampler."
             )
         leave_out(synthetic, f"as synthetic, by the column {SYNTHETIC}")
-        notes.append("If its resampler also removed rows, the scores are too good: use the file that it was made from.")
+        notes.append("If skewlab 0.2.0 wrote it by a method that also removes rows, its scores are too good.")
         del cells.columns[SYNTHETIC]
-    column = Column(target, cells.columns[target], Context(source, cells.rows, options.missing))
+    context = Context(source, cells.rows, options.missing)
+    column = Column(target, cells.columns[target], context, cells.table.categories.get(target, ()))
     if (column.spellings == target).any():
         other = next(name for name in reversed(cells.columns) if name != target)
         leave_out(having(target, target) & having(other, other), "as repeats of the header")
-        column = Column(target, cells.columns[target], column.context)
+        column = Column(target, cells.columns[target], replace(context, rows=cells.rows), column.declared)
     labels, joined = read_labels(column)
     if joined:
         notes.append(f'Spellings of one class were joined in "{target}", leaving {", ".join(labels.categories[:10])}.')
