@@ -24,6 +24,15 @@ def test_synthetic_rows_hold_real_codes_and_texts_but_new_amounts():
     assert not made["salary"].isin(TABLE["salary"]).any()
 
 
+def test_codes_of_which_few_repeat_are_told_from_amounts_of_which_as_many_do():
+    rng = np.random.default_rng(0)
+    managers = rng.choice(10**6, 1000, replace=False)
+    table = pd.DataFrame({"manager": rng.choice(managers, 300), "price": rng.integers(1000, size=300)})
+    made = SMOTE(random_state=0).fit_resample(table, Y)[0][300:]
+    assert made["manager"].isin(table["manager"][Y == 1]).all()
+    assert made["price"].isin(table["price"]).mean() < 0.5
+
+
 def test_a_code_comes_from_the_nearest_real_row_of_the_class_and_a_float_array_has_none():
     table = TABLE[["postcode", "salary"]].to_numpy(float)
     interpolated = SMOTE(random_state=0).fit_resample(table, Y)[0][300:]
