@@ -17,10 +17,12 @@ label: null # a word that stands for this run's settings in the tables
 thresholds: true # false skips calibration, tuned thresholds and their extra fits
 page: true # false skips report.html, the figures and the column importances
 fresh: false # true refits the folds that are already stored
+by: [] # columns whose groups get scores of their own
 decision:
-  rule: f1 # f1, gmean, recall, precision or cost
+  rule: f1 # f1, gmean, recall, precision, cost or top
   at_least: null # for recall and precision
-  miss_cost: null
+  share: null # for top
+  miss_cost: null # a number, or a column
   false_alarm_cost: null
 tune:
   trials: 0

@@ -12,6 +12,7 @@ from skewlab.columns.describing import column_table
 from skewlab.data.dataset import Dataset
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.identity import RunIdentity
+from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
@@ -64,6 +65,9 @@ def show_results(analysis: Analysis, record: Record) -> None:
     skip = 1 if len(analysis.grid.tasks) == 1 else 0  # one data set needs no column for its name
     rows = [row[skip:] for row in [*table.rows, *table.footer]]
     show_table(table.header[skip:], rows, table.labels - skip, table.caption)
+    if len(analysis.grid.cells) == 1:
+        for report in analysis.decisions_with(GROUP_PREFIX).values():
+            show_groups(report)
     _show_notes(record.results, "ok", "")
     say("")
     for sentence in opening(analysis):

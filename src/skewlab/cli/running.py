@@ -23,6 +23,7 @@ from skewlab.runs.gathering import describe_data, gather
 from skewlab.runs.outputs import claimed, name_folders, planned_entries
 from skewlab.runs.paths import new_folder
 from skewlab.runs.plan import Run, prepare
+from skewlab.runs.side_columns import read_side_columns
 from skewlab.runs.store import Store
 from skewlab.runs.sweep import Sweep, build_executor
 
@@ -40,6 +41,7 @@ def run_sweep(arguments: Namespace) -> int:
     config = runs[0].config
     executor = build_executor(config)
     prepare(runs, executor)
+    sides = read_side_columns(runs)
     name_folders(runs)
     out = Path(config["out"]).expanduser() if config["out"] else new_folder()
     with claimed(out, planned_entries(runs), config["save"]):
@@ -63,7 +65,7 @@ def run_sweep(arguments: Namespace) -> int:
             "reused": reused,
             "datasets": described,
         }
-        record = gather(runs, sweep.results, about)
+        record = gather(runs, sweep.results, about, sides)
         write_record(record, out)
         analysis = Analysis(record)
         write_analysis(analysis, out, config["page"])

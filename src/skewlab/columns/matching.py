@@ -1,5 +1,6 @@
 """Read another file by the schema of the one that a model was trained on."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns.column import Column, Context, Spec, Values, read_column
+from skewlab.columns.column import Column, Context, Spec, Values, read_column, setting
 from skewlab.columns.numerals import marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import OpenTable, quote_names, tidy_cell, tidy_name
@@ -18,9 +19,9 @@ from skewlab.files.options import Options
 
 
 def open_like(
-    path: Path, schema: Mapping[str, Any], needed: Sequence[str], options: Options
+    path: Path, schema: Mapping[str, Any], needed: Sequence[str], options: Options, rename: Sequence[str] | None = None
 ) -> tuple[OpenTable, list[str]]:
-    """Open a file, and give its columns the names that they had in training."""
+    """Open a file, and give its columns the names that they had in training. `rename` is None without that key."""
     table = open_table(path, options, schema["names"])
     names = table.names()
     if not schema["has_header"] and not (table.has_header and set(names) & set(needed)):
@@ -32,7 +33,32 @@ def open_like(
     for name in needed:
         if written[name] > 1 and f"{name}.1" not in schema["names"]:
             raise Refusal(f'{table.source} has {written[name]} columns named "{name}". Rename all but one.')
-    return table, match_names(names, needed, table.source)
+    if rename is None:
+        return table, match_names(names, needed, table.source)
+    names = _renamed(names, rename, schema["names"], table.source)
+    return table, match_names(names, needed, table.source, can_map=True)
+
+
+def _renamed(names: list[str], pairs: Sequence[str], trained: Sequence[str], source: str) -> list[str]:
+    """The names after each pair's column of the file has taken its name in training. A pair may be in either order."""
+    mapping = {}
+    for pair in pairs:
+        text = pair.strip("{}")
+        splits = [(text[: mark.start()], text[mark.end() :]) for mark in re.finditer("[:=]", text)]
+        readings = [(tidy_name(first), tidy_name(second)) for first, second in splits]
+        readings += [(second, first) for first, second in readings]
+        found = [(new, old) for new, old in readings if new in names and old in trained]
+        if not found:
+            raise Refusal(
+                f'dataset.rename has "{pair}", which does not pair a column of {source} with one of training. Write '
+                f"NameInFile:NameInTraining. Training had {quote_names(trained)}."
+            )
+        mapping[found[0][0]] = found[0][1]
+    renamed = [mapping.get(name, name) for name in names]
+    for name in mapping.values():
+        if renamed.count(name) > 1:
+            raise Refusal(f'With dataset.rename, {source} has two columns named "{name}". Remove one of them.')
+    return renamed
 
 
 def names_by_position(width: int, schema: Mapping[str, Any], source: str) -> list[str]:
@@ -47,7 +73,7 @@ def names_by_position(width: int, schema: Mapping[str, Any], source: str) -> lis
     )
 
 
-def match_names(names: Sequence[str], needed: Sequence[str], source: str) -> list[str]:
+def match_names(names: Sequence[str], needed: Sequence[str], source: str, can_map: bool = False) -> list[str]:
     """The names, with any that differs from a needed one only in case or spacing spelled as that one."""
 
     def loose(name: str) -> str:
@@ -61,9 +87,10 @@ def match_names(names: Sequence[str], needed: Sequence[str], source: str) -> lis
     if missing := [name for name in needed if name in lacking]:
         near = did_you_mean(missing[0], [name for name in names if name not in wanted])
         hint = f" {near}" if near.startswith("Did") else ""
-        raise Refusal(
-            f"{source} lacks what the model needs: the column {quote_names(missing)}.{hint} Add or rename it."
-        )
+        remedy = "Add or rename it."
+        if can_map:
+            remedy = f"Add it, or give its new name with {setting('rename', f'NameInFile:{missing[0]}')}."
+        raise Refusal(f"{source} lacks what the model needs: the column {quote_names(missing)}.{hint} {remedy}")
     return matched
 
 

@@ -21,7 +21,8 @@ def read_for_scoring(
     """Stream a file as chunks of (its own cells as text, the typed features in training order).
 
     Every data row is given, with or without a label, indexed from 0. A category that training did not see keeps its
-    spelling. The cells' `attrs` hold the file's `separator` (None unless it is delimited) and the reader's `notes`.
+    spelling. The cells' `attrs` hold the file's `separator` (None unless it is delimited) and the reader's `notes`,
+    and the `names` of its columns as training spelled them.
 
     Parameters
     ----------
@@ -30,12 +31,14 @@ def read_for_scoring(
     schema
         `Dataset.schema` of the training data.
     options
-        Any of `sheet`, `header`, `skip`, `separator`, `decimal`, `date_order` and `missing`, as in `USER_KEYS`.
+        Any of `sheet`, `header`, `skip`, `separator`, `decimal`, `date_order` and `missing`, as in `USER_KEYS`; and
+        `rename`, a list of pairs such as `NameInFile:NameInTraining`.
     chunk_rows
         The most rows in a chunk; by default, as many as make a million cells.
     """
-    chosen = read_options(options or {})
-    table, names = open_like(Path(path).expanduser(), schema, [spec["name"] for spec in schema["columns"]], chosen)
+    options, needed = options or {}, [spec["name"] for spec in schema["columns"]]
+    chosen = read_options(options)
+    table, names = open_like(Path(path).expanduser(), schema, needed, chosen, options.get("rename") or ())
     reader = TypedReader(schema["columns"], schema, table, chosen)
     start = 0
     for chunk in _chunks(table.batches, chunk_rows or max(1, _CELLS_A_CHUNK // len(names))):

@@ -8,8 +8,9 @@ import pandas as pd
 
 from skewlab.evaluation.bands import bands
 from skewlab.evaluation.intervals import Interval
-from skewlab.evaluation.outcomes import GROUP_PREFIX, Outcomes
+from skewlab.evaluation.outcomes import Outcomes
 from skewlab.evaluation.paired import LEVEL
+from skewlab.evaluation.predictions import GROUP_PREFIX
 
 GROUP_SCORES = ["recall", "false_alarm_rate", "precision", "auc"]
 MOST_GROUPS = 60

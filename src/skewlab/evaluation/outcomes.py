@@ -8,10 +8,8 @@ import pandas as pd
 
 from skewlab.evaluation.curves import confusion
 from skewlab.evaluation.intervals import Interval, score_intervals
-from skewlab.evaluation.predictions import by_class, class_codes
+from skewlab.evaluation.predictions import GROUP_PREFIX, by_class, class_codes
 from skewlab.numerics.auc import descending_counts
-
-GROUP_PREFIX = "by_"  # of the columns of predictions that hold each row's group
 
 
 class TotalCosts(NamedTuple):

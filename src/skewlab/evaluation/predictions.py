@@ -12,6 +12,8 @@ from skewlab.evaluation.intervals import Tested
 if TYPE_CHECKING:
     from skewlab.evaluation.record import Record, RunRecord
 
+GROUP_PREFIX = "by_"  # of the columns that hold each row's group
+
 
 def class_codes(labels: pd.Series, classes: list[str]) -> np.ndarray:
     """Each label's position in `classes`, or -1. A label may be a number in memory, and is text once read."""

@@ -15,7 +15,7 @@ import yaml
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
 from skewlab.evaluation.intervals import ScoreFunction, Tested
-from skewlab.evaluation.predictions import score_again
+from skewlab.evaluation.predictions import GROUP_PREFIX, score_again
 from skewlab.evaluation.scores import decision_scores
 from skewlab.files.ownership import file_digest, record_as_own
 from skewlab.files.writing import Files, from_text, write_files
@@ -229,6 +229,8 @@ def _checksum(record: Record, run: RunRecord) -> str | None:
 def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
     folder = out / listed["folder"]
     labels = ["label", "predicted", "predicted_f1", "predicted_gmean", "predicted_rule"]
+    header = pd.read_csv(folder / "predictions.csv", nrows=0).columns
+    labels += [name for name in header if name.startswith(GROUP_PREFIX)]
     return RunRecord(
         identity=RunIdentity.from_row(listed),
         config=yaml.load((folder / "config.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader),

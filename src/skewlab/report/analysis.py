@@ -7,6 +7,7 @@ from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.ranking import Ranking, rank
 from skewlab.evaluation.record import Record
 from skewlab.evaluation.sensitivity import Sensitivity, sensitivities
+from skewlab.report.decision import DecisionReport
 from skewlab.report.significance import reference_tables
 from skewlab.report.summary import score_table
 from skewlab.report.table import Table
@@ -20,6 +21,23 @@ class Analysis:
         self.is_sweep = len(self.grid.cells) > 1 or len(record.runs) > 1
         self.scores = sorted(self.grid.scores, key=lambda score: score != self.grid.metric)
         self.groups = ranking_groups(self.grid)
+        self._decisions: dict[tuple[str, str], DecisionReport | None] = {}
+
+    def decisions(self, task: str, method: str) -> DecisionReport | None:
+        """What a method's decision rule did on a task's test rows; None if it has none."""
+        if (task, method) not in self._decisions:
+            runs = self.grid.cells[task, method].runs
+            self._decisions[task, method] = DecisionReport.of_runs(runs, self.grid.dataset(task))
+        return self._decisions[task, method]
+
+    def decisions_with(self, prefix: str) -> dict[tuple[str, str], DecisionReport]:
+        """The `decisions` of each (task, method) whose predictions have a column that starts so."""
+        found = {
+            key: self.decisions(*key)
+            for key, cell in self.grid.cells.items()
+            if any(name.startswith(prefix) for run in cell.runs for name in run.predictions.columns)
+        }
+        return {key: report for key, report in found.items() if report}
 
     @cached_property
     def comparisons(self) -> list[Comparison]:

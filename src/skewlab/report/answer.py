@@ -5,6 +5,7 @@ import numpy as np
 from skewlab.evaluation.comparisons import NO_RESAMPLER, Comparison, Pair, choose_reference, compare, pairs_with
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
+from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.evaluation.ranking import Ranking, against_leader, rank
 from skewlab.evaluation.record import Record
 from skewlab.report.analysis import Analysis
@@ -26,7 +27,24 @@ def opening(analysis: Analysis) -> list[str]:
     if not grid.scores:
         return ["No fold finished, so there are no scores.", *caveats(grid)]
     verdict = on_task(grid, next(iter(grid.tasks))) if len(grid.tasks) == 1 else _across_tasks(analysis)
-    return list(filter(None, [*against_chance(grid, grid.tasks), *verdict, _thresholds(analysis), *caveats(grid)]))
+    return list(
+        filter(
+            None,
+            [*against_chance(grid, grid.tasks), *verdict, _thresholds(analysis), *_in_use(analysis), *caveats(grid)],
+        )
+    )
+
+
+def _in_use(analysis: Analysis) -> list[str]:
+    """The total costs, and the gaps between groups. Of many methods, those of the best on each of a few tasks."""
+    grid = analysis.grid
+    priced, grouped = analysis.decisions_with("miss_cost"), analysis.decisions_with(GROUP_PREFIX)
+    tasks = list(grid.tasks)[:MOST_TASKS_NAMED] if priced or grouped else []
+    leaders = [(task, grid.leader(task)) for task in tasks]
+    costed = priced if len(priced) <= MOST_TASKS_NAMED else [key for key in leaders if key in priced]
+    said = [(key, priced[key].cost_sentence()) for key in costed]
+    said += [(key, sentence) for key in leaders if key in grouped for sentence in grouped[key].gap_sentences()]
+    return [f"{method} on {task}: {text}" if len(grid.cells) > 1 else text for (task, method), text in said]
 
 
 def on_task(grid: Grid, task: str) -> list[str]:

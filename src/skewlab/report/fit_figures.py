@@ -25,7 +25,7 @@ def importance(method: str, falls: pd.Series) -> Chart:
     axes.barh(range(len(top)), top, height=0.65, color=COLORS[0])
     name_rows(axes, names)
     which = f"The {len(top)} of {len(falls):,} columns" if len(top) < len(falls) else "The columns"
-    return Chart("importance", f"{which} that {method} leans on most, measured on test rows.", sheet.figure)
+    return Chart("importance", f"{which} that {method} leans on most, on test rows, with no threshold.", sheet.figure)
 
 
 def training(histories: Recorded) -> Chart:

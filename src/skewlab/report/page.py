@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from skewlab.evaluation.grid import Grid
+from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.report import score_figures
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
 from skewlab.report.canvas import Chart, add_heading, house_style, pdf
+from skewlab.report.decision import DecisionReport
 from skewlab.report.descriptive import dataset_table, times_table
+from skewlab.report.overview import overview
+from skewlab.report.rendering import render
 from skewlab.report.sections import FEW_TASKS, Section, section
 from skewlab.report.sensitivity_figure import sensitivity_chart
 from skewlab.report.significance import friedman_table, rank_table, threshold_tables
@@ -23,22 +25,19 @@ MOST_NOTES = 200
 def page_files(analysis: Analysis) -> dict[str, str | bytes]:
     """`report.html` and the files of `figures/`, by name."""
     grid = analysis.grid
-    templates = Environment(
-        loader=PackageLoader("skewlab.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     with house_style():
-        sections = [section(grid, task) for task in grid.tasks]
+        lead = overview(analysis)
+        sections = [section(grid, task, lead.report.outcomes if lead else None) for task in grid.tasks]
         boxes, diagrams = _box_plots(grid), _diagrams(analysis)
         curves = [sensitivity_chart(grid, key, found) for key, found in analysis.sensitivities.items()]
         if len(curves) > 1:
             for page_number, chart in enumerate(curves, 1):
                 chart.page = page_number
-        files = _by_file([*boxes, *diagrams, *curves], sections)
-        page = templates.get_template("page.html").render(
+        files = _by_file([*(lead.charts if lead else []), *boxes, *diagrams, *curves], sections)
+        page = render(
+            "page.html",
+            overview=lead,
+            grouped=[] if lead else _grouped(analysis),
             title=listing(list(dict.fromkeys(task for task, _ in grid.cells)), 4),
             size=f"{count(len(grid.tasks), 'data set')}, {count(len(grid.methods), 'method')}",
             metric=score_name(grid, grid.metric),
@@ -56,6 +55,12 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
             about=grid.about,
         )
         return {"report.html": page, **{file: pdf(charts) for file, charts in files.items()}}
+
+
+def _grouped(analysis: Analysis) -> list[tuple[str, DecisionReport]]:
+    """The best method on each task that has groups, with a heading."""
+    grouped = analysis.decisions_with(GROUP_PREFIX).items()
+    return [(f"{method} on {task}", found) for (task, method), found in grouped if method == analysis.grid.leader(task)]
 
 
 def _by_file(overall: list[Chart], sections: list[Section]) -> dict[str, list[Chart]]:

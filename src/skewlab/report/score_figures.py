@@ -119,7 +119,7 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
         if calibrated:
             sheet.panels[2].plot(*points, marker="o", markersize=3, **style)
     sheet.legend(handles)
-    caption = "ROC and precision-recall curves, averaged over the test folds"
+    caption = "ROC and precision-recall curves, which try every threshold, averaged over the test folds"
     caption += "." if positive is not None else " and over each class against the rest."
     if calibrated:
         caption += " Calibration pools the test rows: on the dotted line, a probability means what it says."

@@ -10,6 +10,7 @@ import numpy as np
 from skewlab.evaluation.comparisons import NO_RESAMPLER, choose_reference
 from skewlab.evaluation.curves import confusion
 from skewlab.evaluation.grid import Cell, Grid
+from skewlab.evaluation.outcomes import Outcomes
 from skewlab.evaluation.ranking import against_leader
 from skewlab.report import fit_figures, score_figures
 from skewlab.report.answer import on_task
@@ -41,8 +42,8 @@ class Section:
     drop: str = ""
 
 
-def section(grid: Grid, task: str) -> Section:
-    """Gather and draw what is known of one task."""
+def section(grid: Grid, task: str, by_rule: Outcomes | None = None) -> Section:
+    """Gather and draw what is known of one task. A page that leads with `by_rule` has only that confusion matrix."""
     row, about = grid.row(task), grid.dataset(task)
     order = dict.fromkeys([*against_leader(grid, task).index, *row])
     cells = {method: row[method] for method in order if row[method].finished}
@@ -60,12 +61,12 @@ def section(grid: Grid, task: str) -> Section:
         next(iter(decisions), {}),
         _facts(cells),
     )
-    charts = [*_from_predictions(grid, cells, made), *_from_fits(grid, cells, made)]
+    charts = [*_from_predictions(grid, cells, made, by_rule), *_from_fits(grid, cells, made)]
     made.charts = {chart.name: chart for chart in charts}
     return made
 
 
-def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
+def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section, by_rule: Outcomes | None) -> Iterator[Chart]:
     tables = {method: [run.predictions for run in cell.runs if len(run.predictions)] for method, cell in cells.items()}
     tables = {method: found for method, found in tables.items() if found}
     if not tables:
@@ -78,6 +79,10 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section) -> Iter
     if len(drawn) < len(tables):
         chart.caption += f" The best {len(drawn)} of {len(tables)} methods are drawn."
     yield chart
+    if by_rule:
+        if len(made.classes) <= MOST_CLASSES_DRAWN:
+            yield score_figures.confusion_matrix("The decision rule", by_rule.confusion(), by_rule.classes)
+        return
     counted = list(tables) if len(made.classes) <= MOST_CLASSES_FOR_ALL else drawn[:1]
     made.matrices = {method: confusion(tables[method], made.classes) for method in counted}
     if len(made.classes) <= MOST_CLASSES_DRAWN:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.evaluation.record import RESULTS, SCORES
 from skewlab.files.ownership import check_replaceable, recorded_files, remove_own
 from skewlab.files.writing import Files, write_files
@@ -16,7 +17,7 @@ from skewlab.report.summary import interval_table, runs_table, summary_frame
 from skewlab.report.table import Table
 
 TOP_FILES = ["summary.csv", "summary.md", "summary.tex", "significance.csv", "report.html"]
-TABLES = ["intervals", "thresholds", "friedman", "datasets", "times", "sensitivity"]
+TABLES = ["intervals", "thresholds", "friedman", "datasets", "times", "sensitivity", "groups"]
 
 
 def check_report_files(out: Path, own_scores: Sequence[str] = ()) -> None:
@@ -48,6 +49,9 @@ def _table_files(analysis: Analysis) -> Files:
     files: Files = {"summary.csv": summary_frame(grid), **_printed("summary", [runs_table(grid)])}
     if len(grid.tasks) == 1 and grid.scores:
         files |= _in_all_formats("intervals", [interval_table(grid)])
+    if grouped := analysis.decisions_with(GROUP_PREFIX):
+        groups = pd.concat({key: report.group_frame() for key, report in grouped.items()}, names=["dataset", "method"])
+        files["tables/groups.csv"] = groups.reset_index(["dataset", "method"])
     if analysis.is_sweep:
         files["significance.csv"] = significance_frame(grid, analysis.comparisons)
         for score, table in analysis.score_tables.items():

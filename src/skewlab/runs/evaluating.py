@@ -103,7 +103,7 @@ def _promise(pipeline: SkewClassifier, folder: Path) -> Promise | None:
             record = read_record(out)
             for run in record.runs:
                 if out / run.folder == run_folder and "saved" in run.details:
-                    return promise_of(run, record.about["datasets"][run.details.get("dataset", run.identity.dataset)])
+                    return promise_of(run, record.about["datasets"][run.data_name])
     return None
 
 

@@ -8,15 +8,20 @@ import pandas as pd
 
 from skewlab.audit.families import families_of
 from skewlab.data.splits import Fold
+from skewlab.evaluation.bands import risk_by_band
 from skewlab.evaluation.decisions import decision_report
+from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.intervals import resampling_units
+from skewlab.evaluation.outcomes import rule_column
 from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
-from skewlab.pipeline.thresholds import Decision
+from skewlab.pipeline.decision import Decision
+from skewlab.report.importance import mean_importance
 from skewlab.runs.plan import Problem, Run
 from skewlab.runs.store import FoldResult
 from skewlab.runs.sweep import fold_keys, model_key
 
 Finished = list[tuple[Fold, FoldResult]]
+MAIN_COLUMNS = 6
 EMPTY = ["row", "repeat", "fold", "label", "predicted", "score", "probability", "predicted_f1", "predicted_gmean"]
 
 
@@ -51,8 +56,16 @@ def data_name(run: Run, described: Mapping[str, Mapping[str, Any]]) -> str:
     return f"{dataset.name} ({dataset.positive or 'all classes'}, {dataset.checksum[:6]})"
 
 
-def gather(runs: Sequence[Run], results: Mapping[str, FoldResult], about: dict[str, Any]) -> Record:
-    """The record of runs whose folds have all ended. `about` has the `datasets` of `describe_data`."""
+def gather(
+    runs: Sequence[Run],
+    results: Mapping[str, FoldResult],
+    about: dict[str, Any],
+    sides: Mapping[RunIdentity, pd.DataFrame],
+) -> Record:
+    """The record of runs whose folds have all ended.
+
+    `about` has the `datasets` of `describe_data`, and `sides` is what `read_side_columns` gave.
+    """
     rows: list[dict[str, Any]] = []
     records = []
     for run in runs:
@@ -64,7 +77,9 @@ def gather(runs: Sequence[Run], results: Mapping[str, FoldResult], about: dict[s
         for fold, result in ended:
             facts = {"status": result.status, "note": result.note, "seconds": round(result.seconds, 4)}
             rows.append({**run.identity, "repeat": fold.repeat, "fold": fold.fold, **facts, **result.scores})
-        records.append(_run_record(run, run.problem, ended, results.get(model_key(run))))
+        records.append(_run_record(run, run.problem, ended, results.get(model_key(run)), sides.get(run.identity)))
+        if len(runs) == 1 and run.config["dataset"]["path"]:
+            records[-1].details["risk_by_column"] = _risk_by_column(run.problem, ended, records[-1])
         records[-1].details["dataset"] = data_name(run, about["datasets"])
     table = pd.DataFrame(rows, columns=RESULT_COLUMNS).astype({"repeat": "Int64", "fold": "Int64"})
     return Record(table, records, about)
@@ -83,7 +98,9 @@ def _facts(problem: Problem) -> dict[str, Any]:
     }
 
 
-def _run_record(run: Run, problem: Problem, ended: Finished, saved: FoldResult | None) -> RunRecord:
+def _run_record(
+    run: Run, problem: Problem, ended: Finished, saved: FoldResult | None, side: pd.DataFrame | None
+) -> RunRecord:
     finished = [(fold, result) for fold, result in ended if result.status == "ok"]
     details: dict[str, Any] = {
         "folds": [{"repeat": fold.repeat, "fold": fold.fold, **result.details} for fold, result in finished]
@@ -94,14 +111,14 @@ def _run_record(run: Run, problem: Problem, ended: Finished, saved: FoldResult |
     if saved:
         details["saved"] = {"status": saved.status, "note": saved.note, **saved.details}
     decision = Decision(**run.config["decision"])
-    predictions = _predictions(problem, finished, decision.rule) if finished else pd.DataFrame(columns=EMPTY)
+    predictions = _predictions(problem, finished, decision, side) if finished else pd.DataFrame(columns=EMPTY)
     if finished and run.config["thresholds"] and problem.dataset.positive is not None:
-        column = _column_of(decision.rule)
+        column = rule_column(decision.rule)
         details["decision"] = decision_report(predictions, column, problem.dataset.positive, decision.describe())
     return RunRecord(run.identity, run.config, predictions, details, run.folder)
 
 
-def _predictions(problem: Problem, finished: Finished, rule: str) -> pd.DataFrame:
+def _predictions(problem: Problem, finished: Finished, decision: Decision, side: pd.DataFrame | None) -> pd.DataFrame:
     labels, classes = problem.coded
     tested, sizes = np.concatenate([fold.test for fold, _ in finished]), [len(fold.test) for fold, _ in finished]
     arrays = {name: np.concatenate([result.arrays[name] for _, result in finished]) for name in finished[0][1].arrays}
@@ -126,8 +143,18 @@ def _predictions(problem: Problem, finished: Finished, rule: str) -> pd.DataFram
         "predicted_f1": spelled(arrays.get("f1")),
         "predicted_gmean": spelled(arrays.get("gmean")),
     }
-    if rule in arrays:
-        columns[_column_of(rule)] = spelled(arrays[rule])
+    if rule_column(decision.rule) not in columns and "probabilities" in arrays and problem.positive is not None:
+        flagged = [
+            decision.flag(
+                result.arrays["probabilities"][:, problem.positive],
+                result.details.get("threshold"),
+                {} if side is None else dict(side.iloc[fold.test]),
+            )
+            for fold, result in finished
+        ]
+        columns["predicted_rule"] = spelled(np.where(np.concatenate(flagged), problem.positive, 1 - problem.positive))
+    if side is not None:
+        columns |= {name: side[name].array[tested] for name in side.columns}
     units = _units(problem)
     if units is not None:
         columns["unit"] = units[tested]
@@ -146,5 +173,12 @@ def _units(problem: Problem) -> np.ndarray | None:
     return units
 
 
-def _column_of(rule: str) -> str:
-    return f"predicted_{rule}" if rule in ("f1", "gmean") else "predicted_rule"
+def _risk_by_column(problem: Problem, ended: Finished, record: RunRecord) -> dict[str, list[dict[str, Any]]]:
+    """The `risk_by_band` of the test rows, for the user's columns that the model leans on most. Free text has none."""
+    if "decision" not in record.details:
+        return {}
+    features, importance = problem.dataset.features, mean_importance(record.details["folds"])
+    main = [name for name in importance.index[importance > 0] if name in features and features[name].dtype != "str"]
+    tested = np.concatenate([fold.test for fold, result in ended if result.status == "ok"])
+    is_case, probability = problem.coded[0][tested] == problem.positive, record.predictions["probability"].to_numpy()
+    return {name: risk_by_band(features[name].iloc[tested], is_case, probability) for name in main[:MAIN_COLUMNS]}

@@ -1,36 +1,49 @@
 """The columns that `by` and a rule's costs name. They need not be features."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+import json
+from collections.abc import Sequence
 
 import pandas as pd
 
-from skewlab.data.dataset import Dataset
-from skewlab.data.errors import Refusal
+from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
-from skewlab.files.options import find_column, find_columns
+from skewlab.evaluation.identity import RunIdentity
+from skewlab.files.options import find_columns
 from skewlab.pipeline.decision import Decision
+from skewlab.runs.loading import load_dataset
+from skewlab.runs.methods import build
+from skewlab.runs.plan import Run
 
 
-def side_columns(config: Mapping[str, Any], dataset: Dataset, reload: Callable[..., Dataset]) -> pd.DataFrame:
-    """Each row's groups and costs, in the order of the data set and named as in `predictions.csv`.
+def read_side_columns(runs: Sequence[Run]) -> dict[RunIdentity, pd.DataFrame]:
+    """For each run that has groups or costs, those of each row, named as in `predictions.csv`."""
+    found, known = {}, {}
+    for run in runs:
+        if run.status == "ok" and (run.config["by"] or run.config["decision"]["miss_cost"] is not None):
+            key = json.dumps([id(run.problem), run.config["by"], run.config["decision"]])
+            if key not in known:
+                known[key] = _side_columns(run)
+            found[run.identity] = known[key]
+    return found
 
-    `reload(aside=names)` reads the data set again, for the columns that it left out.
-    """
+
+def _side_columns(run: Run) -> pd.DataFrame:
+    assert run.problem
+    config, dataset = run.config, run.problem.dataset
     decision, names = Decision(**config["decision"]), dataset.schema["names"]
-    groups = find_columns([str(name) for name in config["by"]], names, dataset.name, "by")
+    by = [config["by"]] if isinstance(config["by"], str) else config["by"] or []  # YAML may give one name
+    groups = list(dict.fromkeys(find_columns(list(map(str, by)), names, dataset.name, "by")))
     if dataset.target in groups:
         raise Refusal(f'"{dataset.target}" is the target, so its groups have no scores. Set by to another column.')
-    costs = {}
     for key, name in decision.cost_columns.items():
-        costs[name] = find_column(name, names, dataset.name, f"decision.{key} to a number or a column")
-        if costs[name] == dataset.target:
-            raise Refusal(f'"{name}" is the target. Set decision.{key} to a number or to a column of costs.')
-    needed = list(dict.fromkeys([*groups, *costs.values()]))
+        if name not in names or name == dataset.target:
+            hint = "It is the target." if name in names else did_you_mean(name, names)
+            raise Refusal(f'{dataset.name} has no column of costs "{name}". {hint} Set decision.{key}.')
+    needed = list(dict.fromkeys([*groups, *decision.cost_columns.values()]))
     sources = [dataset.features, dataset.aside]
     if left_out := [name for name in needed if not any(name in source for source in sources)]:
-        sources.append(reload(aside=left_out).aside)
+        reading = build(config["split"]).reading() | {"aside": left_out}
+        sources.append(load_dataset(config["dataset"], **reading).aside)
     columns = {name: next(source[name].array for source in sources if name in source) for name in needed}
     table = pd.DataFrame(columns, index=dataset.features.index)
-    cost_table = pd.DataFrame({name: columns[found] for name, found in costs.items()}, index=table.index)
-    return pd.DataFrame(group_columns(table[groups]) | decision.costs(cost_table), index=table.index)
+    return pd.DataFrame(group_columns(table[groups]) | decision.costs(table), index=table.index)
