@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from skewlab.columns.code_features import Code, find_codes
+from skewlab.columns.date_features import Calendar, Interval
+from skewlab.columns.encoder import Supervision
+from skewlab.data.rows import Rows
+from skewlab.models import LightGBM, Logistic
+from skewlab.pipeline import SkewClassifier
+
+EPOCH = pd.Timestamp("1970-01-01")
+
+
+def held_out_auc(X, y, model=None):
+    half = len(y) // 2
+    pipeline = SkewClassifier(model=model or LightGBM(n_estimators=40), thresholds=False, random_state=0)
+    return roc_auc_score(y[half:], pipeline.fit(X[:half], y[:half]).predict_scores(X[half:])[:, 1])
+
+
+def moments(rng, rows):
+    return pd.Series(pd.Timestamp("1969-06-01") + pd.to_timedelta(rng.integers(2_000_000, size=rows), "min"))
+
+
+def test_the_calendar_agrees_with_pandas():
+    when = moments(np.random.default_rng(0), 200)
+    days = ((when - EPOCH) / pd.Timedelta(days=1)).to_numpy()
+    rows = Rows(np.column_stack([days, days + 2.5]), np.zeros(2, int), dates=(0, 1))
+    calendar = Calendar.fit(rows, 0)
+    found = pd.DataFrame(calendar.transform(rows), columns=calendar.parts)
+    np.testing.assert_allclose(found["hour"], when.dt.hour + when.dt.minute / 60)
+    np.testing.assert_array_equal(found["weekday"], when.dt.day_of_week)
+    np.testing.assert_allclose(found["winter"], np.cos(2 * np.pi * (when.dt.day_of_year - 1) / 365), atol=0.03)
+    np.testing.assert_allclose(Interval([0, 1]).transform(rows), 2.5)
+
+
+def test_a_model_finds_weekends_nights_and_long_waits():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"ordered": moments(rng, 2000)})
+    wait = rng.integers(20, size=2000)
+    X["shipped"] = X["ordered"] + pd.to_timedelta(wait, "D")
+    y = ((X["ordered"].dt.day_of_week >= 5) & (X["ordered"].dt.hour < 8)).to_numpy() | (wait > 17)
+    assert held_out_auc(X, y) > 0.99
+
+
+def test_a_rows_code_features_are_learned_from_the_other_folds():
+    rng = np.random.default_rng(0)
+    rows, folds = Rows(rng.integers(40, size=(400, 1)).astype(float), np.zeros(1, int)), np.arange(400) % 5
+    labels = (rng.random(400) < 0.3).astype(int)
+    changed = np.where(folds == 0, rng.permutation(labels), labels)
+    before, after = (Code.fit_transform(rows, [0], Supervision(y, None, lambda: folds))[1] for y in (labels, changed))
+    ranks = [pd.Series(features[folds == 0, 0]).rank() for features in (before, after)]
+    assert ranks[0].corr(ranks[1]) > 0.99  # the one smoothing of the whole column does see every label
+    assert not np.allclose(before[folds == 1], after[folds == 1])
+
+
+def test_codes_and_their_pairs_are_told_from_quantities():
+    rng = np.random.default_rng(0)
+    age, shop = rng.integers(18, 90, 6000), rng.integers(200, size=6000)
+    first, second = rng.integers(8, size=(2, 6000))
+    effects = (age - 50) / 25 + rng.normal(0, 1.5, 200)[shop] + rng.normal(0, 1.5, (8, 8))[first, second]
+    labels = (rng.logistic(size=6000) < effects - 1).astype(int)
+    rows = Rows(np.column_stack([age, shop, first, second]).astype(float), np.array([0, 0, 8, 8]))
+    assert find_codes(rows, labels, []) == [[1], [2, 3]]
+
+
+@pytest.mark.parametrize("separator", [" ", ""], ids=["words", "Chinese"])
+def test_free_text_is_learned(separator):
+    rng = np.random.default_rng(0)
+    words = ["hello", "meeting", "lunch", "today", "home", "call", "later", "the", "report", "prize"]
+    if not separator:
+        words = ["你好", "会议", "午饭", "今天", "回家", "电话", "稍后", "我们", "报告", "中奖"]
+    drawn = rng.choice(words, (600, 8), p=[0.108] * 9 + [0.028])
+    X = pd.DataFrame({"message": [separator.join(row) for row in drawn]})
+    assert held_out_auc(X, (drawn == words[-1]).any(1), Logistic()) > 0.99
+
+
+def test_labels_that_are_noise_stay_at_chance_even_on_the_training_features():
+    rng = np.random.default_rng(0)
+    words = np.array([f"word{number}" for number in range(3000)])
+    X = pd.DataFrame(
+        {
+            "product": pd.Categorical(rng.integers(700, size=3000).astype(str)),
+            "remark": [" ".join(row) for row in rng.choice(words, (3000, 6))],
+        }
+    )
+    y = rng.random(3000) < 0.3
+    assert held_out_auc(X, y) == pytest.approx(0.5, abs=0.05)
+    seen = SkewClassifier(model=Logistic(), thresholds=False, random_state=0).fit(X, y).resampled_
+    assert seen.rows.values.shape[1] == 4
+    for feature in seen.rows.values.T:
+        assert roc_auc_score(seen.labels, feature) == pytest.approx(0.5, abs=0.05)
