@@ -1,8 +1,8 @@
 """Whether resampling the test rows makes a better test on one data set than the corrected t-test.
 
-The trials are those of `false_alarms.py`. The rival divides the difference of two learners by its jackknife standard
-error over the test rows. Each test's level is then set so that its worst case has 5% false alarms. In `tests/`,
-`python -m evaluation.row_resampling 500` prints the false alarms before that, and the power after it.
+The trials are those of `false_alarms.py`, with five folds. The rival divides the difference of two learners by its
+jackknife standard error over the test rows. Each test's level is then set so that its worst case has 5% false alarms.
+In `tests/`, `python -m evaluation.row_resampling 200` prints the false alarms before that, and the power after it.
 """
 
 import sys
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import sklearn
 from evaluation.false_alarms import SCORES, held_out_rows, knn, lda, tree
+from scipy.special import stdtr
 
 from skewlab.evaluation.intervals import MOST_BATCHES, Tested, left_out_scores
 from skewlab.evaluation.paired import corrected_t
@@ -20,14 +21,12 @@ TABLES = {"30 of 200": (200, 30, 0.7), "10 of 300": (300, 10, 1.0), "noise": (20
 UNEQUAL = (200, 30, np.array([1.0, 0.4])[:, None, None])
 
 
-def p_values(random, learner, repeats, rows, rare, shift):
+def p_values(random, learner, rows, rare, shift):
     """One trial: the two tests by the scores."""
-    from scipy.special import stdtr
-
     labels = (np.arange(rows) < rare).astype(int)
     halves = (random.normal(size=(2, rows, 4)) + shift * labels[:, None]).astype(np.float32)
     batch, folds = random.permutation(rows) % MOST_BATCHES, []
-    for test in islice(held_out_rows(random, labels), 5 * repeats):
+    for test in islice(held_out_rows(random, labels), 5):
         pair = []
         for half in halves:
             score = learner(half[~test], labels[~test], half[test])
@@ -41,24 +40,17 @@ def p_values(random, learner, repeats, rows, rare, shift):
 
 
 if __name__ == "__main__":
-    random, trials, found = np.random.default_rng(0), int(sys.argv[1]), {}
+    random, trials = np.random.default_rng(0), range(int(sys.argv[1]))
     sklearn.set_config(skip_parameter_validation=True)
-    for repeats in (1, 3):
-        null, unequal = (
-            np.array(
-                [
-                    [p_values(random, learner, repeats, *table) for _ in range(trials)]
-                    for table in tables
-                    for learner in (tree, knn, lda)
-                ]
-            )
-            for tables in (TABLES.values(), [UNEQUAL])
-        )
-        level = np.quantile(null, 0.05, axis=1).min(axis=(0, 2))
-        for number, test in enumerate(["corrected t", "row resampling"]):
-            found[f"{repeats} x 5 folds", test] = {
-                "worst false alarms": (null[:, :, number] < 0.05).mean(axis=1).max(),
-                "power": (unequal[:, :, number] < 0.05).mean(),
-                "power at 5% false alarms": (unequal[:, :, number] < level[number]).mean(),
-            }
-        print((100 * pd.DataFrame(found).T).round(1).to_string(), flush=True)
+
+    def simulate(table):
+        return [[p_values(random, learner, *table) for _ in trials] for learner in (tree, knn, lda)]
+
+    null, unequal = np.concatenate([simulate(table) for table in TABLES.values()]), np.array(simulate(UNEQUAL))
+    level = np.quantile(null, 0.05, axis=1).min(axis=(0, 2))
+    found = {
+        "worst false alarms": (null < 0.05).mean(axis=1).max(axis=(0, 2)),
+        "power": (unequal < 0.05).mean(axis=(0, 1, 3)),
+        "power at 5% false alarms": (unequal < level[:, None]).mean(axis=(0, 1, 3)),
+    }
+    print((100 * pd.DataFrame(found, ["corrected t", "row resampling"])).round(1).to_string())

@@ -89,3 +89,10 @@ def test_holm_is_closed_testing_with_bonferroni(p):
     subsets = [subset for size in range(len(p)) for subset in itertools.combinations(range(len(p)), size + 1)]
     slow = [max(min(1, len(s) * min(p[i] for i in s)) for s in subsets if one in s) for one in range(len(p))]
     assert holm(np.array(p)) == pytest.approx(slow)
+
+
+@pytest.mark.parametrize(("pairs", "steps"), [(6, 3), (10, 4), (14, 3), (30, 5), (30, 10**9), (50, 10**9), (60, 10**9)])
+def test_wilcoxons_p_is_scipys_with_and_without_ties(pairs, steps):
+    rng = np.random.default_rng(pairs)
+    differences = rng.integers(1, steps + 1, pairs) * rng.choice([-1.0, 1.0], pairs, p=[0.3, 0.7])
+    assert signed_rank(differences)[2] == pytest.approx(stats.wilcoxon(differences).pvalue)

@@ -60,7 +60,7 @@ def figure_texts(out):
 
 def test_every_figure_is_a_pdf_too(awkward):
     names = "box_plots class_weights confusion curves images importance losses projection training"
-    files = sorted((awkward / "figures").iterdir())
+    files = sorted((awkward / "figures").glob("[!.]*"))
     assert [file.stem for file in files] == names.split()
     assert all(file.read_bytes().startswith(b"%PDF") for file in files)
 

@@ -29,7 +29,7 @@ def mean_curves(tables: list[pd.DataFrame], positive: str | None) -> Curves:
     for table in tables:
         folds = fold_rows(table).values()
         for truth, scores in _by_class(table, "score", positive):
-            curves += [_curves(truth[at], scores[at]) for at in folds if 0 < truth[at].sum() < len(at)]
+            curves += [_curves(truth[rows], scores[rows]) for rows in folds if 0 < truth[rows].sum() < len(rows)]
     return Curves(*(np.mean(curves, axis=0) if curves else np.full((2, len(STEPS)), np.nan)))
 
 

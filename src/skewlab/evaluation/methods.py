@@ -1,7 +1,7 @@
 """Tell methods and tasks apart, and give each a short name."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from skewlab.data.errors import Refusal, did_you_mean
@@ -67,13 +67,13 @@ def sides(method: Method, methods: Sequence[Method], names: Names = NO_NAMES) ->
     return {side: _named(name, _qualifiers(method, methods, side)) for side, name in halves.items()}
 
 
-def check_names(names: Names, identities: Sequence[RunIdentity]) -> None:
-    """Refuse a display name for something that was not run, or one that would make two things look alike."""
+def check_names(names: Names, identities: Sequence[RunIdentity], typed: Collection[str]) -> None:
+    """Refuse a display name that would make two things look alike, or one `typed` for something that was not run."""
     kinds = [{run[column] for run in identities} for column in ("dataset", "resampler", "model")]
     kinds.append({f"{run.model}+{run.resampler}" for run in identities})
     known = sorted(set().union(*kinds))
     for key, name in names.items():
-        if key not in known:
+        if key in typed and key not in known:
             raise Refusal(f'"{key}" is given a display name, but no run has it. {did_you_mean(key, known)}')
         if not isinstance(name, str) or not name.strip():
             raise Refusal(f'The display name of "{key}" is {name!r}. Give it some text.')

@@ -9,6 +9,8 @@ LEVEL = 0.05
 FEWEST_FAMILIES = 6
 # Scores that agree to this many decimals differ by rounding alone, and are tied.
 DECIMALS = 12
+# Up to so many pairs Wilcoxon's p is exact, and beyond them the normal approximation, as in scipy.
+MOST_EXACT, MOST_EXACT_WITH_TIES = 50, 13
 
 
 class Estimate(NamedTuple):
@@ -61,15 +63,27 @@ def signed_rank(differences: np.ndarray) -> tuple[float, float, float]:
 
     Zero differences are left out of the ranking, and equal ones share their ranks.
     """
-    from scipy.stats import rankdata, wilcoxon
-
     rounded = differences.round(DECIMALS)
     unequal = rounded[rounded != 0]
-    ranks = rankdata(np.abs(unequal))
+    _, size_of, ties = np.unique(np.abs(unequal), return_inverse=True, return_counts=True)
+    ranks = (ties.cumsum() - (ties - 1) / 2)[size_of]
     r_plus, r_minus = float(ranks[unequal > 0].sum()), float(ranks[unequal < 0].sum())
     if len(differences) < FEWEST_FAMILIES:
         return r_plus, r_minus, np.nan
-    return r_plus, r_minus, float(wilcoxon(unequal).pvalue) if len(unequal) > 1 else 1.0
+    if len(ranks) > (MOST_EXACT if len(ties) == len(ranks) else MOST_EXACT_WITH_TIES):
+        from scipy.special import ndtr
+
+        return r_plus, r_minus, float(2 * ndtr(-abs(r_plus - r_minus) / np.sqrt(ranks @ ranks)))
+    return r_plus, r_minus, min(1.0, 2 * _share_at_most(ranks, min(r_plus, r_minus)))
+
+
+def _share_at_most(ranks: np.ndarray, total: float) -> float:
+    """The share of all subsets of the ranks whose sum is at most `total`. scipy would list every subset."""
+    subsets = np.zeros(round(2 * total) + 1)  # by twice their sum, since a shared rank may end in a half
+    subsets[0] = 1
+    for step in (2 * ranks).astype(int):
+        subsets[step:] += subsets[:-step].copy()
+    return float(subsets.sum() / 2.0 ** len(ranks))
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -45,7 +45,9 @@ def check_replaceable(paths: Iterable[Path], kind: str) -> None:
     """Refuse if writing to any of these paths would lose something. An empty file holds nothing to lose."""
     for path in paths:
         for folder in path.parents:
-            if os.path.lexists(folder) and not folder.is_dir():
+            if folder.is_dir():
+                break
+            if os.path.lexists(folder):
                 raise Refusal(f"{folder} is a file, where a folder is needed. Move it, or write somewhere else.")
         empty = path.is_file() and not path.is_symlink() and path.stat().st_size == 0
         if not os.path.lexists(path) or empty or is_own(path, kind):

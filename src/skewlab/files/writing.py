@@ -1,11 +1,14 @@
 """Write files whole or not at all, and CSV that a spreadsheet opens safely."""
 
 import codecs
+import io
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from csv import writer as csv_writer
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,6 +25,7 @@ Files = dict[str, str | bytes | pd.DataFrame]
 # apostrophes are skipped, so that adding one can always be undone.
 _LIKE_FORMULA = r"(?s)^'*[=@\t\r+-]."
 _HARMLESS = r"^'*(?:[+-]+|[+-][ $€£¥]*[0-9][0-9., ]*(?:[eE][+-]?[0-9]+)?[ %$€£¥]*|[+-][.,][0-9]+%?)$"
+_FEW_TEXTS = 200
 
 
 @contextmanager
@@ -83,12 +87,15 @@ def append_csv(file: IO[bytes], frame: pd.DataFrame, header: bool, separator: st
     """Add rows to an open file. Text is quoted only if some of it has to be."""
     if header:
         names = _escape_formulas(pa.array(map(str, frame.columns), pa.string())).to_pylist()
-        file.write(pd.DataFrame(columns=names).to_csv(index=False, sep=separator, lineterminator="\n").encode())
+        line = io.StringIO()
+        csv_writer(line, delimiter=separator, lineterminator="\n").writerow(names)
+        file.write(line.getvalue().encode())
     columns, quoted = [], False
     for _, cells in frame.items():
         column = pa.array(cells.astype("str") if cells.dtype == object else cells)
         texts = column.dictionary if isinstance(column, pa.DictionaryArray) else column
-        if pa.types.is_string(texts.type) or pa.types.is_large_string(texts.type):
+        is_text = pa.types.is_string(texts.type) or pa.types.is_large_string(texts.type)
+        if is_text and not _is_plain(texts, separator):
             quoted = quoted or compute.any(compute.match_substring_regex(texts, f'[{separator}"\\r\\n]')).as_py()
             if compute.any(_is_formula(texts)).as_py():
                 column = _escape_formulas(column.cast(texts.type))
@@ -106,6 +113,13 @@ def from_text(frame: pd.DataFrame) -> pd.DataFrame:
 
     frame = frame.assign(**{name: restored(cells) for name, cells in frame.items() if cells.dtype == "str"})
     return frame.set_axis(restored(frame.columns), axis="columns")
+
+
+def _is_plain(texts: pa.Array, separator: str) -> bool:
+    """Whether a few texts surely need neither quotes nor an apostrophe. Arrow is slow to set up a search."""
+    if len(texts) > _FEW_TEXTS:
+        return False
+    return not any(re.search(f"^['=@\t+-]|[{separator}\"\r\n]", text) for text in set(texts.to_pylist()) if text)
 
 
 def _is_formula(texts: pa.Array) -> pa.Array:

@@ -144,11 +144,12 @@ class Sheet:
         self._size, self._keys = size, keys
         self._key_columns = max(1, min(len(keys), int(width / (text_width(keys) + 0.65)))) if keys else 1
         height = math.ceil(panels / columns) * (above + size[1] + below)
-        height += (0.19 * math.ceil(len(keys) / self._key_columns) + 0.12) * bool(keys)
+        if keys:
+            height += 0.19 * math.ceil(len(keys) / self._key_columns) + 0.12
         self.figure = Figure(figsize=(width, height))
         self.panels: list[Axes] = []
-        for place in range(panels):
-            down, across = divmod(place, columns)
+        for index in range(panels):
+            down, across = divmod(index, columns)
             x, y = left + across * (size[0] + gap), height - (down + 1) * (above + size[1]) - down * below
             self.panels.append(self.figure.add_axes((x / width, y / height, size[0] / width, size[1] / height)))
 
@@ -170,9 +171,9 @@ class Sheet:
 def name_rows(axes: Axes, names: Sequence[str], written: bool = True) -> None:
     """Write a name to the left of each whole y, from the top down; cheaper than ticks."""
     axes.set(yticks=[], ylim=(len(names) - 0.4, -0.6))
-    for place, name in enumerate(names if written else []):
-        axes.text(-0.02, place, name, transform=axes.get_yaxis_transform(), ha="right", va="center")
+    for index, name in enumerate(names if written else []):
+        axes.text(-0.02, index, name, transform=axes.get_yaxis_transform(), ha="right", va="center")
 
 
-def color(place: int) -> str:
-    return COLORS[place % len(COLORS)]
+def color(index: int) -> str:
+    return COLORS[index % len(COLORS)]

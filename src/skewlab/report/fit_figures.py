@@ -15,24 +15,24 @@ MOST_POINTS = 300
 Recorded = dict[str, list[Any]]
 
 
-def importance(method: str, falls: pd.Series) -> Chart:
+def importance(method: str, importances: pd.Series) -> Chart:
     """The columns that one method leans on most."""
-    top = falls.iloc[:MOST_COLUMNS]
+    top = importances.iloc[:MOST_COLUMNS]
     names = [short(column) for column in top.index]
     sheet = Sheet(1, 1, (5, 0.22 * len(top) + 0.1), left=text_width(names) + 0.3)
     (axes,) = sheet.panels
     sheet.label(axes, method, "Fall in AUC when the column is permuted")
     axes.barh(range(len(top)), top, height=0.65, color=COLORS[0])
     name_rows(axes, names)
-    which = f"The {len(top)} of {len(falls):,} columns" if len(top) < len(falls) else "The columns"
+    which = f"The {len(top)} of {len(importances):,} columns" if len(top) < len(importances) else "The columns"
     return Chart("importance", f"{which} that {method} leans on most, on test rows, with no threshold.", sheet.figure)
 
 
 def training(histories: Recorded) -> Chart:
     """A row for each network: its losses, and its AUC on the validation rows."""
     sheet = Sheet(2 * len(histories), 2, (3.9, 1.9), keys=["training rows", "validation rows", "epoch kept"])
-    for place, (method, folds) in enumerate(histories.items()):
-        losses, aucs = sheet.panels[2 * place : 2 * place + 2]
+    for index, (method, folds) in enumerate(histories.items()):
+        losses, aucs = sheet.panels[2 * index : 2 * index + 2]
         sheet.label(losses, method, "Epoch", "Loss", whole_x=True)
         sheet.label(aucs, method, "Epoch", "Validation AUC", whole_x=True)
         for history in folds[:MOST_FOLDS]:
@@ -96,12 +96,12 @@ def projection(projections: Recorded) -> Chart:
             sheet.label(axes, method, short(features[0], 30), short(features[1], 30))
         else:
             axes.set(title=short(method), xticks=[], yticks=[])
-        for place, label in enumerate(labels):
+        for index, label in enumerate(labels):
             for synthetic, marker, alpha in [(True, "+", 0.45), (False, ".", 0.9)]:
                 rows = table[(table["label"] == label) & (table["synthetic"] == synthetic)]
                 rows = rows.iloc[_thinned(len(rows))]
-                axes.plot(rows["x"], rows["y"], marker, markersize=4, color=color(place), alpha=alpha)
-    dots = [Line2D([], [], color=color(place), marker="o", markersize=4, ls="") for place in range(len(labels))]
+                axes.plot(rows["x"], rows["y"], marker, markersize=4, color=color(index), alpha=alpha)
+    dots = [Line2D([], [], color=color(index), marker="o", markersize=4, ls="") for index in range(len(labels))]
     sheet.legend([*dots, Line2D([], [], color=FAINT, marker="+", ls="")])
     view = "in the table's own units" if features else "along the first two principal components"
     caption = f"Real (dots) and synthetic rows (crosses) of the first fold {view}, up to {MOST_POINTS} a kind."
@@ -114,9 +114,9 @@ def _named_series(name: str, caption: str, recorded: Recorded, x: str, y: str) -
     sheet = Sheet(len(recorded), 3, size, keys=[short(key, 24) for key in keys])
     for axes, (method, folds) in zip(sheet.panels, recorded.items(), strict=True):
         sheet.label(axes, method, x, y, whole_x=True)
-        for place, key in enumerate(keys):
-            _series(axes, folds[0].get(key) or [], color=color(place))
-    sheet.legend([Line2D([], [], color=color(place)) for place in range(len(keys))])
+        for index, key in enumerate(keys):
+            _series(axes, folds[0].get(key) or [], color=color(index))
+    sheet.legend([Line2D([], [], color=color(index)) for index in range(len(keys))])
     return Chart(name, caption, sheet.figure)
 
 

@@ -54,7 +54,7 @@ def markdown(tables: Sequence[Table]) -> str:
     """Each table under its title, with its caption below."""
     parts = []
     for table in tables:
-        rule = [":--" if place < table.labels else "--:" for place in range(len(table.header))]
+        rule = [":--" if index < table.labels else "--:" for index in range(len(table.header))]
         rows = [[_markdown_entry(entry) for entry in row] for row in table.rows + table.footer]
         lines = ["| " + " | ".join(row) + " |" for row in [list(map(_markdown_text, table.header)), rule, *rows]]
         parts += [f"## {_markdown_text(table.title)}", "\n".join(lines), _markdown_text(table.caption)]
@@ -78,8 +78,8 @@ def latex(tables: Sequence[Table]) -> str:
 def frame(table: Table) -> pd.DataFrame:
     """The table with its numbers in full, and spreads and marks in columns of their own."""
     names, columns = [], []
-    for place, name in enumerate(table.header):
-        entries = [row[place] for row in table.rows + table.footer]
+    for index, name in enumerate(table.header):
+        entries = [row[index] for row in table.rows + table.footer]
         names.append(name)
         columns.append([entry.text if math.isnan(entry.value) else entry.value for entry in entries])
         if any(entry.spread_text for entry in entries):
@@ -126,11 +126,11 @@ def _latex_entry(entry: Entry) -> str:
 
 def _latex_table(table: Table, caption: str, rows: range, columns: list[int]) -> str:
     def lines(entries: list[list[Entry]]) -> str:
-        return "\n".join(" & ".join(_latex_entry(row[place]) for place in columns) + r" \\" for row in entries)
+        return "\n".join(" & ".join(_latex_entry(row[index]) for index in columns) + r" \\" for row in entries)
 
     footer = [table.footer[row - len(table.rows)] for row in rows if row >= len(table.rows)]
     blocks = [[list(map(Entry, table.header))], table.rows[rows.start : rows.stop], footer]
-    alignment = "".join("l" if place < table.labels else "c" for place in columns)
+    alignment = "".join("l" if index < table.labels else "c" for index in columns)
     return _LATEX_TABLE % (_latex_text(caption), alignment, "\n\\midrule\n".join(map(lines, filter(None, blocks))))
 
 
@@ -139,6 +139,6 @@ def _entry(entry: Entry, escape: Callable[[str], str], plus_minus: str, bold: st
     return bold % text if entry.bold else text
 
 
-def _even_parts(places: range, most: int) -> list[range]:
-    parts = max(1, math.ceil(len(places) / most))
-    return [places[len(places) * part // parts : len(places) * (part + 1) // parts] for part in range(parts)]
+def _even_parts(positions: range, most: int) -> list[range]:
+    parts = max(1, math.ceil(len(positions) / most))
+    return [positions[len(positions) * part // parts : len(positions) * (part + 1) // parts] for part in range(parts)]

@@ -25,9 +25,9 @@ def box_plots(grid: Grid, name: str, panels: list[tuple[str, str]]) -> Chart:
     size = ((WIDTH - left - 0.9) / columns, 0.2 * len(names) + 0.15)
     sheet = Sheet(len(panels), columns, size, left=left, gap=0.35, below=0.3)
     best = {score: grid.best(score) for score in {score for _, score in panels}}
-    for place, (axes, (task, score)) in enumerate(zip(sheet.panels, panels, strict=True)):
+    for index, (axes, (task, score)) in enumerate(zip(sheet.panels, panels, strict=True)):
         sheet.label(axes, task if len(grid.tasks) > 1 else SCORE_NAMES[score])
-        name_rows(axes, names, written=place % columns == 0)
+        name_rows(axes, names, written=index % columns == 0)
         _boxes(axes, grid.folds[task].scores[score], [(task, method) in best[score] for method in grid.methods])
     what = SCORE_NAMES[panels[0][1]] if len(grid.tasks) > 1 else "Scores"
     caption = f"{what} over the test folds: the median, the middle half, and whiskers. The best mean is in orange."
@@ -68,13 +68,13 @@ def critical_difference(ranking: Ranking, score: str, within: str, members: dict
     for tick in range(1, count + 1, 1 + count // 20):
         lines.append([(tick, 0), (tick, -0.25)])
         axes.text(tick, -0.4, str(tick), ha="center", va="bottom")
-    for place, (name, rank) in enumerate(zip(names, ranks, strict=True)):
-        edge, y, side = (1, top + place, "right") if place < half else (count, top + count - 1 - place, "left")
+    for index, (name, rank) in enumerate(zip(names, ranks, strict=True)):
+        edge, y, side = (1, top + index, "right") if index < half else (count, top + count - 1 - index, "left")
         lines.append([(rank, 0), (rank, y), (edge, y)])
-        axes.annotate(name, (edge, y), (-5 if place < half else 5, 0), textcoords="offset points", ha=side, va="center")
+        axes.annotate(name, (edge, y), (-5 if index < half else 5, 0), textcoords="offset points", ha=side, va="center")
     axes.add_collection(LineCollection(lines, colors="#56616b", linewidths=0.8, clip_on=False), autolim=False)
-    for place, (first, last) in enumerate(groups):
-        y = 0.5 * (place + 1)
+    for index, (first, last) in enumerate(groups):
+        y = 0.5 * (index + 1)
         axes.plot(ranks.iloc[[first, last]], [y, y], color=COLORS[0], linewidth=3, marker="o", ms=2, clip_on=False)
     axes.plot([1, 1 + reach], [-1.7, -1.7], color=INK, marker="|", linewidth=1, clip_on=False)
     axes.text(1 + reach / 2, -1.9, f"CD = {reach:.2f}", ha="center", va="bottom")
@@ -87,7 +87,7 @@ def critical_difference(ranking: Ranking, score: str, within: str, members: dict
 
 
 def joined(ranks: np.ndarray, reach: float) -> list[tuple[int, int]]:
-    """The first and last place of each longest run of sorted ranks that lie within `reach` of each other."""
+    """The first and last index of each longest run of sorted ranks that lie within `reach` of each other."""
     firsts: dict[int, int] = {}
     for first, last in enumerate(np.searchsorted(ranks, ranks + reach, side="right") - 1):
         firsts.setdefault(int(last), first)
@@ -99,7 +99,7 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
     calibrations = [calibration(tables, positive) for tables in predictions.values()]
     calibrated = any(len(stated) for stated, _ in calibrations)
     keys = [short(method, 60) for method in predictions]
-    sheet = Sheet(2 + calibrated, 3, (2.4, 2.3), keys=keys)
+    sheet = Sheet(3 if calibrated else 2, 3, (2.4, 2.3), keys=keys)
     words = [
         ("ROC", "False-positive rate", "Recall"),
         ("Precision-recall", "Recall", "Precision"),
@@ -111,9 +111,9 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
     for axes in sheet.panels[::2]:
         axes.plot([0, 1], [0, 1], ":", color=FAINT, linewidth=1)
     handles = []
-    for place, (tables, points) in enumerate(zip(predictions.values(), calibrations, strict=True)):
+    for index, (tables, points) in enumerate(zip(predictions.values(), calibrations, strict=True)):
         roc, precision = mean_curves(tables, positive)
-        style: dict[str, Any] = {"color": color(colors[place]), "zorder": 3 - place / 100}
+        style: dict[str, Any] = {"color": color(colors[index]), "zorder": 3 - index / 100}
         handles += sheet.panels[0].plot([0, *STEPS], [0, *roc], **style)
         sheet.panels[1].plot(STEPS, precision, **style)
         if calibrated:
