@@ -19,7 +19,11 @@ CONTENT = b"@relation r\n@attribute x real\n@attribute Class {a,b}\n@data\n1.5,a
 class Handler(http.server.SimpleHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        if self.path != "/cut":
+        if self.path == "/busy" and len(self.server.asked) == 1:
+            return self.send_error(503)
+        if self.path == "/busy" and len(self.server.asked) == 3:
+            self.path = "/good"
+        if self.path not in ("/cut", "/busy"):
             return super().do_GET()
         self.send_response(200)
         self.send_header("Content-Length", str(len(CONTENT)))
@@ -33,6 +37,7 @@ class Handler(http.server.SimpleHTTPRequestHandler):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     monkeypatch.delenv("SKEWLAB_DATA", raising=False)
+    monkeypatch.setattr("skewlab.data.downloads.RETRY_WAITS", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (tmp_path / "good").write_bytes(CONTENT)
     (tmp_path / "bad").write_bytes(CONTENT.replace(b"2.0", b"2.1"))
@@ -62,12 +67,17 @@ def test_a_set_is_downloaded_once(server):
     assert cached_files() == [cache_folder() / "data/toy/set.dat"]
 
 
-@pytest.mark.parametrize("publisher", ["gone", "bad", "cut"])
-def test_the_pinned_copy_stands_in_for_the_publisher(server, publisher):
+@pytest.mark.parametrize(("publisher", "attempts"), [("gone", 1), ("bad", 1), ("cut", 3)])
+def test_the_pinned_copy_stands_in_for_the_publisher(server, publisher, attempts):
     wanted = source(server, publisher, "all.zip")
     wanted["urls"][1]["member"] = "in/set.dat"
     assert fetch(wanted).read_bytes() == CONTENT
-    assert server.asked == [f"/{publisher}", "/all.zip"]
+    assert server.asked == [f"/{publisher}"] * attempts + ["/all.zip"]
+
+
+def test_a_busy_server_and_a_broken_connection_are_tried_again(server):
+    assert fetch(source(server, "busy")).read_bytes() == CONTENT
+    assert server.asked == ["/busy"] * 3
 
 
 def test_rows_are_verified_where_the_bytes_may_differ(server, tmp_path):

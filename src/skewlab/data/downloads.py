@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
+import time
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,10 +15,13 @@ from skewlab.data.errors import Refusal
 from skewlab.files.cells import to_text
 from skewlab.files.formats import open_table
 from skewlab.files.options import Options
+from skewlab.files.ownership import file_digest
 from skewlab.files.writing import whole_file
 from skewlab.runs.paths import cache_folder
 
 _TIMEOUT_SECONDS = 20
+RETRY_WAITS = (1, 3)  # seconds before each further attempt
+_MAY_PASS = (408, 429)  # the HTTP errors below 500 that are worth another attempt
 
 
 def fetch(source: Mapping[str, Any]) -> Path:
@@ -28,20 +32,20 @@ def fetch(source: Mapping[str, Any]) -> Path:
         if path.is_file():
             if not _is_genuine(path, source):
                 raise Refusal(
-                    f"{path} has a wrong checksum: its SHA-256 is {_file_digest(path)}, not {source['sha256']}. "
+                    f"{path} has a wrong checksum: its SHA-256 is {file_digest(path)}, not {source['sha256']}. "
                     f"Delete it, or put {_address(source['urls'][0])} in its place. To use it as it is, set "
                     "dataset.path to it."
                 )
             return path
     failures = []
-    for place in source["urls"]:
+    for origin in source["urls"]:
         try:
-            _download(place, source, cached)
+            _download(origin, source, cached)
             return cached
         except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
             reason = str(error) if isinstance(error, Refusal) else type(error).__name__
-            status = getattr(getattr(error, "response", None), "status_code", "")
-            failures.append(f"{_address(place)} ({f'{reason} {status}'.strip()})")
+            status = _http_status(error) or ""
+            failures.append(f"{_address(origin)} ({f'{reason} {status}'.strip()})")
     raise Refusal(
         f"{source['file']} is not on this machine and could not be downloaded from {' or '.join(failures)}. "
         f"Fetch it by hand and save it as {cached}, or as {source['file']} in the folder that SKEWLAB_DATA names."
@@ -55,25 +59,42 @@ def rows_digest(path: Path) -> str:
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
 
 
-def _download(place: Mapping[str, str], source: Mapping[str, Any], destination: Path) -> None:
-    import pooch
-
+def _download(origin: Mapping[str, str], source: Mapping[str, Any], destination: Path) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, whole_file(destination) as scratch:
         download = Path(folder) / "download"
-        # Not pooch.retrieve: it knows the checksum of a download, but not of a member or of rows.
-        pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)(place["url"], str(download), None)
-        if "member" in place:
+        _get(origin["url"], download)
+        if "member" in origin:
             with zipfile.ZipFile(download) as archive:
-                scratch.write_bytes(archive.read(place["member"]))
+                scratch.write_bytes(archive.read(origin["member"]))
         else:
             scratch.write_bytes(download.read_bytes())
         if not _is_genuine(scratch, source):
             raise Refusal("wrong checksum")
 
 
+def _get(url: str, path: Path) -> None:
+    """Save a URL's content, and try again after a broken connection or a busy server."""
+    import pooch
+
+    for wait in (*RETRY_WAITS, None):
+        try:
+            # Not pooch.retrieve: it knows the checksum of a download, but not of a member or of rows.
+            pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)(url, str(path), None)
+            return
+        except OSError as error:
+            status = _http_status(error)
+            if wait is None or (status and status < 500 and status not in _MAY_PASS):
+                raise
+            time.sleep(wait)
+
+
+def _http_status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
 def _is_genuine(path: Path, source: Mapping[str, Any]) -> bool:
-    if _file_digest(path) == source["sha256"]:
+    if file_digest(path) == source["sha256"]:
         return True
     try:
         return "rows_sha256" in source and rows_digest(path) == source["rows_sha256"]
@@ -81,10 +102,5 @@ def _is_genuine(path: Path, source: Mapping[str, Any]) -> bool:
         return False
 
 
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _address(place: Mapping[str, str]) -> str:
-    return f"{place['member']} in {place['url']}" if "member" in place else place["url"]
+def _address(origin: Mapping[str, str]) -> str:
+    return f"{origin['member']} in {origin['url']}" if "member" in origin else origin["url"]
