@@ -157,3 +157,18 @@ def test_sums_of_numbers_are_formulas_and_signed_numbers_are_not(tmp_path):
     numbers = ["-1", "+1.5e-3", "-1,234.5", "-.5", "-12 %", "-$40", "--", "-3,5 €"]
     write_files(tmp_path, {"table.csv": pd.DataFrame({"a": formulas + numbers})}, "test")
     assert pd.read_csv(tmp_path / "table.csv")["a"].tolist() == [f"'{cell}" for cell in formulas] + numbers
+
+
+def test_fresh_never_gives_the_old_fold_when_a_worker_dies(skewlab, churn):
+    Path("mortal.py").write_text(
+        "import os\n"
+        "from sklearn.naive_bayes import GaussianNB\n"
+        "class Mortal(GaussianNB):\n"
+        "    def fit(self, X, y):\n"
+        "        return os._exit(1) if os.path.exists('die') else super().fit(X, y)\n"
+    )
+    Path("mortal.yaml").write_text("_target_: mortal.Mortal\n")
+    skewlab(f"{RUN} model=mortal thresholds=false")
+    put("die")
+    assert "died" in skewlab(f"{RUN} model=mortal thresholds=false fresh=true", status=1)
+    assert pd.read_csv("out/results.csv")["status"].tolist() == ["failed"]

@@ -13,9 +13,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-
 from skewlab.cli.options import GROUPS, find_option, load_option, option_names, root_config
 from skewlab.cli.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
@@ -24,13 +21,21 @@ from skewlab.evaluation.record import check_report_keys
 from skewlab.files.formats import dataset_files, file_stem
 from skewlab.files.options import USER_KEYS
 from skewlab.models.devices import check_device_name
-from skewlab.runs.methods import NOT_PARAMETERS, constructor_defaults, locate_own_loss, target_class
+from skewlab.runs.methods import (
+    METHOD_GROUPS,
+    NOT_PARAMETERS,
+    constructor_defaults,
+    keywords_passed_on,
+    locate_own_loss,
+    target_class,
+)
 from skewlab.runs.plan import Run
 
 OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
 NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", "label", *PATHS}
+NOT_SET = object()
 STARTED = datetime.now()
-MOST_RUNS = 100_000
+MAX_RUNS = 100_000
 
 
 def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> list[Run]:
@@ -39,11 +44,12 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
     A setting such as `model.max_depth` goes to the runs whose model has it, and is refused only if none does.
     """
     runs, used, known = dict[Any, Run](), set[str](), set[str]()
+    declared = _declared_keys(grids, config_dir)
     for grid in grids:
         if swept := [key for key, values in grid.items() if len(values) > 1 and key.split(".")[0] in OF_WHOLE_SWEEP]:
             raise Refusal(f"{swept[0]} is the same for a whole sweep. Give it one value.")
         for choice in _combinations(grid):
-            run, settable = _compose(choice, config_dir, "file" in grid.get("dataset", []))
+            run, settable = _compose(choice, config_dir, "file" in grid.get("dataset", []), declared)
             used |= settable & set(choice)
             known |= settable
             files = [run.config[group].get(key) for group in GROUPS for key in ("file", "path")]
@@ -67,12 +73,26 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
     return list(runs.values())
 
 
+def _declared_keys(grids: Sequence[Choices], config_dir: Path | None) -> set[str]:
+    """The keys that some method of a sweep has by name."""
+    options = {(group, option) for grid in grids for group in METHOD_GROUPS for option in grid.get(group, [])}
+    return {f"{group}.{name}" for group, option in options for name in option_defaults(group, option, config_dir)[0]}
+
+
+def _is_extra_keyword(part: dict[str, Any], name: str, declared: bool) -> bool:
+    """Whether a key goes to a class's `**kwargs`. One that is `declared` by another method must be a base class's."""
+    inherited = keywords_passed_on(target_class(part))
+    if inherited is None or not name.isidentifier() or name in NOT_PARAMETERS:
+        return False
+    return name in inherited or not declared
+
+
 def _combinations(grid: Choices) -> Iterator[dict[str, Any]]:
     if paths := [path for path in grid.get("dataset.path", []) if path]:
         files = [str(file) for path in paths for file in dataset_files(path)]
         grid = {"dataset": ["file"], **grid, "dataset.path": files}
-    if (count := math.prod(map(len, grid.values()))) > MOST_RUNS or not count:
-        raise Refusal(f"That is a sweep of {count:,} runs. Give from 1 to {MOST_RUNS:,}.")
+    if (count := math.prod(map(len, grid.values()))) > MAX_RUNS or not count:
+        raise Refusal(f"That is a sweep of {count:,} runs. Give from 1 to {MAX_RUNS:,}.")
     keys = sorted(grid, key=lambda key: not key.startswith("dataset"))
     return (dict(zip(keys, values, strict=True)) for values in itertools.product(*(grid[key] for key in keys)))
 
@@ -85,7 +105,9 @@ def option_defaults(group: str, option: str, config_dir: Path | None = None) -> 
     return config | {key: value for key, value in defaults.items() if key not in config}, others
 
 
-def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool) -> tuple[Run, set[str]]:
+def _compose(
+    choice: dict[str, Any], config_dir: Path | None, beside_file: bool, declared: set[str]
+) -> tuple[Run, set[str]]:
     keys, options = root_config()
     options = options | option_defaults("model", choice.get("model", options["model"]), config_dir)[1] | choice
     is_catalogue = {"sources", "scikit_learn"} & set(option_defaults("dataset", options["dataset"], config_dir)[0])
@@ -97,19 +119,24 @@ def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool)
         if not beside_file:
             raise Refusal(f"dataset={options['dataset']} has files of its own. To read dataset.path, set dataset=file.")
         choice = {key: value for key, value in choice.items() if key not in ("dataset.path", "dataset.target")}
-    places = dict(_places(config))
+    settable = dict(_settable(config))
+    for key in choice.keys() - settable.keys():
+        group, _, name = key.partition(".")
+        if group in METHOD_GROUPS and _is_extra_keyword(config[group], name, key in declared):
+            config[group][name] = NOT_SET
+            settable[key] = (config[group], name)
     changed, tuned = [], choice.get("tune.trials")
     for key, value in choice.items():
-        if key in places:
-            holder, name = places[key]
+        if key in settable:
+            holder, name = settable[key]
             pinned = tuned and name in holder.get("search", ())  # what the user has set is not tuned
             counts = not {key, key.partition(".")[0]} & NOT_IN_VARIANT or (tuned and key == "metric")
             if pinned or (counts and value != holder[name]):
-                changed.append(Setting(key, _spelled(value)))
+                changed.append(Setting(key, _as_text(value)))
             if pinned:
                 holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
             holder[name] = value
-    for holder, name in (place for key, place in places.items() if not key.startswith("dataset.")):
+    for holder, name in (slot for key, slot in settable.items() if not key.startswith("dataset.")):
         if isinstance(holder[name], str) and "${" in holder[name]:
             holder[name] = _resolved(config, holder[name])
     locate_own_loss(config["model"], config_dir)
@@ -117,10 +144,10 @@ def _compose(choice: dict[str, Any], config_dir: Path | None, beside_file: bool)
     if type(config["seed"]) is not int or not 0 <= config["seed"] < 2**31:
         raise Refusal(f"seed is {config['seed']!r}. Set it to a whole number from 0 to {2**31 - 1}.")
     identity = RunIdentity(**names, settings=tuple(sorted(changed, key=str)), seed=config["seed"])
-    return Run(config, identity, default_split="split" not in choice), set(places)
+    return Run(config, identity, default_split="split" not in choice), set(settable)
 
 
-def _places(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:
+def _settable(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:
     """Each key that may be set, with the dict that holds it and its name there."""
     for key, value in config.items():
         if not isinstance(value, dict):
@@ -133,6 +160,9 @@ def _places(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any],
 
 def _resolved(config: dict[str, Any], text: str) -> Any:
     """A value with `${seed}`, `${model}` or `${now:%H-%M}` filled in."""
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
     OmegaConf.register_new_resolver("now", STARTED.strftime, replace=True)
     named = re.sub(rf"\$\{{({'|'.join(GROUPS)})\}}", r"${\1.name}", text)
     try:
@@ -141,13 +171,13 @@ def _resolved(config: dict[str, Any], text: str) -> Any:
         raise Refusal(f"Cannot fill in {text}: {str(error).splitlines()[0]}") from error
 
 
-def _spelled(value: Any) -> str:
+def _as_text(value: Any) -> str:
     if isinstance(value, dict) and value.keys() == {"_target_", "file"}:  # the user's own loss, from a stored config
         return str(value["_target_"])
     if isinstance(value, dict):
-        return "{" + ",".join(f"{key}:{_spelled(item)}" for key, item in value.items()) + "}"
+        return "{" + ",".join(f"{key}:{_as_text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(_spelled, value)) + "]"
+        return "[" + ",".join(map(_as_text, value)) + "]"
     return value if isinstance(value, str) else json.dumps(value)
 
 

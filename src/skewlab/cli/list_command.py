@@ -61,6 +61,5 @@ def _show_option(group: str, option: str) -> None:
     config = option_defaults(group, option)[0]
     text = inspect.getdoc(Options if group == "dataset" else target_class(config)) or ""
     print(printable(text.partition("\nExamples\n")[0].strip()), end="\n\n")
-    print(
-        printable(yaml.safe_dump({group: config}, sort_keys=False, allow_unicode=True, default_flow_style=None)), end=""
-    )
+    keys = yaml.safe_dump({group: config}, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    print(printable(keys), end="")

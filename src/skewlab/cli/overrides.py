@@ -1,13 +1,10 @@
 """Read `key=value` words. Hydra's grammar reads the values, except those that are the user's own text."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob
-from hydra.errors import HydraException
 
 from skewlab.cli.options import GROUPS, option_names
 from skewlab.data.errors import Refusal, did_you_mean
@@ -44,8 +41,9 @@ def read_overrides(words: Sequence[str], sweep: bool) -> Choices:
         if not equals or not key.lstrip("+"):
             remedy = f"Set dataset.path={word}" if Path(word).exists() else "Put quotes around a value that has spaces"
             raise Refusal(f'"{word}" is not of the form key=value. {remedy}.')
-        values = choices[key.lstrip("+")] = _values(key.lstrip("+"), text, sweep)
-        if len(values) > 1 and not sweep:
+        key = key.lstrip("+")
+        choices[key] = _values(key, text, sweep)
+        if len(choices[key]) > 1 and not sweep:
             raise Refusal(f"{word} has several values. To sweep over them, add -m.")
     return choices
 
@@ -86,9 +84,20 @@ def _values(key: str, text: str, sweep: bool) -> list[Any]:
     if key in SWEPT_TEXT and not text.startswith(("glob(", "choice(")):
         whole = (not sweep and key not in GROUPS) or _unquoted(text) != text or (key in PATHS and Path(text).exists())
         return [_unquoted(text)] if whole else list(dict.fromkeys(_unquoted(one.strip()) for one in text.split(",")))
+    if re.fullmatch(r"true|false|0|[1-9][0-9]*", text):  # the usual values, without the wait for Hydra's parser
+        return [json.loads(text)]
+    return _parsed_by_hydra(key, text)
+
+
+def _parsed_by_hydra(key: str, text: str) -> list[Any]:
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.core.override_parser.types import Glob
+    from hydra.errors import HydraException
+
     try:
         override = OverridesParser.create().parse_override(f"key={text}")
-        if isinstance(pattern := override._value, Glob):
+        pattern = override.value()
+        if isinstance(pattern, Glob):
             return [name for name in pattern.filter(option_names(key)) if name != "file"]
         return list(override.sweep_iterator()) if override.is_sweep_override() else [override.value()]
     except HydraException as error:
@@ -99,6 +108,5 @@ def _values(key: str, text: str, sweep: bool) -> list[Any]:
 
 def _unquoted(text: str) -> str:
     """Without the second pair of quotes that people who know Hydra put around text."""
-    return (
-        text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" and text[0] not in text[1:-1] else text
-    )
+    is_quoted = re.fullmatch(r"'[^']*'|\"[^\"]*\"", text)
+    return text[1:-1] if is_quoted else text

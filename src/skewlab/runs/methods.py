@@ -50,6 +50,13 @@ def constructor_defaults(cls: type) -> dict[str, Any]:
     return {name: value for name, value in defaults.items() if isinstance(value, str | int | float | list | None)}
 
 
+def keywords_passed_on(cls: type) -> set[str] | None:
+    """The parameters of a class's bases if its constructor takes `**kwargs`; None if it takes only what it names."""
+    if all(parameter.kind is not parameter.VAR_KEYWORD for parameter in inspect.signature(cls).parameters.values()):
+        return None
+    return {name for base in getattr(cls, "__mro__", ()) for name in inspect.signature(base.__init__).parameters}
+
+
 def is_third_party(part: Mapping[str, Any]) -> bool:
     """Whether a group's config names a class that is not skewlab's."""
     return not part["_target_"].startswith("skewlab.")
