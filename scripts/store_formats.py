@@ -37,10 +37,9 @@ def main() -> None:
             model.set_params(**{key: value for key, value in SMALL.items() if key in model.get_params()})
             model.set_params(**{"members": 1} if name == "blend" else {})
             pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote"), random_state=0)
-            save(pipeline.fit(dataset.features, dataset.labels), dataset, folder / name)
-            pipeline.schema_ = dataset.schema
-            chances = pipeline.predict_proba(pd.read_csv(folder / "new.csv"))[:, 1]
-            pd.DataFrame({"probability": chances}).to_csv(folder / f"{name}.csv", index=False)
+            save(pipeline.fit(dataset.features, dataset.labels), folder / name)
+            probabilities = pipeline.predict_proba(pd.read_csv(folder / "new.csv"))[:, 1]
+            pd.DataFrame({"probability": probabilities}).to_csv(folder / f"{name}.csv", index=False)
         sweep = "run -m dataset.path=churn.csv dataset.target=Churn resampler=none,smote model=knn,tree out=sweep"
         subprocess.run(
             [Path(sys.executable).with_name("skewlab"), *sweep.split(), "page=false"], cwd=folder, check=True

@@ -1,18 +1,32 @@
+import io
 import json
 import os
 import pickle
+import re
+import shutil
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import cohen_kappa_score
 import skops.io
+from imblearn.ensemble import BalancedBaggingClassifier
+from imblearn.over_sampling import SMOTE
+from lightgbm import LGBMClassifier
 from methods import every, quick
-from sklearn.preprocessing import FunctionTransformer
+from sklearn import ensemble
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import make_classification
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures
 from tables import customers
+from xgboost import XGBClassifier
 
 import skewlab
+from skewlab import models
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.record import read_record
 from skewlab.models import Logistic
@@ -31,7 +45,7 @@ def dataset(churn, tmp_path):
 
 @pytest.fixture
 def folder(dataset, tmp_path):
-    saving.save(SkewClassifier(model=Logistic()).fit(dataset.features, dataset.labels), dataset, tmp_path / "model")
+    saving.save(SkewClassifier(model=Logistic()).fit(dataset.features, dataset.labels), tmp_path / "model")
     return tmp_path / "model"
 
 
@@ -50,14 +64,13 @@ def rewrite(folder, change):
 def test_saved_and_loaded_it_gives_the_same_scores_without_pickle(dataset, tmp_path, monkeypatch, model):
     model.set_params(**{"epochs": 2} if "epochs" in model.get_params() else {})
     pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote_cs"), random_state=0)
-    saving.save(pipeline.fit(dataset.features, dataset.labels), dataset, tmp_path / "model")
+    saving.save(pipeline.fit(dataset.features, dataset.labels), tmp_path / "model")
     assert {file.suffix for file in (tmp_path / "model").glob("[!.]*")} <= {
         ".json",
         ".safetensors",
         ".ubj",
         ".skops",
         ".txt",
-        ".cbm",
     }
     for name in ("load", "loads", "Unpickler"):
         monkeypatch.delattr(pickle, name)
@@ -65,6 +78,108 @@ def test_saved_and_loaded_it_gives_the_same_scores_without_pickle(dataset, tmp_p
     np.testing.assert_array_equal(loaded.predict_proba(as_read), pipeline.predict_proba(dataset.features))
     np.testing.assert_array_equal(loaded.predict(as_read), pipeline.predict(dataset.features))
     assert repr(loaded) == repr(pipeline)
+
+
+def small(estimator):
+    return estimator.set_params(**{"n_estimators": 3} if "n_estimators" in estimator.get_params() else {})
+
+
+LIBRARY_MODELS = [
+    BalancedBaggingClassifier(),
+    CalibratedClassifierCV(cv=2),
+    ensemble.ExtraTreesClassifier(),
+    ensemble.GradientBoostingClassifier(),
+    ensemble.HistGradientBoostingClassifier(max_iter=3),
+    LGBMClassifier(verbose=-1),
+    make_pipeline(PolynomialFeatures(), ensemble.RandomForestClassifier(3)),
+    RidgeClassifier(),
+    XGBClassifier(),
+]
+
+
+@pytest.mark.parametrize("model", LIBRARY_MODELS, ids=lambda model: type(model).__name__)
+def test_a_librarys_estimator_is_saved_from_python(model, tmp_path):
+    X = customers(200, seed=0)
+    y = (X.pop("Churn") == "Yes").astype(int)
+    settings = {"resampler": SMOTE(), "device": "auto", "thresholds": False, "random_state": np.random.RandomState(0)}
+    classifier = SkewClassifier(model=small(model), **settings).fit(X, y)
+    skewlab.save(classifier, str(tmp_path / "model"))
+    loaded = skewlab.load(tmp_path / "model")
+    np.testing.assert_array_equal(loaded.predict_proba(X), classifier.predict_proba(X))
+    np.testing.assert_array_equal(loaded.predict(X), classifier.predict(X))
+
+
+def test_what_cannot_be_saved_is_refused_and_leaves_nothing(dataset, tmp_path):
+    holds_code = SkewClassifier(model=make_pipeline(FunctionTransformer(lambda x: x), RidgeClassifier()))
+    for classifier, reason in [
+        (Logistic(), "Wrap the model"),
+        (SkewClassifier(), "not fitted"),
+        (holds_code.fit(dataset.features, dataset.labels), "holds no code.*lambda"),
+    ]:
+        with pytest.raises(Refusal, match=reason):
+            skewlab.save(classifier, tmp_path / "model")
+    assert not (tmp_path / "model").exists()
+
+
+def damage_scikit_learn(field, value):
+    def damage(folder):
+        before = zipfile.ZipFile(io.BytesIO((folder / "estimators.skops").read_bytes()))
+        with zipfile.ZipFile(folder / "estimators.skops", "w") as after:
+            for name in before.namelist():
+                content = io.BytesIO(before.read(name))
+                if name.endswith(".npy") and field in ((nodes := np.load(content)).dtype.names or ()):
+                    nodes[field][0] = value
+                    np.save(content := io.BytesIO(), nodes)
+                after.writestr(name, content.getvalue())
+
+    return damage
+
+
+def damage_bytes(pattern, value):
+    def damage(folder):
+        (path,) = folder.glob("booster-*")
+        content, count = re.subn(pattern, lambda found: found[1] + value, path.read_bytes(), count=1, flags=re.DOTALL)
+        assert count
+        path.write_bytes(content)
+
+    return damage
+
+
+FAR = 10**8
+DAMAGES = [
+    (models.Tree(), [damage_scikit_learn(*bad) for bad in [("left_child", FAR), ("right_child", 0), ("feature", FAR)]]),
+    (models.BalancedForest(), [damage_scikit_learn("right_child", -1)]),
+    (models.KNN(), [damage_scikit_learn("idx_end", FAR)]),
+    (ensemble.ExtraTreesClassifier(), [damage_scikit_learn("left_child", -7), damage_scikit_learn("feature", -FAR)]),
+    (ensemble.HistGradientBoostingClassifier(max_iter=3), [damage_scikit_learn("left", FAR)]),
+    (
+        models.XGBoost(),
+        [
+            damage_bytes(rb"(left_children\[\$l#L.{8})....", FAR.to_bytes(4)),
+            damage_bytes(rb"(right_children\[\$l#L.{8})....", bytes(4)),
+            damage_bytes(rb"(split_indices\[\$l#L.{8})....", FAR.to_bytes(4)),
+            damage_bytes(rb"(parents\[\$l#L.{12})....", FAR.to_bytes(4)),
+        ],
+    ),
+    (
+        models.LightGBM(),
+        [damage_bytes(rb"(\n%s=)-?\d+" % key, b"999") for key in (b"left_child", b"split_feature")]
+        + [damage_bytes(rb"(\nright_child=)-?\d+", value) for value in (b"0", b"-999")],
+    ),
+    (models.CatBoost(), [damage_bytes(rb'("split_index":\s*)\d+', b"99999999")]),
+]
+
+
+@pytest.mark.parametrize(("model", "damages"), DAMAGES, ids=[type(model).__name__ for model, _ in DAMAGES])
+def test_a_tree_with_a_bad_index_is_refused_even_under_right_checksums(tmp_path, model, damages):
+    X, y = make_classification(100, 4, random_state=0)
+    skewlab.save(SkewClassifier(model=small(model), thresholds=False).fit(X, y), tmp_path / "sound")
+    for number, damage in enumerate(damages):
+        folder = shutil.copytree(tmp_path / "sound", tmp_path / str(number))
+        damage(folder)
+        rewrite(folder, lambda manifest: None)
+        with pytest.raises(Refusal, match="damaged.*bad index"):
+            skewlab.load(folder)
 
 
 def test_a_model_that_names_other_code_is_refused(folder):
@@ -107,4 +222,8 @@ def test_version_1_results_still_open_whole(version_1, tmp_path):
     assert [len(run.predictions) for run in record.runs] == [len(customers(120, 0))] * 4
     write_analysis(Analysis(record), tmp_path, page=False)
     for name in ("summary.csv", "significance.csv"):
-        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / name), pd.read_csv(version_1 / "sweep" / name))
+        old = pd.read_csv(version_1 / "sweep" / name)
+        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / name).iloc[: len(old), : old.shape[1]], old)
+    fold = record.runs[0].predictions.query("repeat == 0 and fold == 0")
+    assert record.results.loc[0, "kappa"] == pytest.approx(cohen_kappa_score(fold["label"], fold["predicted"]))
+    assert pd.read_csv(tmp_path / "tables/times.csv")["Total"].gt(0).all()

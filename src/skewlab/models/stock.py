@@ -50,6 +50,8 @@ class ThirdPartyModel(Stock):
 
     columns_: np.ndarray | None = None
 
+    _seed = 0  # until it is trained, and once it is loaded
+
     def __init__(self, estimator: Any, *, random_state: Any = None) -> None:
         self.estimator = estimator
         self.random_state = random_state

@@ -248,7 +248,8 @@ class SkewClassifier(TableClassifier):
         for name, part in named.items():
             check_parameters(part, name)
             part.check_size(counts, features)
-        settings = {"random_state": seed, "device": self.device, "n_jobs": self.n_jobs}
+        device = None if self.device == "auto" else self.device  # only skewlab's models know `auto`, and None is that
+        settings = {"random_state": seed, "device": device, "n_jobs": self.n_jobs}
         parts = Parts(seed=seed, **{name: fresh(part, **settings) for name, part in named.items()})
         if self.tuning:
             self.tuning.check(parts)
@@ -276,7 +277,7 @@ class SkewClassifier(TableClassifier):
         elif len(valid):
             held, scores = valid, self.model_.scores(fitting.rows[valid])
         else:
-            held, scores = fitting.held_out()
+            held, scores = fitting.held_out(lighter=True)
         others = np.flatnonzero(~np.isin(fitting.labels, fitting.labels[held]))
         if len(others):
             self.notes_.append("A class is too small to hold any of it out, so it is calibrated on its training rows.")

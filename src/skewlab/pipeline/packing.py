@@ -1,37 +1,35 @@
 """A fitted pipeline as plain JSON and files that hold no code.
 
-Arrays and weights go to safetensors, boosters to XGBoost's own format, and scikit-learn's estimators to skops. Of
+Arrays and weights go to safetensors, boosters to their own formats, and libraries' estimators to skops. Of
 skewlab's own objects only the name of the class is stored, with its parameters and its attributes that end in `_`.
 """
 
 import dataclasses
 import importlib
+import inspect
+import json
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
-from skewlab.data.errors import Refusal
+from skewlab.pipeline.library_estimators import dump_estimators, libraries_in, load_estimators
+from skewlab.pipeline.tree_checks import check_catboost, check_lightgbm, check_xgboost
 
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"
 PACKAGES = ("columns", "models", "pipeline", "representations", "resamplers")
 TRAINING_ONLY = {"resampled_", "held_out_", "sample_"}  # the user's rows, which scoring does not need
-# What skops may build beyond the scikit-learn estimators and NumPy values that it trusts by itself.
-TRUSTED = [
-    "imblearn.ensemble._forest.BalancedRandomForestClassifier",
-    "sklearn.metrics._dist_metrics.EuclideanDistance64",
-    "sklearn.neighbors._kd_tree.KDTree",
-    "sklearn.tree._tree.Tree",
-]
 
 
 class Packer:
-    """Turns objects into JSON, and collects the `files` that the JSON points to."""
+    """Turns objects into JSON, and collects the `files` that the JSON points to and the `modules` that it needs."""
 
     def __init__(self) -> None:
+        self.modules: set[str] = set()
         self._arrays: dict[str, np.ndarray] = {}
         self._boosters: dict[str, bytes] = {}
         self._estimators: list[Any] = []
@@ -52,40 +50,50 @@ class Packer:
         if isinstance(value, np.ndarray):
             if value.dtype.kind in "OU":
                 return {"texts": value.tolist()}
-            self._arrays[name := str(len(self._arrays))] = np.array(value, order="C")
+            name = str(len(self._arrays))
+            self._arrays[name] = np.array(value, order="C")
             return {"array": name}
+        if isinstance(value, np.random.RandomState):  # a `random_state`, which plays no part in scoring
+            return None
         if hasattr(value, "state_dict"):
             return {"weights": {name: self.pack(part.cpu().numpy()) for name, part in value.state_dict().items()}}
-        if library == "xgboost":
-            self._boosters[name := f"booster-{len(self._boosters)}.ubj"] = bytes(value.save_raw("ubj"))
-            return {"booster": name}
-        if library == "lightgbm":
-            self._boosters[name := f"booster-{len(self._boosters)}.txt"] = value.model_to_string().encode()
-            return {"lightgbm": name}
-        if library == "catboost":
-            with tempfile.TemporaryDirectory() as folder:  # CatBoost writes its own format only to a file
-                path = Path(folder, f"booster-{len(self._boosters)}.cbm")
-                value.save_model(str(path))
-                self._boosters[path.name] = path.read_bytes()
-            return {"catboost": path.name}
-        if library in ("sklearn", "imblearn"):
-            self._estimators.append(value)
-            return {"estimator": len(self._estimators) - 1}
-        if library != "skewlab":
-            raise Refusal(f"A {type(value).__name__} cannot be saved without its code. Use one of skewlab's models.")
+        self.modules.add(type(value).__module__)
+        match library, type(value).__name__:
+            case "skewlab", _:
+                return self._pack_own(value)
+            case "xgboost", "Booster":
+                return {"booster": self._add_booster("ubj", bytes(value.save_raw("ubj")))}
+            case "lightgbm", "Booster":
+                return {"lightgbm": self._add_booster("txt", value.model_to_string().encode())}
+            case "catboost", "CatBoost":
+                return {"catboost": self._add_booster("json", _catboost_json(value))}
+        self.modules.add("skops")
+        self._estimators.append(value)
+        return {"estimator": len(self._estimators) - 1}
+
+    def _add_booster(self, suffix: str, content: bytes) -> str:
+        name = f"booster-{len(self._boosters)}.{suffix}"
+        self._boosters[name] = content
+        return name
+
+    def _pack_own(self, value: Any) -> dict[str, Any]:
         state = {name: item for name, item in vars(value).items() if _is_state(type(value), name)}
         if callable(state.get("loss")):  # code, which plays no part in scoring
             state["loss"] = "own"
         state = {name: self.pack(item) for name, item in state.items()}
         return {"class": f"{type(value).__module__}.{type(value).__name__}", "state": state}
 
+    @property
+    def needs_files(self) -> bool:
+        """Whether the JSON so far points to any file."""
+        return bool(self._arrays or self._boosters or self._estimators)
+
     def files(self) -> dict[str, bytes]:
         """Each file's name and content."""
         files = {ARRAYS: safetensors.numpy.save(self._arrays), **self._boosters}
         if self._estimators:
-            import skops.io
-
-            files[ESTIMATORS] = skops.io.dumps(self._estimators, compression=8)
+            files[ESTIMATORS] = dump_estimators(self._estimators)
+            self.modules |= libraries_in(files[ESTIMATORS])
         return files
 
 
@@ -95,9 +103,7 @@ class Unpacker:
     def __init__(self, files: dict[str, bytes]) -> None:
         self._files, self._arrays = files, safetensors.numpy.load(files[ARRAYS])
         if ESTIMATORS in files:
-            import skops.io
-
-            self._estimators = skops.io.loads(files[ESTIMATORS], trusted=TRUSTED)
+            self._estimators = load_estimators(files[ESTIMATORS])
 
     def unpack(self, packed: Any) -> Any:
         """The value for some JSON."""
@@ -117,17 +123,17 @@ class Unpacker:
             case {"booster": name}:
                 import xgboost
 
+                check_xgboost(self._files[name])
                 return xgboost.Booster(model_file=bytearray(self._files[name]))
             case {"lightgbm": name}:
                 import lightgbm
 
+                check_lightgbm(self._files[name].decode())
                 return lightgbm.Booster(model_str=self._files[name].decode())
             case {"catboost": name}:
-                import catboost
-
-                return catboost.CatBoost().load_model(blob=self._files[name])
-            case {"estimator": place}:
-                return self._estimators[place]
+                return _catboost_from_json(self._files[name])
+            case {"estimator": index}:
+                return self._estimators[index]
             case {"class": name, "state": state}:
                 return self._object(name, state)
         return packed
@@ -141,6 +147,29 @@ class Unpacker:
         return made
 
 
+def _catboost_json(booster: Any) -> bytes:
+    """CatBoost's JSON, which can be checked, with the last digits of the leaves that CatBoost leaves out."""
+    with tempfile.TemporaryDirectory() as folder:
+        booster.save_model(str(Path(folder, "booster")), format="json")
+        model = json.loads(Path(folder, "booster").read_bytes())
+    leaves = iter(booster.get_leaf_values().tolist())
+    for tree in model["oblivious_trees"]:
+        tree["leaf_values"] = [next(leaves) for _ in tree["leaf_values"]]
+    return json.dumps(model).encode()
+
+
+def _catboost_from_json(content: bytes) -> Any:
+    import catboost
+
+    model = json.loads(content)
+    check_catboost(model)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "booster").write_bytes(content)
+        booster = catboost.CatBoost().load_model(str(Path(folder, "booster")), format="json")
+    booster.set_leaf_values(np.concatenate([tree["leaf_values"] for tree in model["oblivious_trees"]]))  # to the digit
+    return booster
+
+
 def _find_class(path: str) -> type:
     """The class at a dotted path, which must be one that skewlab's own estimators are made of."""
     module, _, name = path.rpartition(".")
@@ -152,5 +181,11 @@ def _find_class(path: str) -> type:
 
 
 def _is_state(cls: type, name: str) -> bool:
+    is_fitted = name.endswith("_") and not name.startswith("_") and name not in TRAINING_ONLY
+    return is_fitted or name in _parameters(cls)
+
+
+@cache
+def _parameters(cls: type) -> set[str]:
     fields = [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
-    return name in fields or (name.endswith("_") and not name.startswith("_") and name not in TRAINING_ONLY)
+    return {*fields, *inspect.signature(cls).parameters}

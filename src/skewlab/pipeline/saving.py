@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.exceptions import InconsistentVersionWarning
 
-from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
 from skewlab.data.versions import library_versions
 from skewlab.files.ownership import check_replaceable, file_digest, record_as_own, recorded_files, remove_own
 from skewlab.files.writing import write_files
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.drift import Profile
 from skewlab.pipeline.migrations import from_version_1
 from skewlab.pipeline.packing import ARRAYS, ESTIMATORS, Packer, Unpacker
+from skewlab.pipeline.requirements import REQUIREMENTS, requirements
 
 FORMAT_VERSION = 2
 MANIFEST = "model.json"
@@ -30,27 +30,50 @@ CHECK_ROWS = 16
 TOLERANCE = 1e-4  # float32 arithmetic differs this much between processors
 
 
-def save(pipeline: SkewClassifier, dataset: Dataset, folder: Path) -> None:
-    """Store a pipeline that was fitted on a data set. An earlier model in `folder` gives way only to a whole one."""
+def save(classifier: SkewClassifier, path: Any, folder: Path | None = None) -> None:
+    """Store a fitted classifier as a folder that holds no code, for `load` and `skewlab predict`.
+
+    Parameters
+    ----------
+    classifier : SkewClassifier
+        Its model is one of skewlab's, or a library's estimator that skops can store safely.
+    path : str or path
+        A folder that is new, empty or holds an earlier model, which is replaced only once the new one is whole.
+    """
+    if not isinstance(classifier, SkewClassifier):
+        raise Refusal("save takes a SkewClassifier. Wrap the model: SkewClassifier(model=...).fit(X, y).")
+    if not hasattr(classifier, "model_"):
+        raise Refusal("This SkewClassifier is not fitted. Call fit before save.")
+    folder = folder or Path(path).expanduser()
     check_model_folder(folder)
-    stored, rows = copy.copy(pipeline), pipeline.coder_.encode(dataset.features)
-    stored.schema_, stored.profile_ = dataset.schema, Profile.fit(rows)
-    if not type(stored.resampler).__module__.startswith("skewlab."):
-        stored.resampler = None  # the user's own is code, and plays no part in scoring
-    packer = Packer()
+    _ = classifier.feature_importances_  # worked out now, from training rows that are not stored
+    packer, stored = Packer(), copy.copy(classifier)
+    stored.resampler = None
     packed = packer.pack(stored)
-    files, made_up = packer.files(), stored.profile_.made_up(rows.levels, CHECK_ROWS)
+    files, needed = packer.files(), requirements(packer.modules)
+    if type(classifier.resampler).__module__.startswith("skewlab."):  # only its settings, which scoring does not need
+        packed["state"]["resampler"] = _pack_settings(classifier.resampler)
+    made_up = classifier.profile_.made_up(classifier.coder_.levels, CHECK_ROWS)
     reloaded = Unpacker(files).unpack(packed)  # on the CPU, where the check will run
     manifest = {
         "format_version": FORMAT_VERSION,
         "versions": library_versions(),
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "requirements_sha256": hashlib.sha256(needed.encode()).hexdigest(),  # apart, so that a user may edit the pins
         "check": {"rows": made_up.values.tolist(), "probabilities": reloaded.probabilities(made_up).tolist()},
         "pipeline": packed,
     }
+    files[REQUIREMENTS] = needed.encode()
     files[MANIFEST] = json.dumps({**manifest, "sha256": _digest(manifest)}, ensure_ascii=False).encode()
     write_files(folder, files, MODEL)
-    remove_own([path for path in recorded_files(folder, MODEL) if path.name not in files], MODEL)
+    remove_own([file for file in recorded_files(folder, MODEL) if file.name not in files], MODEL)
+
+
+def _pack_settings(resampler: Any) -> Any:
+    """The JSON for a resampler's parameters, or None if they include an array or a library's estimator."""
+    packer = Packer()
+    packed = packer.pack(clone(resampler))
+    return None if packer.needs_files else packed
 
 
 def check_model_folder(folder: Path) -> None:
@@ -61,7 +84,7 @@ def check_model_folder(folder: Path) -> None:
     others = sorted(folder.glob("[!.]*"))
     if others and not earlier:
         raise Refusal(f"{folder} holds files of yours, such as {others[0].name}. Move them, or save somewhere else.")
-    check_replaceable([*earlier, *(folder / name for name in (MANIFEST, ARRAYS, ESTIMATORS))], MODEL)
+    check_replaceable([*earlier, *(folder / name for name in (MANIFEST, ARRAYS, ESTIMATORS, REQUIREMENTS))], MODEL)
 
 
 def _adopt_unrecorded_model(folder: Path) -> None:
@@ -69,15 +92,23 @@ def _adopt_unrecorded_model(folder: Path) -> None:
     with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # then it is not skewlab's
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest.pop("sha256") == _digest(manifest):
-            for name, digest in {**manifest["files"], MANIFEST: file_digest(folder / MANIFEST)}.items():
+            digests = {**manifest["files"], MANIFEST: file_digest(folder / MANIFEST)}
+            if "requirements_sha256" in manifest:
+                digests[REQUIREMENTS] = manifest["requirements_sha256"]
+            for name, digest in digests.items():
                 record_as_own(folder / Path(name).name, MODEL, digest)
 
 
 def load(path: str | PathLike[str]) -> SkewClassifier:
-    """The pipeline that `save=true` stored, on the CPU. `path` is its folder, or the folder of its run.
+    """Open a classifier that `save` or `save=true` stored, on the CPU.
 
     Loading runs no code from the folder. It scores a few stored rows, and refuses a model that no longer gives the
-    scores it gave when it was saved.
+    probabilities that it gave when it was saved.
+
+    Parameters
+    ----------
+    path : str or path
+        The model's folder, or the folder of its run.
     """
     folder = Path(path).expanduser()
     folder = folder / "model" if (folder / "model" / MANIFEST).is_file() else folder
@@ -90,12 +121,15 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
         version = manifest["format_version"]
         if version > FORMAT_VERSION:
             raise Refusal(f"{folder} is a model of format {version}, newer than this skewlab reads. Upgrade skewlab.")
-        pipeline, same = _open(folder, manifest)
+        pipeline, scores_match = _open(folder, manifest)
     except Refusal:
         raise
+    except ModuleNotFoundError as error:
+        remedy = f"pip install -r {folder / REQUIREMENTS}" if (folder / REQUIREMENTS).exists() else "pip install"
+        raise Refusal(f"The model in {folder} needs {error.name}, which is not installed. Use {remedy}.") from error
     except Exception as error:  # each of the libraries has errors of its own for a file that it cannot trust
         raise Refusal(f"The model in {folder} is damaged ({error}). Copy it again, or train it again.") from error
-    if not same:
+    if not scores_match:
         saved_with = ", ".join(f"{name} {version}" for name, version in manifest["versions"].items())
         raise Refusal(f"The model in {folder} scores rows differently here. Train it again, or install {saved_with}.")
     return pipeline
@@ -112,7 +146,11 @@ def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]
     if manifest["format_version"] == 1:
         packed = from_version_1(packed)
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
-        pipeline: SkewClassifier = Unpacker(files).unpack(packed)
+        unpacker, resampler = Unpacker(files), packed["state"].pop("resampler")
+        pipeline: SkewClassifier = unpacker.unpack(packed)
+    pipeline.resampler = None
+    with suppress(ModuleNotFoundError):  # only a new fit needs the resampler and its libraries
+        pipeline.resampler = unpacker.unpack(resampler)
     found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
     return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)
 

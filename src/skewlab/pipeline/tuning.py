@@ -14,6 +14,8 @@ from skewlab.data.progress import report_progress
 from skewlab.evaluation.record import LOWER_IS_BETTER
 from skewlab.models.fitting import Parts
 
+WORST_SCORE = -2.0  # what Optuna is told of a trial that failed
+
 
 @parameters
 class Tuning:
@@ -41,10 +43,10 @@ class Tuning:
         if not self.space:
             raise Refusal("Nothing is left to tune: no method of this run has a `search` in its YAML file. Add one.")
         for name, values in self.space.items():
-            _with(parts, {name: None})
-            if not (isinstance(values, list) and values) and not (
-                isinstance(values, dict) and {"low", "high"} <= set(values)
-            ):
+            _with_settings(parts, {name: None})  # refuses an unknown name
+            is_list = isinstance(values, list) and len(values) > 0
+            is_range = isinstance(values, dict) and {"low", "high"} <= set(values)
+            if not is_list and not is_range:
                 raise BadParameter(f"The search for {name} is {values!r}. Give a list, or `low` and `high`.")
 
     def search(self, parts: Parts, scores_of: Callable[[Parts], dict[str, float]]) -> tuple[Parts, dict[str, Any]]:
@@ -53,7 +55,8 @@ class Tuning:
 
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         sign = -1 if self.metric in LOWER_IS_BETTER else 1
-        best, best_merit = dict[str, Any](), np.nan_to_num(sign * scores_of(parts)[self.metric], nan=-np.inf)
+        best: dict[str, Any] = {}
+        best_score = np.nan_to_num(sign * scores_of(parts)[self.metric], nan=-np.inf)
         sampler = optuna.samplers.TPESampler(seed=parts.seed, n_startup_trials=min(10, max(3, self.trials // 3)))
         study = optuna.create_study(direction="maximize", sampler=sampler)
         for number in range(1, self.trials):
@@ -61,13 +64,13 @@ class Tuning:
             trial = study.ask()
             settings = {name: _suggest(trial, name, values) for name, values in self.space.items()}
             try:
-                merit = sign * scores_of(_with(parts, settings))[self.metric]
+                score = sign * scores_of(_with_settings(parts, settings))[self.metric]
             except FloatingPointError:
-                merit = np.nan
-            study.tell(trial, -1.0 - (sign < 0) if np.isnan(merit) else merit)
-            if merit > best_merit:
-                best, best_merit = settings, merit
-        return _with(parts, best), best
+                score = np.nan
+            study.tell(trial, WORST_SCORE if np.isnan(score) else score)
+            if score > best_score:
+                best, best_score = settings, score
+        return _with_settings(parts, best), best
 
     def __repr__(self) -> str:
         return f"Tuning(trials={self.trials}, space={self.space!r}, metric={self.metric!r})"
@@ -76,13 +79,12 @@ class Tuning:
 def _suggest(trial: Any, name: str, values: list[Any] | dict[str, Any]) -> Any:
     if isinstance(values, list):
         return values[trial.suggest_categorical(name, list(range(len(values))))]
-    whole = isinstance(values["low"], int) and isinstance(values["high"], int)
-    return (trial.suggest_int if whole else trial.suggest_float)(
-        name, values["low"], values["high"], log=values.get("log", False)
-    )
+    is_integer = isinstance(values["low"], int) and isinstance(values["high"], int)
+    suggest = trial.suggest_int if is_integer else trial.suggest_float
+    return suggest(name, values["low"], values["high"], log=values.get("log", False))
 
 
-def _with(parts: Parts, settings: dict[str, Any]) -> Parts:
+def _with_settings(parts: Parts, settings: dict[str, Any]) -> Parts:
     changed: dict[str, Any] = {group: fresh(part) for group, part in vars(parts).items() if group != "seed"}
     for name, value in settings.items():
         group, _, parameter = name.partition(".")

@@ -17,6 +17,7 @@ from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, check_parameters
 from skewlab.data.splits import CrossValidation, Fold, Folds, Split
 from skewlab.evaluation.identity import RunIdentity
+from skewlab.pipeline.library_estimators import dump_estimators
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
 from skewlab.runs.sources import check_no_clash, source_digest
@@ -163,7 +164,7 @@ def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
     counts = np.bincount(labels[largest_training], minlength=len(classes))
     model = build_pipeline(config, None).checked_parts(counts, problem.dataset.features.shape[1]).model
     if config["save"] and is_third_party(config["model"]):
-        raise Refusal("A saved model holds no code, so it cannot be a class of your own. Leave save=true out.")
+        dump_estimators([build(config["model"])])  # refuses a class that cannot be stored safely
     return str(executor.device_for(model, config["device"], int(counts.sum()) * problem.dataset.features.shape[1]))
 
 
