@@ -16,7 +16,7 @@ from skewlab.audit.giveaways import Giveaway, find_giveaways
 from skewlab.audit.near_copies import similar_texts
 from skewlab.columns.identifiers import is_named_as_identifier
 from skewlab.data.dataset import Dataset
-from skewlab.data.partition import Ties, groups_with_copies
+from skewlab.data.partition import Ties
 from skewlab.data.splits import Auto, Given, Split
 
 GIVEAWAY, GROUPS_ROWS = "gives the label away", "groups the rows"
@@ -60,22 +60,26 @@ def audit_dataset(dataset: Dataset, split: Split) -> Audit:
 
     distinct = dataset.copies.distinct_rows()
     giveaways = find_giveaways(dataset.features.iloc[distinct], labels[distinct])
-    dataset = _without(dataset, dict.fromkeys(_columns_to_leave_out(dataset, giveaways, keep), GIVEAWAY))
-    findings = [wording.giveaway(one, [str(name) for name in classes], dataset) for one in giveaways]
+    leaking = _columns_to_leave_out(dataset, giveaways, keep)
+    # A column that seems to give the label away may name a few customers, whose rows must stay together.
+    codes = {name: pd.factorize(dataset.features[name])[0] for name in leaking}
+    dataset = _without(dataset, dict.fromkeys(leaking, GIVEAWAY), unused=dataset.unused | codes)
 
-    is_auto, ties, chosen = isinstance(split, Auto), None, None
-    dependences: list[Dependence] = []
+    ties, dependences = Ties(), list[Dependence]()
     if not isinstance(split, Given):
-        own = split.own_ties(dataset)
-        own = Ties(groups_with_copies(lambda: dataset.copies, split.duplicates, own.groups), own.times)
-        found, dependences = find_dependence(dataset, labels, own)
-        if is_auto:
-            ties, chosen = found, _split_name(dependences)
-            dataset = _without(dataset, dict.fromkeys(_codes_of_groups(dataset, dependences, keep), GROUPS_ROWS))
-        findings += wording.dependences(dependences, followed=is_auto)
-    findings += wording.copied_rows(dataset.copies, dependences, split.keeps_copies_together(dataset))
-    findings += wording.about_rows(dataset, labels)
-    return Audit(dataset, sorted(findings, key=lambda finding: not finding.serious), ties, chosen)
+        ties, dependences = find_dependence(dataset, labels, split.ties(dataset))
+    is_auto = isinstance(split, Auto)
+    findings = [
+        *(wording.giveaway(one, [str(name) for name in classes], dataset) for one in giveaways),
+        *wording.dependences(dependences, followed=is_auto),
+        *wording.copied_rows(dataset.copies, dependences, split.keeps_copies_together(dataset)),
+        *wording.about_rows(dataset, labels),
+    ]
+    findings.sort(key=lambda finding: not finding.serious)
+    if not is_auto:
+        return Audit(dataset, findings)
+    dataset = _without(dataset, dict.fromkeys(_codes_of_groups(dataset, dependences, keep), GROUPS_ROWS))
+    return Audit(dataset, findings, ties, _split_name(dependences))
 
 
 def _columns_to_leave_out(dataset: Dataset, giveaways: list[Giveaway], keep: list[str]) -> list[str]:
@@ -89,7 +93,9 @@ def _codes_of_groups(dataset: Dataset, dependences: list[Dependence], keep: list
     features = dataset.features
     names = [one.column for one in dependences if one.kind == "entity" and one.column and one.column in features]
     codes = [name for name in names if features[name].dtype == "category" or is_named_as_identifier(name)]
-    return [name for name in codes if name not in keep] if len(codes) < features.shape[1] else []
+    if dataset.published or len(codes) == features.shape[1]:
+        return []
+    return [name for name in codes if name not in keep]
 
 
 def _split_name(dependences: list[Dependence]) -> str:
@@ -99,7 +105,7 @@ def _split_name(dependences: list[Dependence]) -> str:
     return "group" if kinds - {"copies"} else "cv"
 
 
-def _without(dataset: Dataset, reasons: Mapping[str, str]) -> Dataset:
+def _without(dataset: Dataset, reasons: Mapping[str, str], **changes: Any) -> Dataset:
     """The data set without some features, which a saved model then does not ask for."""
     if not reasons:
         return dataset
@@ -108,4 +114,5 @@ def _without(dataset: Dataset, reasons: Mapping[str, str]) -> Dataset:
         "left_out": dataset.schema["left_out"] | dict(reasons),
     }
     checksum = hashlib.sha256(json.dumps([dataset.checksum, sorted(reasons)]).encode()).hexdigest()
-    return replace(dataset, features=dataset.features.drop(columns=list(reasons)), schema=schema, checksum=checksum)
+    features = dataset.features.drop(columns=list(reasons))
+    return replace(dataset, features=features, schema=schema, checksum=checksum, **changes)

@@ -86,10 +86,11 @@ def dependences(found: Sequence[Dependence], followed: bool) -> list[Finding]:
 def _dependence_words(found: Dependence) -> tuple[str, str, str]:
     """What was found, the split that respects it, and when random folds would be fair."""
     if found.kind == "time":
+        order = f'"{found.column}"' if found.column else "the order of the rows"
         return (
-            f'The cases come in bursts or drift with "{found.column}"',
+            f"The cases come in bursts or drift with {order}",
             "the split is in time, and each fold is tested on rows later than those it trained on",
-            "for new rows from the same dates",
+            "for new rows from the same stretch of time",
         )
     if found.kind == "entity":
         return (
@@ -106,7 +107,7 @@ def _dependence_words(found: Dependence) -> tuple[str, str, str]:
 
 
 def _remedy(found: Dependence) -> str:
-    if found.kind == "near_copies":
+    if found.kind == "near_copies" or found.column is None:
         return "split=auto"
     name = "time" if found.kind == "time" else "group"
     return f"split=auto, or split={name} {shlex.quote(f'split.column={found.column}')}"

@@ -53,8 +53,8 @@ def _points(features: pd.DataFrame) -> np.ndarray:
     rng, columns = np.random.default_rng(0), []
     for _, column in features.items():
         if column.dtype == "category":
-            places = rng.normal(size=(2, len(column.cat.categories) + 1)).astype(np.float32) / math.sqrt(2)
-            columns += list(places[:, column.cat.codes.to_numpy()])
+            positions = rng.normal(size=(2, len(column.cat.categories) + 1)).astype(np.float32) / math.sqrt(2)
+            columns += list(positions[:, column.cat.codes.to_numpy()])
         elif column.dtype.kind == "f":
             values = column.where(np.isfinite(column))
             if (spread := values.std()) > 0:

@@ -50,6 +50,14 @@ def join_groups(first: np.ndarray | None, second: np.ndarray | None) -> np.ndarr
     return pd.factorize(linked(first, offset + second, offset + second.max() + 1)[first])[0]
 
 
+def groups_per_class(labels: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
+    """For each class, how many groups hold it; without groups, how many rows."""
+    if groups is None:
+        return np.bincount(labels)
+    classes = labels.max() + 1
+    return np.bincount(pd.unique(groups * classes + labels) % classes)
+
+
 def linked(left: np.ndarray, right: np.ndarray, count: int) -> np.ndarray:
     """A code for each of `count` items, equal for those that a chain of (`left`, `right`) pairs connects."""
     links = coo_array((np.ones(len(left), bool), (left, right)), shape=(count, count))

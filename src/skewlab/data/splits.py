@@ -9,7 +9,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSp
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, OpenShare, Several, check_parameters, parameters
-from skewlab.data.partition import Pair, Ties, apart, deal, forward_pairs, groups_with_copies, pair_of
+from skewlab.data.partition import Pair, Ties, apart, deal, forward_pairs, groups_per_class, groups_with_copies, pair_of
 
 MAX_GIVEN_FOLDS = 1000
 
@@ -50,9 +50,8 @@ class Split:
         The ties that the audit `found` take the place of the split's own.
         """
         labels, classes = pd.factorize(dataset.labels, sort=True)
-        own, notes = found or self.own_ties(dataset), list[str]()
-        ties = Ties(groups_with_copies(lambda: dataset.copies, self.duplicates, own.groups), own.times)
-        units = _units(labels, ties.groups)
+        ties, notes = found or self.ties(dataset), list[str]()
+        units = groups_per_class(labels, ties.groups)
         if units.min() < 2:
             what = "one row" if np.bincount(labels)[units.argmin()] < 2 else "rows of only one group or copied record"
             raise Refusal(
@@ -67,8 +66,12 @@ class Split:
         """Whether no copy of a test row is trained on."""
         return self.duplicates != "ignore"
 
-    def own_ties(self, dataset: Dataset) -> Ties:
-        """The groups or times that the user named."""
+    def ties(self, dataset: Dataset) -> Ties:
+        """The groups or times that the user named, with copies joined to the groups."""
+        named = self._named_ties(dataset)
+        return Ties(groups_with_copies(lambda: dataset.copies, self.duplicates, named.groups), named.times)
+
+    def _named_ties(self, dataset: Dataset) -> Ties:
         return Ties()
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
@@ -83,7 +86,7 @@ class CrossValidation(Split):
     repeats: Count = 1
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
-        count = min(self.folds, int(_units(labels, ties.groups).min()))
+        count = min(self.folds, int(groups_per_class(labels, ties.groups).min()))
         if count < self.folds:
             notes.append(f"The rarest class can fill only {count} folds, so there are {count}, not {self.folds}.")
         if ties.groups is None:
@@ -104,7 +107,7 @@ class Holdout(Split):
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
         shares = [self.test_size, 1 - self.test_size]
-        if _units(labels, ties.groups).min() * min(shares) <= 0.5:
+        if groups_per_class(labels, ties.groups).min() * min(shares) <= 0.5:
             raise Refusal(
                 f"The rarest class of {dataset.name} is too small to have rows on both sides of a split with "
                 f"split.test_size={self.test_size}. Move that nearer to 0.5, or use split=cv."
@@ -127,7 +130,7 @@ class ByGroup(CrossValidation):
             raise Refusal("split=group needs the column that gives each row's group. Set split.column.")
         return {"aside": [self.column]}
 
-    def own_ties(self, dataset: Dataset) -> Ties:
+    def _named_ties(self, dataset: Dataset) -> Ties:
         return Ties(groups=dataset.aside.iloc[:, 0].to_numpy())
 
 
@@ -144,7 +147,7 @@ class ByTime(Split):
     def reading(self) -> dict[str, Any]:
         return {} if self.column is None else {"aside": [self.column]}
 
-    def own_ties(self, dataset: Dataset) -> Ties:
+    def _named_ties(self, dataset: Dataset) -> Ties:
         if self.column is None:
             return Ties(times=np.arange(len(dataset.labels)))
         times = dataset.aside.iloc[:, 0]
@@ -233,11 +236,3 @@ def _given_folds(column: pd.Series, labels: np.ndarray, notes: list[str]) -> lis
     if untested := int((fold_of_row < 0).sum()):
         notes.append(f'{untested:,} rows have no "{column.name}", so they are trained on and never tested.')
     return pairs
-
-
-def _units(labels: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
-    """For each class, how many rows or groups hold it."""
-    if groups is None:
-        return np.bincount(labels)
-    classes = labels.max() + 1
-    return np.bincount(pd.unique(groups * classes + labels) % classes)

@@ -1,0 +1,80 @@
+"""Find the rows that SMOTE or one of its kin made before the file was saved: each lies on a line between two others."""
+
+import numpy as np
+import pandas as pd
+
+from skewlab.audit.near_copies import nearby_blocks
+
+NEIGHBOURS = 20
+MIN_COLUMNS = 3
+BLOCK_ROWS, TRIAL_ROWS, TRIAL_QUERIES = 4000, 1500, 150
+ANGLES = (1e-3, 3e-2)  # by which a line may bend, in radians; the second allows for rounded values
+MIN_SHARE = 0.2  # of a class on such lines, and ten times that of another class
+MAX_PASSES = 10
+
+
+def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
+    """A mask of the synthetic rows."""
+    synthetic = np.zeros(len(labels), bool)
+    numbers = features.select_dtypes(float)
+    values = numbers.loc[:, np.isfinite(numbers).all()].to_numpy()
+    rng = np.random.default_rng(0)
+    some = values[rng.integers(len(values), size=1000)]
+    is_fractional = (some % 1).any(axis=0) & (some.std(axis=0) > 0)
+    if is_fractional.sum() < MIN_COLUMNS:
+        return synthetic
+    # Neighbours are found in the file's units, as SMOTE finds them. Angles are measured in standard deviations.
+    scales = np.divide(1, some.std(axis=0), out=np.zeros(len(is_fractional)), where=is_fractional)
+    members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+    trials = [_trial_angles(values, rows, scales) for rows in members]
+    for angle in ANGLES:
+        shares = np.array([np.mean(angles < angle) for angles in trials])
+        enough_rows = np.array([len(angles) > 2 * NEIGHBOURS for angles in trials])
+        oversampled = np.flatnonzero(enough_rows & (shares >= MIN_SHARE))
+        if len(oversampled) and 10 * shares[enough_rows].min() < shares[oversampled].min():
+            for label in oversampled:
+                synthetic[members[label]] = _on_lines(values[members[label]], scales, angle, rng)
+            break
+    return synthetic
+
+
+def _trial_angles(values: np.ndarray, rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """The angles of some rows of a class, from one neighbourhood if the class is large."""
+    if len(rows) > TRIAL_ROWS:
+        along = values @ np.random.default_rng(0).normal(size=values.shape[1])
+        rows = rows[np.argpartition(np.abs(along[rows] - np.median(along[rows])), TRIAL_ROWS)[:TRIAL_ROWS]]
+    points = np.random.default_rng(0).permutation(np.unique(values[rows], axis=0))
+    angles, positions = _straightest_lines(points, scales, TRIAL_QUERIES)
+    # Values on a grid line up too, but at simple fractions of the way.
+    on_grid = np.abs(12 * positions - np.round(12 * positions)) < 0.02
+    return np.where(on_grid, np.pi, angles)
+
+
+def _on_lines(values: np.ndarray, scales: np.ndarray, angle: float, rng: np.random.Generator) -> np.ndarray:
+    """Each pass takes away the rows between two near ones, which brings the ends of the other lines into view."""
+    points, point_of_row = np.unique(values, axis=0, return_inverse=True)
+    found = np.zeros(len(points), bool)
+    for _ in range(MAX_PASSES):
+        remaining = np.flatnonzero(~found)
+        for block in nearby_blocks(points[remaining], BLOCK_ROWS, rng):
+            rows = remaining[block]
+            found[rows] = _straightest_lines(points[rows], scales, len(rows))[0] < angle
+        if not found[remaining].any():
+            break
+    return found[point_of_row]
+
+
+def _straightest_lines(points: np.ndarray, scales: np.ndarray, queries: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of the first points, the least bend of a path through it between two neighbours, and how far along it is."""
+    points = points - points.mean(axis=0)
+    own, count = points[:queries], min(NEIGHBOURS + 1, len(points))
+    distances = np.square(points).sum(axis=1) - 2 * own @ points.T
+    nearest = np.argpartition(distances, count - 1, axis=1)[:, :count]
+    steps = (points[nearest] - own[:, None]) * scales
+    steps *= np.count_nonzero(np.abs(steps) > 1e-9, axis=2, keepdims=True) >= MIN_COLUMNS
+    lengths = np.linalg.norm(steps, axis=2) + 1e-30
+    directions = steps / lengths[..., None]
+    cosines = (directions @ directions.transpose(0, 2, 1)).reshape(len(own), -1)
+    first, second = np.divmod(cosines.argmin(axis=1), count)
+    before, after = lengths[np.arange(len(own)), first], lengths[np.arange(len(own)), second]
+    return np.arccos((-cosines.min(axis=1)).clip(-1, 1)), before / (before + after)

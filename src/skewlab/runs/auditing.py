@@ -1,0 +1,114 @@
+"""`skewlab.audit_table`: the audit of the command line, with a split for scikit-learn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import BaseCrossValidator
+
+from skewlab.audit.auditing import audit_dataset
+from skewlab.audit.findings import Finding
+from skewlab.columns.frames import as_frame
+from skewlab.data.errors import Refusal
+from skewlab.data.partition import Pair
+from skewlab.data.splits import Auto, Folds, split_of_benchmark
+from skewlab.runs.reading import features_and_labels, read_dataset
+
+TARGET = "skewlab_target"
+
+
+class AuditedSplit(BaseCrossValidator):
+    """The folds that the audit chose, for the `cv=` of scikit-learn.
+
+    Attributes
+    ----------
+    name : str
+        `cv`, `group`, `time`, or `given` for KEEL's partitions.
+    groups, times : ndarray or None
+        Each row's group and its rank in time, as `SkewClassifier.fit` takes them.
+    """
+
+    def __init__(self, name: str, folds: Folds, rows: int) -> None:
+        self.name, self.groups, self.times = name, folds.ties.groups, folds.ties.times
+        self._pairs, self._rows = [(fold.train, fold.test) for fold in folds.folds], rows
+
+    def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[Pair]:
+        """The positions of each fold's training and test rows. `X` must have the audited rows, in their order."""
+        if X is not None and (rows := np.shape(X)[0]) != self._rows:
+            raise Refusal(f"These folds are for {self._rows:,} rows, not {rows:,}. Pass the audit's own X and y.")
+        return iter(self._pairs)
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of folds over all repeats."""
+        return len(self._pairs)
+
+    def __repr__(self) -> str:
+        return f"AuditedSplit({self.name!r}, {len(self._pairs)} folds)"
+
+
+@dataclass(frozen=True)
+class TableAudit:
+    """A table after the audit.
+
+    Attributes
+    ----------
+    X, y : DataFrame, Series
+        As `skewlab.read` gives them, without what the audit left out.
+    split : AuditedSplit
+        The folds.
+    findings : list of Finding
+        The serious first.
+    left_out : dict
+        Why each column that `X` lacks was left out.
+    """
+
+    X: pd.DataFrame = field(repr=False)
+    y: pd.Series = field(repr=False)
+    split: AuditedSplit
+    findings: list[Finding]
+    left_out: dict[str, str]
+
+    def __str__(self) -> str:
+        return "\n".join([*(finding.text for finding in self.findings), f"The split is {self.split.name}."])
+
+
+def audit_table(
+    table: Any, target: Any = None, *, folds: int = 5, repeats: int = 1, random_state: int = 0, **keys: Any
+) -> TableAudit:
+    """Find a table's leaks, leave out the columns that give the label away, and choose an honest split.
+
+    Parameters
+    ----------
+    table : path, DataFrame or array
+        The rows.
+    target : str or array-like
+        The column of labels, or the labels themselves.
+    folds, repeats, random_state : int
+        As `split.folds`, `split.repeats` and `seed`.
+    **keys
+        Any of the command line's `dataset.*` keys, such as `keep=["Refund"]`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.model_selection import cross_val_score
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> audit = audit_table(*load_iris(return_X_y=True, as_frame=True))
+    >>> audit.split.name, len(cross_val_score(GaussianNB(), audit.X, audit.y, cv=audit.split))
+    ('cv', 5)
+    """
+    name = target
+    if target is not None and not np.isscalar(target):
+        table, labels, name = as_frame(table), np.asarray(target).ravel(), getattr(target, "name", None)
+        if len(labels) != len(table):
+            raise Refusal(f"There are {len(table):,} rows and {len(labels):,} labels. Give one label for each row.")
+        table, target = table.assign(**{TARGET: labels}), TARGET
+    dataset, index = read_dataset(table, target, keys)
+    split = split_of_benchmark(dataset, folds=folds, repeats=repeats) or Auto(folds=folds, repeats=repeats)
+    audit = audit_dataset(dataset, split)
+    made = split.make(audit.dataset, random_state, audit.ties)
+    X, y = features_and_labels(audit.dataset, index)
+    chosen = AuditedSplit(audit.split or ("given" if dataset.folds else "cv"), made, len(X))
+    return TableAudit(X, y.rename(name or y.name), chosen, audit.findings, audit.dataset.schema["left_out"])
