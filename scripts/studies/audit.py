@@ -1,7 +1,7 @@
 """Measure the audit: its false alarms, the planted leaks that it finds, and its time.
 
-    python scripts/studies/audit.py catalogue made_up planted time
-    python scripts/studies/audit.py FOLDER    # tables whose label is the column `y`; a column `fold` is ignored
+python scripts/studies/audit.py catalogue made_up planted time
+python scripts/studies/audit.py FOLDER    # tables whose label is the column `y`; a column `fold` is ignored
 """
 
 import sys
@@ -96,9 +96,15 @@ def leaks_in(table: pd.DataFrame) -> Tables:
     yield "code_in_part", table.assign(days=np.where(is_rare & (coin < 0.5), 999, rng.integers(200, size=rows)))
     yield "status", table.assign(status=np.where(is_rare, rng.choice([*"ABC"], rows), rng.choice([*"DEFG"], rows)))
     yield "empty_in_part", table.assign(score=np.where(is_rare & (coin < 0.5), np.nan, rng.normal(size=rows)))
-    yield "filled_for_the_others", table.assign(renewed=days(rng.integers(300, size=rows)).where(~is_rare & (coin < 0.6)))
+    yield (
+        "filled_for_the_others",
+        table.assign(renewed=days(rng.integers(300, size=rows)).where(~is_rare & (coin < 0.6))),
+    )
     by_class = table.sort_values("y")
-    yield "sorted_numbers", by_class.assign(n=np.sort(rng.choice(10**7, rows, replace=False))).sample(frac=1, random_state=0)
+    yield (
+        "sorted_numbers",
+        by_class.assign(n=np.sort(rng.choice(10**7, rows, replace=False))).sample(frac=1, random_state=0),
+    )
     yield "index_of_each_class", table.assign(n=table.groupby("y").cumcount()).sample(frac=0.7, random_state=0)
 
 
@@ -140,7 +146,12 @@ def measure(title: str, tables: Tables) -> None:
     print(f"{title}: the split, the columns or the rows changed in {sum(changed)} of {len(changed)}\n")
 
 
-STUDIES: dict[str, Callable[[], Tables]] = {"catalogue": catalogue, "made_up": made_up, "planted": planted, "time": timed}
+STUDIES: dict[str, Callable[[], Tables]] = {
+    "catalogue": catalogue,
+    "made_up": made_up,
+    "planted": planted,
+    "time": timed,
+}
 
 if __name__ == "__main__":
     for word in sys.argv[1:]:

@@ -13,6 +13,7 @@ from skewlab.audit import findings as wording
 from skewlab.audit.dependence import Dependence, find_dependence
 from skewlab.audit.findings import Finding
 from skewlab.audit.giveaways import Giveaway, find_giveaways
+from skewlab.audit.interpolated import interpolated_rows
 from skewlab.audit.near_copies import similar_texts
 from skewlab.columns.identifiers import is_named_as_identifier
 from skewlab.data.dataset import Dataset
@@ -52,6 +53,7 @@ class Audit:
 
 def audit_dataset(dataset: Dataset, split: Split) -> Audit:
     """Audit a data set that is to be split in the given way. The result depends on no seed."""
+    dataset, of_synthetic = _without_synthetic_rows(dataset, split)
     labels, classes = pd.factorize(dataset.labels, sort=True)
     texts = {str(name): similar_texts(column) for name, column in dataset.features.items() if column.dtype == "str"}
     if texts:
@@ -69,7 +71,10 @@ def audit_dataset(dataset: Dataset, split: Split) -> Audit:
     if not isinstance(split, Given):
         ties, dependences = find_dependence(dataset, labels, split.ties(dataset))
     is_auto = isinstance(split, Auto)
+    entities = [one.column for one in dependences if one.kind == "entity"]
+    giveaways = [one for one in giveaways if not (is_auto and one.columns[0] in entities)]
     findings = [
+        *of_synthetic,
         *(wording.giveaway(one, [str(name) for name in classes], dataset) for one in giveaways),
         *wording.dependences(dependences, followed=is_auto),
         *wording.copied_rows(dataset.copies, dependences, split.keeps_copies_together(dataset)),
@@ -80,6 +85,18 @@ def audit_dataset(dataset: Dataset, split: Split) -> Audit:
         return Audit(dataset, findings)
     dataset = _without(dataset, dict.fromkeys(_codes_of_groups(dataset, dependences, keep), GROUPS_ROWS))
     return Audit(dataset, findings, ties, _split_name(dependences))
+
+
+def _without_synthetic_rows(dataset: Dataset, split: Split) -> tuple[Dataset, list[Finding]]:
+    """No split can part interpolated rows from the real ones that they were made from, so they are left out."""
+    synthetic = interpolated_rows(dataset.features, pd.factorize(dataset.labels)[0])
+    if not synthetic.any():
+        return dataset, []
+    leave_out = not dataset.published and split.duplicates != "ignore"
+    finding = wording.synthetic_rows(int(synthetic.sum()), leave_out)
+    if leave_out:
+        dataset = replace(dataset.take(~synthetic), checksum=_checksum(dataset, finding.text))
+    return dataset, [finding]
 
 
 def _columns_to_leave_out(dataset: Dataset, giveaways: list[Giveaway], keep: list[str]) -> list[str]:
@@ -113,6 +130,9 @@ def _without(dataset: Dataset, reasons: Mapping[str, str], **changes: Any) -> Da
         "columns": [spec for spec in dataset.schema["columns"] if spec["name"] not in reasons],
         "left_out": dataset.schema["left_out"] | dict(reasons),
     }
-    checksum = hashlib.sha256(json.dumps([dataset.checksum, sorted(reasons)]).encode()).hexdigest()
     features = dataset.features.drop(columns=list(reasons))
-    return replace(dataset, features=features, schema=schema, checksum=checksum, **changes)
+    return replace(dataset, features=features, schema=schema, checksum=_checksum(dataset, sorted(reasons)), **changes)
+
+
+def _checksum(dataset: Dataset, change: object) -> str:
+    return hashlib.sha256(json.dumps([dataset.checksum, change]).encode()).hexdigest()

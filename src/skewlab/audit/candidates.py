@@ -48,7 +48,9 @@ def column_groupings(dataset: Dataset, labels: np.ndarray, distinct: np.ndarray)
         codes = pd.factorize(values)[0] + 1
         is_alone = (codes == 0) | (np.bincount(codes)[codes] > MAX_SHARE_OF_GROUP * len(codes))
         codes = pd.factorize(np.where(is_alone, -1 - np.arange(len(codes)), codes))[0]
-        groupings.append(Grouping("near_copies" if name is None or name in dataset.text_codes else "entity", name, codes))
+        groupings.append(
+            Grouping("near_copies" if name is None or name in dataset.text_codes else "entity", name, codes)
+        )
     return groupings
 
 
@@ -56,17 +58,25 @@ def groupings_to_test(dataset: Dataset, labels: np.ndarray, by_column: list[Grou
     """Codes first, then near copies, and last the quantities, whose values mostly repeat because whole rows do."""
     quantities = [one for one in by_column if _is_quantity(dataset, one.column)]
     yield from (one for one in by_column if not _is_quantity(dataset, one.column))
-    identical = dataset.copies.groups
-    distinct = np.unique(identical, return_index=True)[1]
-    clumps = near_copies(dataset.features.iloc[distinct], labels[distinct])
-    if clumps is not None:
-        is_linked = np.bincount(clumps)[clumps] > 1
-        alone = len(clumps) + np.arange(len(labels))
-        yield Grouping("near_copies", None, np.where(is_linked[identical], clumps[identical], alone))
+    yield from near_copy_groupings(dataset, labels)
     yield from quantities
 
 
-def orders_to_test(dataset: Dataset, labels: np.ndarray) -> list[tuple[str | None, np.ndarray]]:
+def near_copy_groupings(dataset: Dataset, labels: np.ndarray, loose: bool = False) -> Iterator[Grouping]:
+    """Near copies among all rows, and among the rare ones, which lie further apart so that looser copies stand out."""
+    identical = dataset.copies.groups
+    distinct = np.unique(identical, return_index=True)[1]
+    rare = distinct[labels[distinct] != np.bincount(labels[distinct]).argmax()]
+    for rows in [rare] if loose else [distinct, rare]:
+        clumps = near_copies(dataset.features.iloc[rows], labels[rows], loose)
+        if clumps is not None:
+            clump_of_record = np.full(len(distinct), -1)
+            clump_of_record[identical[rows]] = np.where(np.bincount(clumps)[clumps] > 1, clumps, -1)
+            codes = clump_of_record[identical]
+            yield Grouping("near_copies", None, np.where(codes < 0, len(rows) + np.arange(len(codes)), codes))
+
+
+def orders_to_test(dataset: Dataset, labels: np.ndarray, groups: np.ndarray) -> list[tuple[str | None, np.ndarray]]:
     """Columns of time, each as ranks with missing values first; then, as None, the order of the rows."""
     features = dataset.features
     dates = {str(name): column for name, column in features.items() if column.dtype.kind == "M"}
@@ -83,7 +93,8 @@ def orders_to_test(dataset: Dataset, labels: np.ndarray) -> list[tuple[str | Non
     if len(orders) > MAX_TIMES_TRIED:
         orders.sort(key=lambda order: -_autocorrelation(is_rare[np.argsort(order[1], kind="stable")]))
     orders = orders[:MAX_TIMES_TRIED]
-    if _comes_in_bursts(labels, is_rare):
+    first_of_group = ~pd.Series(groups).duplicated().to_numpy()
+    if _comes_in_bursts(labels[first_of_group], is_rare[first_of_group]):
         orders.append((None, np.arange(len(labels))))
     return orders
 

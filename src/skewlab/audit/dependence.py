@@ -1,6 +1,7 @@
 """Find out whether rows depend on each other, by one test: does a quick forest score worse under a stricter split?"""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,7 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from skewlab.audit.candidates import MAX_SHARE_OF_GROUP, column_groupings, groupings_to_test, orders_to_test
+from skewlab.audit.candidates import (
+    MAX_SHARE_OF_GROUP,
+    Grouping,
+    column_groupings,
+    groupings_to_test,
+    near_copy_groupings,
+    orders_to_test,
+)
 from skewlab.audit.probe import FOLDS, Probe, Sample, draw_sample
 from skewlab.data.dataset import Dataset
 from skewlab.data.partition import Ties, deal, groups_per_class, join_groups
@@ -17,6 +25,7 @@ MIN_RARE_ROWS = 10
 MIN_Z = 3  # standard errors by which the Brier score must rise
 MIN_FALL = 0.02  # of the PR-AUC
 MIN_FALL_OF_LOG_ODDS = 0.4  # such as from 0.27 to 0.20
+STRETCHES = (25, 100)
 MIN_CHANGE = 0.02  # a grouping that merges a smaller share of the groups of every class is not tested
 
 logger = logging.getLogger(__name__)
@@ -45,12 +54,18 @@ def find_dependence(dataset: Dataset, labels: np.ndarray, known: Ties) -> tuple[
     test = _SplitTest(dataset.features, labels, tuple(one.column for one in by_column if one.column))
 
     of_copies = []
-    if dataset.aside.empty and _merges_many(labels, single_rows, groups, share=0.2):
-        if scores := test.by_group(single_rows, groups):
-            of_copies.append(Dependence("copies", None, *scores))
+    has_many_copies = dataset.aside.empty and _merges_many(labels, single_rows, groups, share=0.1)
+    if has_many_copies and (scores := test.by_group(single_rows, groups)):
+        of_copies.append(Dependence("copies", None, *scores))
 
-    found = []
-    for kind, column, codes in groupings_to_test(dataset, labels, by_column):
+    found: list[Dependence] = []
+
+    def candidates() -> Iterator[Grouping]:
+        yield from groupings_to_test(dataset, labels, by_column)
+        if found and all(one.kind == "near_copies" for one in found):  # then the first search may have missed some
+            yield from near_copy_groupings(dataset, labels, loose=True)
+
+    for kind, column, codes in candidates():
         joined = join_groups(groups, codes)
         assert joined is not None
         if _can_split(labels, joined) and _merges_many(labels, groups, joined):
@@ -60,13 +75,14 @@ def find_dependence(dataset: Dataset, labels: np.ndarray, known: Ties) -> tuple[
                 found.append(Dependence(kind, column, *scores))
 
     times = known.times
-    for column, order in orders_to_test(dataset, labels) if times is None else []:
+    for column, order in orders_to_test(dataset, labels, groups) if times is None else []:
         logger.debug("Testing the order of %s", column)
-        if scores := test.by_time(groups, order):
+        if scores := test.by_time(groups, order, is_feature=column in dataset.features):
             times = order
             found.append(Dependence("time", column, *scores))
             break
-    found = [replace(one, loose=found[0].loose) for one in found]  # only the first was set against random folds
+    # Only the first was set against random folds. Of two findings of one thing, the later has the final score.
+    found = list({(one.kind, one.column): replace(one, loose=found[0].loose) for one in found}.values())
     return Ties(None if groups is single_rows else groups, times), of_copies + found
 
 
@@ -81,9 +97,10 @@ class _SplitTest:
     def by_group(self, loose: np.ndarray, strict: np.ndarray) -> tuple[float, float] | None:
         """Folds that keep the `loose` groups whole, against folds that keep the `strict` ones whole."""
         sample = draw_sample(self.labels, strict)
-        return self._compare(sample, self._random_folds(sample, loose), self._random_folds(sample, strict))
+        probe = Probe(self.features, self.labels, sample, self.code_columns)
+        return _compare(probe, self._random_folds(sample, loose), self._random_folds(sample, strict))
 
-    def by_time(self, groups: np.ndarray, times: np.ndarray) -> tuple[float, float] | None:
+    def by_time(self, groups: np.ndarray, times: np.ndarray, is_feature: bool) -> tuple[float, float] | None:
         """Random folds against thirds of the time. One row stands for each group, so that only time ties the rows."""
         shuffled = np.random.default_rng(0).permutation(len(groups))
         rows = shuffled[np.unique(groups[shuffled], return_index=True)[1]]
@@ -91,23 +108,27 @@ class _SplitTest:
             return None
         drawn = draw_sample(self.labels[rows], np.arange(len(rows)))
         sample = Sample(rows[drawn.rows], drawn.weights)
-        thirds = np.searchsorted(np.sort(times[rows]), times[sample.rows]) * FOLDS // len(rows)
-        return self._compare(sample, self._random_folds(sample, groups), thirds)
+        elapsed = np.searchsorted(np.sort(times[rows]), times[sample.rows]) / len(rows)
+        probe = Probe(self.features, self.labels, sample, self.code_columns)
+        if is_feature:  # boosted trees find short bursts in a date, which random thresholds would mostly miss
+            for rows_per_stretch in STRETCHES:
+                probe.add_codes((elapsed * len(elapsed) / rows_per_stretch).astype(int))
+        return _compare(probe, self._random_folds(sample, groups), (elapsed * FOLDS).astype(int))
 
     def _random_folds(self, sample: Sample, groups: np.ndarray) -> np.ndarray:
         return deal(self.labels[sample.rows], groups[sample.rows], [1] * FOLDS, np.random.default_rng(0))
 
-    def _compare(self, sample: Sample, loose_folds: np.ndarray, strict_folds: np.ndarray) -> tuple[float, float] | None:
-        if min(len(np.unique(values)) for values in (loose_folds, strict_folds, self.labels[sample.rows])) < 2:
-            return None
-        probe = Probe(self.features, self.labels, sample, self.code_columns)
-        before, after = probe.predict(loose_folds), probe.predict(strict_folds)
-        rise = probe.squared_errors(after) - probe.squared_errors(before)
-        z = rise.mean() * np.sqrt(len(rise)) / (rise.std() + 1e-12)
-        loose, strict = probe.pr_auc(before), probe.pr_auc(after)
-        logger.debug("PR-AUC %.3f against %.3f, z %.1f", loose, strict, z)
-        matters = loose - strict >= MIN_FALL and logit(min(loose, 1)) - logit(strict) >= MIN_FALL_OF_LOG_ODDS
-        return (loose, strict) if z > MIN_Z and matters else None
+
+def _compare(probe: Probe, loose_folds: np.ndarray, strict_folds: np.ndarray) -> tuple[float, float] | None:
+    if min(len(np.unique(values)) for values in (loose_folds, strict_folds, probe.labels)) < 2:
+        return None
+    before, after = probe.predict(loose_folds), probe.predict(strict_folds)
+    rise = probe.squared_errors(after) - probe.squared_errors(before)
+    z = rise.mean() * np.sqrt(len(rise)) / (rise.std() + 1e-12)
+    loose, strict = probe.pr_auc(before), probe.pr_auc(after)
+    logger.debug("PR-AUC %.3f against %.3f, z %.1f", loose, strict, z)
+    matters = loose - strict >= MIN_FALL and logit(min(loose, 1)) - logit(strict) >= MIN_FALL_OF_LOG_ODDS
+    return (loose, strict) if z > MIN_Z and matters else None
 
 
 def _rare_rows(labels: np.ndarray) -> int:

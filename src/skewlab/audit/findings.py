@@ -24,7 +24,8 @@ class Finding(NamedTuple):
     Attributes
     ----------
     kind : str
-        `leak`, `missing_leak`, `entity`, `near_copies`, `time`, `copies`, `conflicts`, `missing` or `identifier`.
+        `leak`, `missing_leak`, `entity`, `near_copies`, `time`, `copies`, `synthetic`, `conflicts`, `missing` or
+        `identifier`.
     serious : bool
         Whether it changes the scores much.
     text : str
@@ -32,7 +33,7 @@ class Finding(NamedTuple):
     columns : sequence of str
         The columns that it concerns.
     handled : bool
-        Whether columns were left out for it, or the split respects it.
+        Whether columns or rows were left out for it, or the split respects it.
     """
 
     kind: str
@@ -58,6 +59,16 @@ def giveaway(found: Giveaway, classes: Sequence[str], dataset: Dataset) -> Findi
         return Finding(kind, True, text, found.columns, handled=True)
     text += f" If it is known only after the outcome, the scores are too good; set {setting('drop', listed)}."
     return Finding(kind, not set(found.columns) <= set(dataset.schema.get("keep", [])), text, found.columns)
+
+
+def synthetic_rows(count: int, left_out: bool) -> Finding:
+    """Rows that an oversampler interpolated."""
+    text = f"{count:,} rows lie on lines between others of their class, as the rows do that SMOTE makes up. "
+    if left_out:
+        text += "They are left out, since testing on them scores too well; split.duplicates=ignore keeps them."
+    else:
+        text += "Testing on them scores too well. Use the table that they were made from, and set resampler."
+    return Finding("synthetic", True, text, handled=left_out)
 
 
 def dependences(found: Sequence[Dependence], followed: bool) -> list[Finding]:

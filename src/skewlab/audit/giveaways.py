@@ -5,7 +5,7 @@ little else. It is cleared if the task is simply easy, so that other columns fin
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,7 +22,8 @@ MIN_SHARE, MIN_PURITY = 0.2, 0.98  # a region holds this much of its class, whic
 WHOLE_SHARE, WHOLE_PURITY = 0.95, 0.75  # or nearly all of the class, and few other rows
 MIN_SHARE_IF_PURE, MIN_ROWS_IF_PURE = 0.1, 20  # or less of the class, and no other row at all
 LARGE_CLASS = 0.6  # honest regions without rare rows are common, so only missing values can give such a class away
-EDGE_ROWS = 20
+MIN_DISTANCE_OF_ERRORS = 0.25  # from the edge of a range, in ranks; errors at random give 0.5
+MIN_PAIRS = 5000  # of a row inside a range and one outside
 EASY_PR_AUC = 0.9
 EASY_COLUMNS = 3  # so many measurements that each separate a class show an easy task
 MAX_MISSING_COLUMNS = 8
@@ -44,7 +45,9 @@ class Giveaway:
 
 def find_giveaways(features: pd.DataFrame, labels: np.ndarray) -> list[Giveaway]:
     """The giveaways among a table's distinct rows, judged on up to 5,000 rows of each class."""
-    indexes = [Giveaway([str(name)], "index") for name, column in features.items() if _numbers_rows_by_class(column, labels)]
+    indexes = [
+        Giveaway([str(name)], "index") for name, column in features.items() if _numbers_rows_by_class(column, labels)
+    ]
     features = features.drop(columns=[index.columns[0] for index in indexes])
     rng, totals = np.random.default_rng(0), np.bincount(labels)
     rows = np.concatenate(
@@ -56,7 +59,13 @@ def find_giveaways(features: pd.DataFrame, labels: np.ndarray) -> list[Giveaway]
     named = [name for giveaway, _ in suspects for name in giveaway.columns]
     if suspect := regions.of_missing_together(sample.drop(columns=named).isna()):
         suspects.append(suspect)
-    return indexes + _not_cleared(suspects, sample, regions)
+    found = _not_cleared(suspects, sample, regions)
+    by_missing = [giveaway for giveaway in found if giveaway.kind == "missing"]
+    if len(by_missing) > 1:  # whole blocks of columns are often empty together, and make one finding
+        names = [name for giveaway in by_missing for name in giveaway.columns]
+        clearest = max(by_missing, key=lambda giveaway: giveaway.share)
+        found = [giveaway for giveaway in found if giveaway.kind != "missing"] + [replace(clearest, columns=names)]
+    return indexes + found
 
 
 def _numbers_rows_by_class(column: pd.Series, labels: np.ndarray) -> bool:
@@ -90,12 +99,16 @@ class _Regions:
 
     def best(self, names: list[str], column: pd.Series) -> tuple[Giveaway, np.ndarray] | None:
         """The region that holds most of a class, with a mask of its rows."""
-        codes = pd.factorize(column, sort=column.dtype.kind in "fM")[0] + 1
+        is_ordered = column.dtype.kind in "fM"
+        codes, found = pd.factorize(column, sort=is_ordered)
+        codes, values = codes + 1, found.to_numpy().astype(float).clip(-1e300, 1e300) if is_ordered else None
         counts = np.bincount(codes * len(self.sizes) + self.labels, minlength=(codes.max() + 1) * len(self.sizes))
         counts, best = counts.reshape(-1, len(self.sizes)), None
-        for kind, label, chosen in self._candidates(counts, ordered=column.dtype.kind in "fM"):
+        for kind, label, chosen in self._candidates(counts, values):
             inside = chosen @ counts
             share = inside[label] / self.sizes[label]
+            if kind == "range" and column.dtype.kind == "M" and share < WHOLE_SHARE:
+                continue  # a burst of cases, which the split in time deals with
             if self._tells_class(kind, label, inside) and (not best or share > best[0].share):
                 purity = inside[label] * self.weights[label] / (inside @ self.weights)
                 best = Giveaway(names, kind, int(label), float(share), float(purity)), chosen[codes]
@@ -128,11 +141,17 @@ class _Regions:
         suspect = self.best(names, (missing[names] @ 2 ** np.arange(len(names))).astype("category"))
         return suspect and (Giveaway(names, "missing", suspect[0].label, suspect[0].share), suspect[1])
 
-    def _candidates(self, counts: np.ndarray, ordered: bool) -> Iterator[tuple[str, int, np.ndarray]]:
-        """Masks over the values, of which the first is the missing one. `counts` is values by classes."""
+    def _candidates(self, counts: np.ndarray, ordered: np.ndarray | None) -> Iterator[tuple[str, int, np.ndarray]]:
+        """Masks over the values, of which the first is the missing one. `counts` is values by classes.
+
+        `ordered` has the other values of a column of numbers or dates.
+        """
         rows, in_file, values = counts.sum(axis=1), counts * self.weights, np.arange(len(counts))
         unusual = (values != rows.argmax()) & (values > 0)
-        is_like_customers = are_many_small_groups(len(counts) - 1, in_file[1:].sum() - in_file[1:].sum(axis=1).max(initial=0))
+        rows_of_value = in_file[1:].sum(axis=1)
+        is_like_customers = are_many_small_groups(
+            len(rows_of_value), rows_of_value.sum() - rows_of_value.max(initial=0)
+        )
         for label in np.flatnonzero(self.sizes).tolist():
             yield "missing", label, values == 0
             yield "missing", label, values > 0
@@ -140,27 +159,42 @@ class _Regions:
                 continue
             yield "values", label, unusual  # such as a refund, which is zero for everyone who stayed
             own, others = in_file[:, label], in_file.sum(axis=1) - in_file[:, label]
-            if ordered and (rows > 0).sum() > len(self.sizes) + 1:
-                yield "range", label, self._sharp_range(own, others, counts[:, label], rows)
+            if ordered is not None and (rows > 0).sum() > len(self.sizes) + 1:
+                yield "range", label, np.r_[False, _sharp_range(ordered, counts[1:], (own - 10 * others)[1:], label)]
             elif not is_like_customers:  # whose rows share a label, and are kept together by the split
                 frequent = counts[:, label] >= max(5, 0.01 * self.sizes[label])
                 yield "values", label, frequent & (own >= 20 * others)
                 yield "values", label, frequent & (own >= others)
 
-    def _sharp_range(self, own: np.ndarray, others: np.ndarray, hits: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """The range that is richest in a class, if the class stops at its edges. An honest measurement fades out."""
-        gains = np.concatenate([[0], (own - 10 * others)[1:].cumsum()])
-        last = int((gains - np.minimum.accumulate(gains)).argmax())
-        first = int(gains[: last + 1].argmin()) + 1
-        chosen = np.zeros(len(own), bool)
-        inside = slice(first, last + 1)
-        rate_outside = (hits.sum() - hits[inside].sum()) / max(rows.sum() - rows[inside].sum(), 1)
-        for outwards in (np.arange(first - 1, 0, -1), np.arange(last + 1, len(own))):
-            edge = outwards[: np.searchsorted(rows[outwards].cumsum(), EDGE_ROWS) + 1]
-            if hits[edge].sum() > (0.2 + rate_outside) * rows[edge].sum():
-                return chosen
-        chosen[inside] = True
-        return chosen
+
+def _sharp_range(values: np.ndarray, counts: np.ndarray, gains: np.ndarray, label: int) -> np.ndarray:
+    """A mask of the sorted `values` in the range with the greatest gain, or of none if the class fades out round it.
+
+    An honest measurement errs near the edges of the range. A giveaway errs anywhere, or never.
+    """
+    cumulative = np.concatenate([[0], gains.cumsum()])
+    end = int((cumulative - np.minimum.accumulate(cumulative)).argmax())
+    start = int(cumulative[: end + 1].argmin())
+    inside, nothing = np.zeros(len(values), bool), np.zeros(len(values), bool)
+    inside[start:end] = True
+    if inside.all() or not inside.any():
+        return nothing
+    rows, hits = counts.sum(axis=1), counts[:, label]
+    errors = np.where(inside, rows - hits, hits)
+    if errors.any():
+        from_edge = np.concatenate([1 - _mid_ranks(rows[:start]), _mid_ranks(rows[start:end]), _mid_ranks(rows[end:])])
+        if end < len(values):
+            from_edge[inside] = 1 - (np.abs(2 * from_edge[inside] - 1) if start else from_edge[inside])
+        return inside if np.average(from_edge, weights=errors) >= MIN_DISTANCE_OF_ERRORS else nothing
+    # Few rows of a strong measurement can be separable by luck, but not by a margin as wide as the class.
+    margin = np.minimum(np.abs(values[~inside] - values[start]), np.abs(values[~inside] - values[end - 1])).min()
+    is_clear = rows[inside].sum() * rows[~inside].sum() >= MIN_PAIRS or margin >= np.ptp(values[inside])
+    return inside if is_clear else nothing
+
+
+def _mid_ranks(rows: np.ndarray) -> np.ndarray:
+    """Where the rows of each of some sorted values lie among them all, from 0 to 1."""
+    return (rows.cumsum() - rows / 2) / max(rows.sum(), 1)
 
 
 def _not_cleared(

@@ -5,7 +5,7 @@ import pandas as pd
 
 from skewlab.audit.near_copies import nearby_blocks
 
-NEIGHBOURS = 20
+NEIGHBOURS = 30
 MIN_COLUMNS = 3
 BLOCK_ROWS, TRIAL_ROWS, TRIAL_QUERIES = 4000, 1500, 150
 ANGLES = (1e-3, 3e-2)  # by which a line may bend, in radians; the second allows for rounded values
@@ -29,7 +29,7 @@ def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
     trials = [_trial_angles(values, rows, scales) for rows in members]
     for angle in ANGLES:
         shares = np.array([np.mean(angles < angle) for angles in trials])
-        enough_rows = np.array([len(angles) > 2 * NEIGHBOURS for angles in trials])
+        enough_rows = np.array([len(angles) > NEIGHBOURS for angles in trials])
         oversampled = np.flatnonzero(enough_rows & (shares >= MIN_SHARE))
         if len(oversampled) and 10 * shares[enough_rows].min() < shares[oversampled].min():
             for label in oversampled:
@@ -65,7 +65,7 @@ def _on_lines(values: np.ndarray, scales: np.ndarray, angle: float, rng: np.rand
 
 
 def _straightest_lines(points: np.ndarray, scales: np.ndarray, queries: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each of the first points, the least bend of a path through it between two neighbours, and how far along it is."""
+    """For each of the first points: the least bend of a path between two neighbours, and its position on that path."""
     points = points - points.mean(axis=0)
     own, count = points[:queries], min(NEIGHBOURS + 1, len(points))
     distances = np.square(points).sum(axis=1) - 2 * own @ points.T

@@ -11,6 +11,7 @@ from skewlab.numerics.ngrams import count_words
 
 # Two rows are linked at a level if chance would put fewer than that many other rows so near.
 LEVELS = (1e-6, 1e-4, 1e-3, 1e-2, 1e-1)
+LOOSE_LEVELS = (*LEVELS, 0.2, 0.3, 0.5, 0.75, 1.0)  # for a table that is known to hold near copies
 MAX_SHARE_OF_CLASS = 0.1  # a larger clump is a kind of case, not one case
 MAX_DIMENSIONS = 48
 PASSES = 3
@@ -21,7 +22,7 @@ MIN_JACCARD = 0.6
 BANDS, HASHES_PER_BAND = 10, 3
 
 
-def near_copies(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray | None:
+def near_copies(features: pd.DataFrame, labels: np.ndarray, loose: bool = False) -> np.ndarray | None:
     """A code for each of a table's distinct rows, which near copies share. None if there are no more than by chance.
 
     Dates and texts play no part. A large table is searched in blocks of nearby rows, cut in several ways.
@@ -29,18 +30,19 @@ def near_copies(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray | None
     points, rng = _points(features), np.random.default_rng(0)
     if len(points) < 50 or points.shape[1] < 2:
         return None
+    levels = LOOSE_LEVELS if loose else LEVELS
     size = max(SMALLEST_BLOCK, DISTANCES_PER_PASS // len(points))
-    blocks = _blocks(points, size, rng)
+    blocks = nearby_blocks(points, size, rng)
     trial = blocks[:: math.ceil(len(points) / TRIAL_ROWS)]
-    links = [_links(points, block) for block in trial]
-    if not _more_than_chance(np.hstack(links), np.concatenate(trial), labels):
+    links = [_links(points, block, levels) for block in trial]
+    if not loose and not _more_than_chance(np.hstack(links), np.concatenate(trial), labels):
         return None
     if len(blocks) > 1:
-        links += [_links(points, block) for _ in range(PASSES) for block in _blocks(points, size, rng)]
+        links += [_links(points, block, levels) for _ in range(PASSES) for block in nearby_blocks(points, size, rng)]
     left, right, level = np.hstack(links)
     largest = (MAX_SHARE_OF_CLASS * np.bincount(labels)).clip(2)
     codes = np.arange(len(points))
-    for index in range(len(LEVELS)):
+    for index in range(len(levels)):
         clumps = linked(left[level <= index], right[level <= index], len(points))
         cells = pd.factorize(clumps * len(largest) + labels)[0]
         too_large = np.bincount(clumps, np.bincount(cells)[cells] > largest[labels]) > 0
@@ -65,7 +67,7 @@ def _points(features: pd.DataFrame) -> np.ndarray:
     return np.ascontiguousarray(points)
 
 
-def _blocks(points: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
+def nearby_blocks(points: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
     """Halve the rows along random directions until no part has more than `size`."""
     blocks = [np.arange(len(points))]
     while len(blocks[0]) > size:
@@ -75,8 +77,8 @@ def _blocks(points: np.ndarray, size: int, rng: np.random.Generator) -> list[np.
     return blocks
 
 
-def _links(points: np.ndarray, block: np.ndarray) -> np.ndarray:
-    """Three rows: the indices of each near pair in a block, and the first of `LEVELS` at which it is linked.
+def _links(points: np.ndarray, block: np.ndarray, levels: tuple[float, ...]) -> np.ndarray:
+    """Three rows: the indices of each near pair in a block, and the first of the `levels` at which it is linked.
 
     The number of rows within a distance grows as a power of that distance. The power is measured between the k-th
     and the 3k-th neighbour, too far out for copies to matter, and is carried inwards.
@@ -90,10 +92,10 @@ def _links(points: np.ndarray, block: np.ndarray) -> np.ndarray:
     k = min(len(block) // 10, 200) // stride
     near, far = np.sort(squared[:, ::stride])[:, [k, 3 * k]].T.clip(1e-12)
     power = math.log(3) / max(float(np.median(np.log(far / near))), 0.05)
-    limits = (np.array(LEVELS) / (k * stride)) ** (1 / power)
+    limits = (np.array(levels) / (k * stride)) ** (1 / power)
     left, right = np.divmod(np.flatnonzero(squared < (limits[-1] * near).astype(np.float32)[:, None]), len(block))
     level = np.searchsorted(limits, squared[left, right] / np.minimum(near[left], near[right]))
-    wanted = (left < right) & (level < len(LEVELS))
+    wanted = (left < right) & (level < len(levels))
     return np.array([block[left[wanted]], block[right[wanted]], level[wanted]])
 
 

@@ -59,8 +59,12 @@ class Probe:
             if column.dtype.kind == "M":
                 numbers += [part.fillna(-1) for part in (column.dt.hour, column.dt.weekday, column.dt.month)]
             elif name in codes or (column.dtype == "category" and ranks.max() > 10):
-                self.tokens.append(sparse.csr_array((np.ones(len(ranks)), ranks, np.arange(len(ranks) + 1))))
+                self.add_codes(ranks)
         self.numbers = self._strongest(np.array(numbers, np.float32).T)
+
+    def add_codes(self, codes: np.ndarray) -> None:
+        """Give the forest the target encoding of a code for each row of the sample."""
+        self.tokens.append(sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1))))
 
     def predict(self, folds: np.ndarray) -> np.ndarray:
         """Each row's class probabilities, from a forest that was trained on the other folds."""

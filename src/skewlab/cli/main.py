@@ -14,6 +14,7 @@ from skewlab.cli.printable import printable
 from skewlab.data.errors import Refusal, did_you_mean
 
 EXAMPLES = {
+    "audit": "  skewlab audit churn.csv --target Churn",
     "fit": """\
   skewlab fit churn.csv --target Churn -o outputs/churn
   skewlab fit churn.csv --target Churn --by Region decision.rule=top decision.share=0.05""",
@@ -57,6 +58,11 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
         return commands.add_parser(
             name, help=purpose, description=purpose, epilog=f"examples:\n{EXAMPLES[name]}", **style
         )
+
+    audit = command("audit", "show a file's types, its leaks and the split that a run would use, without training")
+    audit.add_argument("file", help="the table")
+    audit.add_argument("--target", help="its column of labels; the same as dataset.target")
+    audit.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as dataset.keep=Refund")
 
     fit = command("fit", "audit your file, cross-validate the blend, save the model and write the page")
     fit.add_argument("file", help="the table")

@@ -17,7 +17,7 @@ from skewlab.evaluation.record import Record, RunRecord
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
 from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
-from skewlab.report.importance import how_to_drop, mean_importance
+from skewlab.report.importance import how_to_drop, mean_importance, standing_out
 from skewlab.report.summary import runs_table
 
 MOST_COLUMNS = 40
@@ -104,11 +104,8 @@ def show_how_to_save(analysis: Analysis) -> None:
     words = [
         f"{group}={config[group].get('file') or config[group]['name']}" for group in ("dataset", "model", "resampler")
     ]
-    words += [
-        f"{group}={run.identity[group]}"
-        for group, usual in [("representation", "raw"), ("split", "cv")]
-        if run.identity[group] != usual
-    ]
+    usual = {"representation": "raw", "split": "auto" if config["dataset"].get("path") else "cv"}
+    words += [f"{group}={config[group]['name']}" for group in usual if config[group]["name"] != usual[group]]
     words += [f"{group}.path={config[group]['path']}" for group in ("dataset", "split") if config[group].get("path")]
     words += map(str, run.identity.settings)
     say("To keep the best as a model that scores new rows:")
@@ -126,13 +123,14 @@ def _show_run(run: RunRecord) -> None:
     for key in ("sentence", "lift"):
         if sentence := run.details.get("decision", {}).get(key):
             say(sentence)
-    importance = mean_importance(run.details["folds"]).head(5)
-    importance = importance[importance >= 0.0005]
-    if len(importance):
-        named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in importance.items())
-        drop = how_to_drop(run, importance.index[0])
+    importance = mean_importance(run.details["folds"])
+    leading = importance[importance >= 0.0005].head(5)
+    if len(leading):
+        named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in leading.items())
         say(f"The model leans most on {named}: the fall in AUC when that column is shuffled.")
-        say(f"If a column is known only after the outcome, leave it out, as with {drop}")
+    if column := standing_out(importance):
+        drop = how_to_drop(run, column)
+        say(f'"{column}" stands far above the rest. If it is known only after the outcome, leave it out with {drop}')
 
 
 def _show_notes(results: pd.DataFrame, status: str, style: str) -> None:

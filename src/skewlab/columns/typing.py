@@ -81,7 +81,7 @@ def type_columns(
         if cells.table.output is not None:  # ARFF and KEEL files keep the columns of their published figures.
             may_count = may_count and is_named_as_identifier(name)
         if values is None or (may_count and numbers_identify(title, np.asarray(values), classes)):
-            typed.unused[name] = _value_codes(column)
+            typed.unused[name] = _value_codes(column) if values is None else pd.factorize(values, sort=True)[0]
             return spec, None
         return spec, values
 

@@ -1,6 +1,6 @@
 """A labelled table, ready to be split."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -52,6 +52,8 @@ class Dataset:
         What was decided for the user while reading, a sentence each.
     published
         Whether it is a benchmark (of the catalogue, or an ARFF or KEEL file), which the audit never changes.
+    folds
+        The positions of the training and test rows of each published fold, for KEEL's partitions.
     unused
         For each identifier and dropped column, a code for each row's value. These can still group the rows.
     text_codes
@@ -71,12 +73,26 @@ class Dataset:
     credit: str = ""
     notes: tuple[str, ...] = ()
     published: bool = False
+    folds: tuple[tuple[np.ndarray, np.ndarray], ...] = ()
     unused: dict[str, np.ndarray] = field(default_factory=dict)
     text_codes: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Any rows of the features then carry their types, so that no fold is typed again.
         self.features.attrs[SCHEMA_ATTR] = SharedSchema(self.schema)
+
+    def take(self, rows: np.ndarray) -> "Dataset":
+        """The rows of a mask. Published folds do not apply to them."""
+        return replace(
+            self,
+            features=self.features[rows],
+            labels=self.labels[rows],
+            aside=self.aside[rows] if len(self.aside) else self.aside,
+            held_out=None if self.held_out is None else self.held_out[rows],
+            folds=(),
+            unused={name: codes[rows] for name, codes in self.unused.items()},
+            text_codes={name: codes[rows] for name, codes in self.text_codes.items()},
+        )
 
     @cached_property
     def copies(self) -> Copies:

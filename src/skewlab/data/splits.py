@@ -50,6 +50,12 @@ class Split:
         The ties that the audit `found` take the place of the split's own.
         """
         labels, classes = pd.factorize(dataset.labels, sort=True)
+        is_pooled = dataset.folds and not isinstance(self, Given)
+        if is_pooled and sum(len(test) for _, test in dataset.folds) < len(labels):
+            raise Refusal(
+                f"The training files of {dataset.name} hold rows that its test files do not, so they cannot be pooled "
+                "and split anew. Leave split out, or name the data set's whole file."
+            )
         ties, notes = found or self.ties(dataset), list[str]()
         units = groups_per_class(labels, ties.groups)
         if units.min() < 2:
@@ -138,14 +144,14 @@ class ByGroup(CrossValidation):
 class ByTime(Split):
     """Each fold tests a stretch of time and trains on all before it.
 
-    `column` holds dates or numbers. Without one, the file's rows are taken to be in order of time.
+    `column` holds numbers, or dates, which stay a feature. Without one, the rows are taken to be in order of time.
     """
 
     column: str | None = None
     folds: Count = 5
 
     def reading(self) -> dict[str, Any]:
-        return {} if self.column is None else {"aside": [self.column]}
+        return {} if self.column is None else {"aside": [self.column], "keep_dates": True}
 
     def _named_ties(self, dataset: Dataset) -> Ties:
         if self.column is None:
@@ -184,7 +190,7 @@ class Given(Split):
     """Test rows that someone else chose.
 
     Each value of `column` is a test fold, exactly as given. Without one, the test rows are those of the file at
-    `path`, or the data set's published test part.
+    `path`, or the data set's published test part or folds.
     """
 
     path: str | None = None
@@ -203,6 +209,8 @@ class Given(Split):
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
         if self.column is not None:
             return [_given_folds(dataset.aside[self.column], labels, notes)]
+        if dataset.held_out is None and dataset.folds:
+            return [list(dataset.folds)]
         if dataset.held_out is None:
             raise Refusal(
                 f"{dataset.name} has no test part of its own. Set split.path to a file of test rows, or split.column "
@@ -216,6 +224,17 @@ class Given(Split):
             notes.append(f"{len(train) - len(kept):,} training rows are copies of test rows, and were left out.")
         notes.append(f"{len(test):,} of these rows are the given test rows.")
         return [[(kept, test)]]
+
+
+def default_split(dataset: Dataset, auto: CrossValidation) -> tuple[str, Split]:
+    """The split for a user who named none, and its name. A benchmark keeps that of its published figures."""
+    if not dataset.published:
+        return "auto", auto
+    if not dataset.folds:
+        return "cv", CrossValidation(**vars(auto))
+    if (auto.folds, auto.repeats) not in [(CrossValidation.folds, 1), (len(dataset.folds), 1)]:
+        raise Refusal(f"{dataset.name} comes with {len(dataset.folds)} folds. To make others, set split=cv too.")
+    return "given", Given(duplicates=auto.duplicates)
 
 
 def _given_folds(column: pd.Series, labels: np.ndarray, notes: list[str]) -> list[Pair]:

@@ -115,6 +115,7 @@ class Cells:
     table: OpenTable
     columns: dict[str, pa.ChunkedArray]
     rows: pd.Index
+    folds: Sequence[tuple[np.ndarray, np.ndarray]] = ()  # the row numbers of published training and test rows
 
     def keep(self, chosen: np.ndarray) -> None:
         """Leave out all rows but the chosen."""

@@ -19,6 +19,7 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.arff import is_arff, read_arff
 from skewlab.files.cells import OpenTable
 from skewlab.files.delimited import open_text, read_delimited
+from skewlab.files.keel import join_partitions, partition_files, partitioned_name, partitions_in
 from skewlab.files.options import Options
 from skewlab.files.stored import read_parquet, read_workbook
 
@@ -29,24 +30,29 @@ _UNPACKERS |= {b"BZh%d1AY&" % level: bz2.open for level in range(1, 10)}
 
 
 def dataset_files(path: str, key: str = "dataset.path") -> list[Path]:
-    """The files that a `dataset.path` means: one file, the tables in a folder, or those that match a pattern."""
-    place = Path(path).expanduser()
-    if place.is_file():
-        return [place]
-    if place.is_dir():
-        files = [Path(name) for name in _tables_among([str(file) for file in place.iterdir() if file.is_file()])]
+    """The files that a `dataset.path` means: one file, the tables in a folder, or those that match a pattern.
+
+    A data set's KEEL partitions count as one file, and are also found in the folders within a folder.
+    """
+    location = Path(path).expanduser()
+    if location.is_file() or partition_files(location):
+        return [location]
+    if location.is_dir():
+        tables = _tables_among([str(file) for file in location.iterdir() if file.is_file()])
+        files = join_partitions([Path(name) for name in tables]) + partitions_in(location.glob("[!.]*/"))
         if not files:
             raise Refusal(f"The folder {path} holds no tables. Set {key} to a file, or to a pattern: '*.csv'.")
         return sorted(files)
-    files = [Path(name) for name in glob.glob(str(place), recursive=True) if Path(name).is_file()]  # noqa: PTH207
+    matches = [Path(name) for name in glob.glob(str(location), recursive=True)]  # noqa: PTH207
+    files = join_partitions([file for file in matches if file.is_file()]) + partitions_in(filter(Path.is_dir, matches))
     if not files:
-        raise Refusal(f"{_no_such_file(place)} Set {key}.")
-    return sorted(files)
+        raise Refusal(f"{_no_such_file(location)} Set {key}.")
+    return sorted(set(files))
 
 
 def file_stem(path: Path) -> str:
     """A file's name without its format and its compression."""
-    return Path(path.stem).stem if path.suffix.lower() in _PACKED else path.stem
+    return partitioned_name(path) or (Path(path.stem).stem if path.suffix.lower() in _PACKED else path.stem)
 
 
 def open_table(path: Path, options: Options, known: Collection[str] = (), whole: bool = False) -> OpenTable:

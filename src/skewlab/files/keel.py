@@ -4,7 +4,7 @@ The path `ecoli3-5-*.dat` stands for it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from skewlab.data.errors import Refusal
@@ -24,6 +24,12 @@ def join_partitions(files: Sequence[Path]) -> list[Path]:
     patterns = {pattern for pattern in sides if sides[pattern] == {"tra", "tst"}}
     whole = {pattern.with_name(f"{partitioned_name(pattern)}.dat") for pattern in patterns}
     return sorted(patterns | {file for file in files if pattern_of.get(file) not in patterns and file not in whole})
+
+
+def partitions_in(folders: Iterable[Path]) -> list[Path]:
+    """A pattern for each data set whose partitions lie in one of the folders."""
+    files = [file for folder in folders for file in folder.glob("[!.]*.dat")]
+    return [path for path in join_partitions(files) if partitioned_name(path)]
 
 
 def partitioned_name(path: Path) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.report.wording import SCORE_NAMES, listing, macro_note, score_name
 
+MAX_AUDITS_QUOTED = 3
 UNREACHABLE = "No threshold gave"  # how a fold's note begins when its held-out rows could not reach the rule's target
 UNTOUCHED = re.compile(r'left class (".*?") untouched')  # in the note of a fold
 
@@ -53,11 +54,24 @@ def caveats(grid: Grid) -> list[str]:
             f"The resampler left a rare class untouched in some folds of {listing(names, 3)}. It may handle only two "
             "classes, so these scores may not do it justice."
         )
-    flagged = [
-        name
-        for name, about in grid.about["datasets"].items()
-        if any(finding["serious"] for finding in (about.get("audit") or {}).get("findings", []))
-    ]
+    return said + _audit(grid)
+
+
+def _audit(grid: Grid) -> list[str]:
+    """What the audit changed, and where it found something serious that was not dealt with."""
+    changed, flagged = {}, []
+    for name, about in grid.about["datasets"].items():
+        serious = [finding for finding in (about.get("audit") or {}).get("findings", []) if finding["serious"]]
+        if handled := [finding["text"] for finding in serious if finding.get("handled")]:
+            changed[name] = handled
+        if len(handled) < len(serious):
+            flagged.append(name)
+    if len(grid.about["datasets"]) == 1:
+        said = [text for texts in changed.values() for text in texts]
+    elif len(changed) <= MAX_AUDITS_QUOTED:
+        said = [f"In {name}: {' '.join(texts)}" for name, texts in changed.items()]
+    else:
+        said = [f"The audit changed the split or the columns of {listing(list(changed))}: see the findings of each."]
     if flagged:
         said.append(f"The audit of {listing(flagged)} has a serious finding: read it before relying on these scores.")
     return said

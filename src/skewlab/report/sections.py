@@ -16,7 +16,7 @@ from skewlab.report import fit_figures, score_figures
 from skewlab.report.answer import on_task
 from skewlab.report.canvas import COLORS, Chart
 from skewlab.report.caveats import against_chance
-from skewlab.report.importance import how_to_drop, mean_importance
+from skewlab.report.importance import how_to_drop, mean_importance, standing_out
 from skewlab.report.table import Entry, Table
 
 # With more tasks than this, a section starts closed, and shows each kind of detail for its best method alone.
@@ -92,7 +92,8 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section, by_rule
 def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
     for method in _recorded(cells, "importance", most=1):
         if len(falls := mean_importance(cells[method].folds)):
-            made.drop = how_to_drop(cells[method].runs[0], falls.index[0])
+            if column := standing_out(falls):
+                made.drop = how_to_drop(cells[method].runs[0], column)
             yield fit_figures.importance(method, falls)
     labelled = {method: cell for method, cell in cells.items() if grid.methods[method].label}
     side, name, _ = choose_reference(grid)

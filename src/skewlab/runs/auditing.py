@@ -13,10 +13,10 @@ from skewlab.audit.findings import Finding
 from skewlab.columns.frames import as_frame
 from skewlab.data.errors import Refusal
 from skewlab.data.partition import Pair
-from skewlab.data.splits import Auto, Folds, split_of_benchmark
+from skewlab.data.splits import Auto, Folds, default_split
 from skewlab.runs.reading import features_and_labels, read_dataset
 
-TARGET = "skewlab_target"
+TARGET = "(labels)"
 
 
 class AuditedSplit(BaseCrossValidator):
@@ -106,9 +106,9 @@ def audit_table(
             raise Refusal(f"There are {len(table):,} rows and {len(labels):,} labels. Give one label for each row.")
         table, target = table.assign(**{TARGET: labels}), TARGET
     dataset, index = read_dataset(table, target, keys)
-    split = split_of_benchmark(dataset, folds=folds, repeats=repeats) or Auto(folds=folds, repeats=repeats)
+    default, split = default_split(dataset, Auto(folds=folds, repeats=repeats))
     audit = audit_dataset(dataset, split)
     made = split.make(audit.dataset, random_state, audit.ties)
     X, y = features_and_labels(audit.dataset, index)
-    chosen = AuditedSplit(audit.split or ("given" if dataset.folds else "cv"), made, len(X))
+    chosen = AuditedSplit(audit.split or default, made, len(X))
     return TableAudit(X, y.rename(name or y.name), chosen, audit.findings, audit.dataset.schema["left_out"])

@@ -14,8 +14,10 @@ from skewlab.data.downloads import fetch
 from skewlab.data.errors import Refusal
 from skewlab.files.cells import Cells, OpenTable, to_text
 from skewlab.files.formats import dataset_files, open_table
+from skewlab.files.keel import partition_files
 from skewlab.files.options import Options
 from skewlab.files.stored import frame_cells
+from skewlab.runs.keel_folds import read_partitions
 
 
 def one_file(path: str, key: str = "dataset.path") -> Path:
@@ -37,7 +39,10 @@ def gather(config: Mapping[str, Any], options: Options) -> tuple[Cells, np.ndarr
     known = [options.target] if options.target else []
     sources = [] if options.path else config.get("sources") or []
     if options.path:
-        tables = [open_table(one_file(options.path), options, known, whole=True)]
+        file = one_file(options.path)
+        if partitions := partition_files(file):
+            return read_partitions(partitions, options), None
+        tables = [open_table(file, options, known, whole=True)]
     elif sources:
         tables = [open_table(fetch(part), replace(options, skip=part.get("skip")), known) for part in sources]
     elif "scikit_learn" in config:

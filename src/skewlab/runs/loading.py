@@ -20,6 +20,7 @@ from skewlab.files.formats import file_stem
 from skewlab.files.options import Options, find_column, find_columns, read_options
 from skewlab.runs.checksum import content_checksum
 from skewlab.runs.dataset_cells import gather, one_file, read_cells, relabel
+from skewlab.runs.keel_folds import among_rows
 
 SYNTHETIC = "skewlab_synthetic"
 """The column in which `skewlab resample` marks the rows that it made."""
@@ -27,7 +28,9 @@ REMOVED = "skewlab_removed"
 """The column in which it counts the real rows that it removed, if it also made some."""
 
 
-def load_dataset(config: Mapping[str, Any], *, aside: Sequence[str] = (), test_path: str | None = None) -> Dataset:
+def load_dataset(
+    config: Mapping[str, Any], *, aside: Sequence[str] = (), test_path: str | None = None, keep_dates: bool = False
+) -> Dataset:
     """Read the data set that a config describes.
 
     Parameters
@@ -38,9 +41,11 @@ def load_dataset(config: Mapping[str, Any], *, aside: Sequence[str] = (), test_p
         Columns that the split needs. They go to `Dataset.aside` and are not features.
     test_path
         A second file, which is read by the first one's types, appended, and marked in `Dataset.held_out`.
+    keep_dates
+        Whether a column of dates in `aside` is a feature as well, for its hour and weekday.
     """
     options = read_options(config)
-    return assemble(config, options, *gather(config, options), aside, test_path)
+    return assemble(config, options, *gather(config, options), aside, test_path, keep_dates)
 
 
 def load_with_cells(config: Mapping[str, Any]) -> tuple[Dataset, pd.DataFrame]:
@@ -62,6 +67,7 @@ def assemble(
     held_out: np.ndarray | None = None,
     aside: Sequence[str] = (),
     test_path: str | None = None,
+    keep_dates: bool = False,
 ) -> Dataset:
     """Find the labels among a table's cells, and type its other columns."""
     table, notes = cells.table, list(cells.table.notes)
@@ -80,6 +86,11 @@ def assemble(
         check_stray_labels(labels, target, table.source, cells.rows)
     held_out = None if held_out is None else held_out[cells.rows]
     typed = type_columns(cells, target, labels.codes, options, config.get("columns") or {}, aside)
+    dropped = find_columns(options.drop, names, table.source, "dataset.drop")
+    for name in aside:
+        if keep_dates and typed.specs[name]["type"] == "date" and name not in dropped:
+            del typed.left_out[name]
+    only_for_split = [name for name in aside if name in typed.left_out]
     check_some_features(table.source, list(typed.values), typed.left_out)
     frame, notes = typed.frame(cells.rows), notes + typed.notes
     schema = {
@@ -89,7 +100,7 @@ def assemble(
         "has_header": table.has_header,
         "separator": table.separator,
         "missing": list(options.missing),
-        "columns": [spec for name, spec in typed.specs.items() if name not in aside],
+        "columns": [spec for name, spec in typed.specs.items() if name not in only_for_split],
         "left_out": typed.left_out,
         "keep": typed.keep,
     }
@@ -104,12 +115,12 @@ def assemble(
     name = file_stem(one_file(options.path)) if name == "file" and options.path else name
     return Dataset(
         name=name,
-        features=frame.drop(columns=list(aside)) if aside else frame,
+        features=frame.drop(columns=only_for_split) if aside else frame,
         labels=classes,
         positive=positive,
         target=target,
         checksum=content_checksum(
-            frame, [labels] if held_out is None else [labels, held_out], [list(aside), rest and positive]
+            frame, [labels] if held_out is None else [labels, held_out], [only_for_split, rest and positive]
         ),
         aside=frame[list(dict.fromkeys(aside))],
         held_out=held_out,
@@ -118,7 +129,8 @@ def assemble(
         credit=config.get("credit") or "",
         notes=tuple(notes),
         published=not options.path or table.output is not None,
-        unused=typed.unused,
+        folds=among_rows(cells.folds, cells.rows) if test_path is None else (),
+        unused=typed.unused if test_path is None else {},
     )
 
 

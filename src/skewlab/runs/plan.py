@@ -15,7 +15,7 @@ from skewlab.data.dataset import Dataset
 from skewlab.data.degrading import Degrading, TrainingRows
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, check_parameters
-from skewlab.data.splits import CrossValidation, Fold, Folds, Split
+from skewlab.data.splits import CrossValidation, Fold, Folds, Split, default_split
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.pipeline.library_estimators import dump_estimators
 from skewlab.runs.loading import load_dataset
@@ -106,6 +106,22 @@ class Run:
 def prepare(runs: Sequence[Run], executor: Any) -> None:
     """Give each run its problem, or the reason why it has none. Refuse a bad value, or a sweep with nothing to do."""
     check_no_clash(run.config[group] for run in runs for group in METHOD_GROUPS)
+    load_problems(runs)
+    for run in runs:
+        if run.problem is None:
+            continue
+        try:
+            run.device = _check(run.config, run.problem, executor)
+        except BadParameter:
+            raise
+        except Refusal as refusal:
+            run.status, run.note = "skipped", str(refusal)
+    if all(run.status != "ok" for run in runs):
+        raise Refusal(runs[0].note)
+
+
+def load_problems(runs: Sequence[Run]) -> None:
+    """Read, audit and split each run's data, once for all the runs that share them."""
     datasets, audits, problems = _Memo(), _Memo(), _Memo()
     for run in runs:
         config = run.config
@@ -117,30 +133,21 @@ def prepare(runs: Sequence[Run], executor: Any) -> None:
             reading = split.reading()
             dataset = datasets.get([named, reading], partial(load_dataset, named, **reading))
             if run.default_split and dataset.published:
-                split = _use_published_split(run)
+                split = _use_published_split(run, dataset, split)
             key = [id(dataset), config["split"]["_target_"], split.duplicates]
             audit = audits.get(key, partial(audit_dataset, dataset, split))
             key = [id(audit), config["split"], config["seed"], repr(degrading)]
             run.problem = problems.get(key, partial(_problem, audit, split, config["seed"], degrading))
         except Refusal as refusal:
             run.status, run.note = "failed", str(refusal)
-            continue
-        try:
-            run.device = _check(config, run.problem, executor)
-        except BadParameter:
-            raise
-        except Refusal as refusal:
-            run.status, run.note = "skipped", str(refusal)
-    if all(run.status != "ok" for run in runs):
-        raise Refusal(runs[0].note)
     _name_chosen_splits(runs)
 
 
-def _use_published_split(run: Run) -> Split:
-    """A benchmark keeps plain folds, so that its figures can be set beside published ones."""
-    run.config["split"] |= {"name": "cv", "_target_": f"{CrossValidation.__module__}.CrossValidation"}
-    run.identity = replace(run.identity, split="cv")
-    split: Split = build(run.config["split"])
+def _use_published_split(run: Run, dataset: Dataset, configured: CrossValidation) -> Split:
+    """Put a benchmark's own split in the run's config and identity."""
+    name, split = default_split(dataset, configured)
+    run.config["split"] = {"name": name, "_target_": f"{split.__module__}.{type(split).__name__}", **vars(split)}
+    run.identity = replace(run.identity, split=name)
     return split
 
 

@@ -1,13 +1,15 @@
 """`skewlab.read`: a table as the command line sees it."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
 
 import pandas as pd
 
-from skewlab.columns.frames import as_frame, declared_types, left_out_notes, open_frame
-from skewlab.data.dataset import SCHEMA_ATTR, SharedSchema
+from skewlab.columns.frames import SOURCE, as_frame, declared_types, left_out_notes, open_frame
+from skewlab.data.dataset import SCHEMA_ATTR, Dataset, SharedSchema
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import Cells
 from skewlab.files.options import USER_KEYS, read_options
@@ -41,26 +43,30 @@ def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFra
     >>> X["price"].tolist(), y.tolist()
     ([1200.5, 40.0, nan, 7.0], ['Yes', 'No', 'Yes', 'No'])
     """
+    return features_and_labels(*read_dataset(table, target, keys))
+
+
+def read_dataset(table: Any, target: str | None, keys: Mapping[str, Any]) -> tuple[Dataset, pd.Index | None]:
+    """The data set in a file or a DataFrame, and the DataFrame's index."""
     known = [key for key in USER_KEYS if key != "path"]
     if unknown := [key for key in keys if key not in known]:
-        raise Refusal(f'skewlab.read has no keyword "{unknown[0]}". {did_you_mean(unknown[0], known)}')
+        raise Refusal(f'There is no keyword "{unknown[0]}". {did_you_mean(unknown[0], known)}')
     config = {**keys, "target": target}
     if isinstance(table, str | PathLike):
-        dataset = load_dataset({**config, "path": fspath(table)})
-        X, schema = dataset.features, dataset.schema
-    else:
-        frame = as_frame(table)
-        opened, names = open_frame(frame)
-        columns = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
-        opened.declared = declared_types(columns)
-        cells = Cells(
-            opened, {name: frame_cells(values) for name, values in columns.items()}, pd.RangeIndex(len(frame))
-        )
-        dataset = assemble(config, read_options(config), cells)
-        X, schema = (
-            dataset.features.set_axis(frame.index[dataset.features.index]),
-            dataset.schema | {"from_frame": True},
-        )
+        return load_dataset({**config, "path": fspath(table)}), None
+    frame = as_frame(table)
+    opened, names = open_frame(frame)
+    columns = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
+    opened.declared = declared_types(columns)
+    cells = Cells(opened, {name: frame_cells(values) for name, values in columns.items()}, pd.RangeIndex(len(frame)))
+    return replace(assemble(config, read_options(config), cells), name=SOURCE, published=False), frame.index
+
+
+def features_and_labels(dataset: Dataset, index: pd.Index | None) -> tuple[pd.DataFrame, pd.Series]:
+    """A data set as `read` gives it. `index` is that of the DataFrame that it came from."""
+    X, schema = dataset.features, dataset.schema
+    if index is not None:
+        X, schema = X.set_axis(index[X.index]), schema | {"from_frame": True}
     X.attrs[SCHEMA_ATTR] = SharedSchema(schema, notes=[*dataset.notes, *left_out_notes(schema["left_out"])])
     y = pd.Series(dataset.labels, index=X.index, name=dataset.target)
     return X, y.astype(int) if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in y.unique()) else y

@@ -43,7 +43,8 @@ def _side_columns(run: Run) -> pd.DataFrame:
     sources = [dataset.features, dataset.aside]
     if left_out := [name for name in needed if not any(name in source for source in sources)]:
         reading = build(config["split"]).reading() | {"aside": left_out}
-        sources.append(load_dataset(config["dataset"], **reading).aside)
+        aside = load_dataset(config["dataset"], **reading).aside
+        sources.append(aside[aside.index.isin(dataset.features.index)])  # the audit may have left rows out
     columns = {name: next(source[name].array for source in sources if name in source) for name in needed}
     table = pd.DataFrame(columns, index=dataset.features.index)
     return pd.DataFrame(group_columns(table[groups]) | decision.costs(table), index=table.index)

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from skewlab.columns.scoring_input import conform
+from skewlab.columns.frames import conform
 from skewlab.data.errors import Refusal
 
 
