@@ -10,7 +10,7 @@ from sklearn.base import clone
 from tables import blobs, read_text
 
 import skewlab as library
-from skewlab.models import CNN2D, MLP, Network, training
+from skewlab.models import CNN2D, MLP, Network, pretraining, training
 from skewlab.models.losses import LOSSES
 
 pytestmark = pytest.mark.gpu
@@ -52,6 +52,7 @@ def test_a_replayed_step_trains_as_a_plain_one(model, monkeypatch):
         return lambda batch, rate: step(batch, torch.tensor(rate, device=device))
 
     monkeypatch.setattr(training, "ReplayedStep", plain)
+    monkeypatch.setattr(pretraining, "ReplayedStep", plain)
     np.testing.assert_allclose(replayed, model.fit(X, y).predict_proba(X), atol=1e-6)
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from skewlab.models.cuda_graphs import ReplayedStep
 from skewlab.models.optimiser import AdamW
 
 STEPS = 100  # for each layer, unless the epochs are given
@@ -35,12 +36,17 @@ def _learn_to_reconstruct(layer: nn.Linear, rows: Tensor, epochs: int | None) ->
     decoder = nn.Linear(layer.out_features, layer.in_features).to(rows.device)
     autoencoder = nn.Sequential(layer, nn.Sigmoid(), decoder)
     optimiser = AdamW(autoencoder.parameters())
-    parts = math.ceil(len(rows) / BATCH)
-    steps = STEPS if epochs is None else epochs * parts
-    for step in range(steps):
-        if step % parts == 0:
-            batches = torch.randperm(len(rows), device=rows.device).tensor_split(parts)
-        batch = rows[batches[step % parts]]
-        loss = functional.mse_loss(autoencoder(batch), batch)
-        optimiser.descend(loss, LEARNING_RATE)
+
+    def learn(batch: Tensor, learning_rate: float | Tensor) -> tuple[Tensor]:
+        inputs = rows[batch]
+        loss = functional.mse_loss(autoencoder(inputs), inputs)
+        optimiser.descend(loss, learning_rate)
+        return (loss.detach(),)
+
+    step = ReplayedStep(learn, rows.device) if rows.is_cuda else learn
+    batch_count = math.ceil(len(rows) / BATCH)
+    for done in range(STEPS if epochs is None else epochs * batch_count):
+        if done % batch_count == 0:
+            batches = torch.randperm(len(rows), device=rows.device).tensor_split(batch_count)
+        (loss,) = step(batches[done % batch_count], LEARNING_RATE)
     return loss.item()
