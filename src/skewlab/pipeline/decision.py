@@ -117,7 +117,7 @@ class Decision:
     def describe_costs(self) -> str:
         """What the two errors cost, in words."""
         miss, false_alarm = (
-            f'"{cost}"' if isinstance(cost, str) else f"{cost:,.12g}"
+            f'the row\'s "{cost}" for' if isinstance(cost, str) else f"{cost:,.12g}"
             for cost in (self.miss_cost, self.false_alarm_cost)
         )
         return f"{miss} a miss, {false_alarm} a false alarm"

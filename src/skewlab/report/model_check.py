@@ -9,6 +9,7 @@ import pandas as pd
 
 from skewlab.evaluation.bands import risk_by_band
 from skewlab.evaluation.chance import beats_chance
+from skewlab.evaluation.groups import least_difference
 from skewlab.evaluation.promise import PROMISED, Promise
 from skewlab.pipeline.shifts import Shift, percent
 from skewlab.report.decision import DecisionReport, figure, with_interval
@@ -74,7 +75,9 @@ class ModelCheck:
         """The answer."""
         report = self.report
         said = [self._verdict(), sentences(report.instruction(), *report.against_chance()), report.cost_sentence()]
-        return list(filter(None, [*said, self._calibration(), self._drift(), *report.gap_sentences()]))
+        return list(
+            filter(None, [*said, self._too_good(), self._calibration(), self._drift(), *report.gap_sentences()])
+        )
 
     def score_rows(self) -> list[tuple[str, tuple[str, str], tuple[str, str], str]]:
         """For each score: its name, its figure and interval here and as promised, and a remark."""
@@ -116,6 +119,11 @@ class ModelCheck:
                 chance,
             )
         return f"On {self.source} the model holds what cross-validation promised: {compared}"
+
+    def _too_good(self) -> str:
+        if not self.promise or not least_difference(self.found.scores["auc"], self.promise.scores["auc"]) > 0:
+            return ""
+        return "AUC is clearly better than promised. If the model was trained on some of these rows, it is too good."
 
     def _calibration(self) -> str:
         outcomes, expected = self.report.outcomes, ""

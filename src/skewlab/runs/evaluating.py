@@ -10,19 +10,21 @@ import pyarrow as pa
 
 from skewlab.columns.column import Column, Context
 from skewlab.columns.inference import infer_column
-from skewlab.columns.labels import label_key, read_labels, truth_of
+from skewlab.columns.labels import label_key, truth_of
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
 from skewlab.evaluation.outcomes import Outcomes
 from skewlab.evaluation.promise import Promise
 from skewlab.evaluation.record import RESULT_COLUMNS, RunRecord, read_record
 from skewlab.evaluation.scores import fold_scores
+from skewlab.files.cells import Cells, OpenTable
 from skewlab.files.options import find_columns, read_options
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.file_scoring import FileScorer
 from skewlab.pipeline.saving import MANIFEST
 from skewlab.report.decision import DecisionReport
 from skewlab.report.model_check import ModelCheck
+from skewlab.runs.loading import REMOVED, SYNTHETIC, labelled_rows
 
 
 def check_model(
@@ -45,35 +47,40 @@ def check_model(
         groups = list(dict.fromkeys(find_columns(by, names, path.name, "--by")))
         if target in groups:
             raise Refusal(f'"{target}" is the target, so its groups have no scores. Set --by to another column.')
-        text = cells.set_axis(names, axis="columns")[[target, *(name for name in groups if name not in typed)]]
+        wanted = {target, names[0], names[-1], SYNTHETIC, REMOVED, *(name for name in groups if name not in typed)}
+        text = cells.set_axis(names, axis="columns")[[name for name in names if name in wanted]]
         kept = [name for name in typed.columns if name in groups or name in pipeline.rule.cost_columns.values()]
         parts.append((text, typed[kept], *scorer.score(typed)))
     text, typed = (pd.concat([part[position] for part in parts]) for position in (0, 1))
     scores, probabilities = (np.vstack([part[position] for part in parts]) for position in (2, 3))
-    reading = read_options(options)
-    context = Context(path.name, text.index, [*pipeline.schema_["missing"], *reading.missing], reading.decimal)
-    columns = {name: Column(name, pa.chunked_array([pa.array(text[name], pa.string())]), context) for name in text}
+    missing = [*pipeline.schema_["missing"], *options.get("missing", ())]
+    reading, notes = read_options({**options, "missing": missing}), [*cells.attrs["notes"], *scorer.watch.notes()]
+    columns = {name: pa.chunked_array([pa.array(text[name], pa.string())]) for name in text.columns}
+    context = Context(path.name, text.index, missing, reading.decimal)
+    untyped = [Column(name, columns[name], context) for name in groups if name not in typed]
+    typed = typed.assign(**{column.name: infer_column(column, "any")[1] for column in untyped})
+    labelled = Cells(OpenTable(path.name, list(columns), iter(())), columns, text.index)
     classes, positive = [str(name) for name in pipeline.classes_], pipeline.positive_
-    labels = _read_classes(columns.pop(target), classes, positive)
-    typed = typed.assign(**{name: infer_column(column, "any")[1] for name, column in columns.items()})
+    labels = _class_codes(
+        labelled_rows(labelled, target, reading, notes), classes, positive, f'"{target}" of {path.name}'
+    )
 
-    known, notes = labels >= 0, [*cells.attrs["notes"], *scorer.watch.notes()]
-    if not known.all():
-        notes.append(f"Rows of {path.name} left out for having no label: {(~known).sum():,}.")
-    decided = pd.Categorical.from_codes(pipeline.apply_rule(probabilities, typed), classes)
-    table = {"row": text.index, "label": pd.Categorical.from_codes(labels, classes)}
+    known = labelled.rows.to_numpy()
+    decided = pd.Categorical.from_codes(pipeline.apply_rule(probabilities, typed)[known], classes)
+    typed, scores, probabilities = typed.iloc[known], scores[known], probabilities[known]
+    table = {"row": known, "label": pd.Categorical.from_codes(labels, classes)}
     table |= dict.fromkeys(["predicted_f1", "predicted_gmean", "predicted_rule"], decided)
     if positive is None:
         table |= {f"probability_{name}": column for name, column in zip(classes, probabilities.T, strict=True)}
     else:
         table["probability"] = probabilities[:, positive]
-    predictions = pd.DataFrame(table | group_columns(typed[groups]) | pipeline.rule.costs(typed))[known]
+    predictions = pd.DataFrame(table | group_columns(typed[groups]) | pipeline.rule.costs(typed))
     outcomes = Outcomes(predictions, classes, positive, pipeline.rule.rule)
     report = DecisionReport(outcomes, pipeline.rule, str(target), getattr(pipeline, "threshold_", None))
     warnings = scorer.watch.warnings(pipeline.classes_, positive)
     check = ModelCheck(path.name, report, _promise(pipeline, folder), scorer.watch.shifts(), warnings, notes)
-    tuned = {rule: pipeline.decide(probabilities[known], rule) for rule in ("f1", "gmean")}
-    return check, fold_scores(labels[known], scores[known], positive, probabilities[known], tuned)
+    tuned = {rule: pipeline.decide(probabilities, rule) for rule in ("f1", "gmean")}
+    return check, fold_scores(labels, scores, positive, probabilities, tuned)
 
 
 def results_row(check: ModelCheck, scores: Mapping[str, float]) -> pd.DataFrame:
@@ -118,16 +125,15 @@ def _find_target(target: str, names: Sequence[str], source: str) -> str:
     return matches[0]
 
 
-def _read_classes(column: Column, classes: list[str], positive: int | None) -> np.ndarray:
-    """Each row's position in the model's classes, or -1 if it has no label."""
-    labels, _ = read_labels(column)
+def _class_codes(labels: pd.Categorical, classes: list[str], positive: int | None, column: str) -> np.ndarray:
+    """Each label's position among the model's classes. `1` and `true` are `Yes`, if the model has no such class."""
     positions: dict[Any, int] = {("truth", truth_of(name)): position for position, name in enumerate(classes)}
     positions.pop(("truth", None), None)
     positions |= {label_key(name): position for position, name in enumerate(classes)}
     rest = None  # where training set one class against all others
     if positive is not None and classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
         rest = 1 - positive
-    where, found = f'The column "{column.name}" of {column.context.source}', []
+    where, found = f"The column {column}", []
     for name in labels.categories:
         position = classes.index(name) if name in classes else positions.get(label_key(name))
         position = positions.get(("truth", truth_of(name)), rest) if position is None else position
@@ -140,4 +146,4 @@ def _read_classes(column: Column, classes: list[str], positive: int | None) -> n
     if len(set(found)) < 2:
         held = f'only one class, "{classes[found[0]]}"' if found else "no labels"
         raise Refusal(f"{where} has {held}, and scores need two classes. Add more rows, or use skewlab predict.")
-    return np.array([*found, -1])[labels.codes]
+    return np.array(found)[labels.codes]

@@ -79,7 +79,7 @@ def assemble(
         if name not in names or name == target:
             hint = "It is the target." if name == target else did_you_mean(name, names)
             raise Refusal(f'{table.source} has no column "{name}" to split by. {hint} Set split.column.')
-    labels = _labelled_rows(cells, target, options, notes)
+    labels = labelled_rows(cells, target, options, notes)
     check_classes(labels, target, table.source, is_declared=target in table.categories)
     as_categories = find_columns(options.categorical, names, table.source, "dataset.categorical")
     if target not in (*as_categories, *table.categories, *(config.get("columns") or ())):
@@ -156,7 +156,7 @@ def _find_target(cells: Cells, names: list[str], options: Options, notes: list[s
     return target
 
 
-def _labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]) -> pd.Categorical:
+def labelled_rows(cells: Cells, target: str, options: Options, notes: list[str]) -> pd.Categorical:
     """Leave out of `cells` the rows that are synthetic, repeat the header or have no label, and give the labels."""
     source = cells.table.source
 
@@ -204,7 +204,7 @@ def _read_test_file(
     cells = read_cells(*open_like(one_file(path, "split.path"), schema, [*typed.specs, target], options))
     cells.columns[target] = relabel(cells.columns[target], config.get("classes") or {})
     notes += [note for note in cells.table.notes if schema["has_header"]]
-    found = _labelled_rows(cells, target, options, notes)
+    found = labelled_rows(cells, target, options, notes)
     known = {label_key(name): name for name in labels.categories}
     if strange := [name for name in found.categories if label_key(name) not in known] or not len(found):
         raise Refusal(
