@@ -20,14 +20,21 @@ def blocks_of(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_the_walk_through(skewlab):
+def test_the_walk_through_and_the_readmes_example(skewlab):
     customers(150, seed=0).to_csv("churn.csv", index=False)
     customers(40, seed=1).drop(columns="Churn").to_csv("new.csv", index=False)
-    commands = re.findall(r"^    skewlab (.*)", (ROOT / "docs/own-data.md").read_text(encoding="utf-8"), re.MULTILINE)
-    said = [skewlab(command) for command in commands]
-    assert "save=true" in said[0]
-    assert list(pd.read_csv("scored.csv"))[-2:] == ["predicted", "probability"]
-    assert (pd.read_csv("calls.csv")["predicted"] == "Yes").sum() == 2
+    customers(100, seed=2).to_csv("march.csv", index=False)
+    commands, in_readme = (
+        re.findall(r"^    skewlab ([^#\n]*[^#\s])", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE)
+        for page in ("docs/own-data.md", "README.md")
+    )
+    said = "".join(skewlab(command) for command in commands)
+    assert {command.split()[0] for command in in_readme if command in commands} >= {"fit", "predict", "evaluate"}
+    assert "for flagging nobody" in said
+    assert "save=true" in said
+    assert list(pd.read_csv("scored.csv"))[-5:] == ["predicted", "probability", "reason_1", "reason_2", "reason_3"]
+    assert pd.read_csv("calls.csv").query("predicted == 'Yes'")["rank"].sum() == 1 + 2
+    assert pd.read_csv("outputs/march/results.csv")["auc"].item() > 0.6
     assert pd.read_csv("balanced.csv")["Churn"].value_counts().nunique() == 1
 
 

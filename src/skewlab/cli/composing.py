@@ -32,7 +32,7 @@ from skewlab.runs.methods import (
 from skewlab.runs.plan import Run
 
 OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
-NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", "label", *PATHS}
+NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", "label", "by", *PATHS}
 NOT_SET = object()
 STARTED = datetime.now()
 MAX_RUNS = 100_000

@@ -23,6 +23,7 @@ from skewlab.runs.gathering import describe_data, gather
 from skewlab.runs.outputs import claimed, name_folders, planned_entries
 from skewlab.runs.paths import new_folder
 from skewlab.runs.plan import Run, prepare
+from skewlab.runs.promises import store_promises
 from skewlab.runs.side_columns import read_side_columns
 from skewlab.runs.store import Store
 from skewlab.runs.sweep import Sweep, build_executor
@@ -66,6 +67,7 @@ def run_sweep(arguments: Namespace) -> int:
             "datasets": described,
         }
         record = gather(runs, sweep.results, about, sides)
+        store_promises(record, out)
         write_record(record, out)
         analysis = Analysis(record)
         write_analysis(analysis, out, config["page"])

@@ -37,9 +37,13 @@ class Promise:
         shares = np.bincount(outcomes.labels, minlength=len(outcomes.classes)) / len(outcomes.labels)
         return cls({name: outcomes.intervals[name] for name in names}, shares.tolist())
 
+    def to_json(self) -> dict[str, Any]:
+        """As plain values."""
+        return {"scores": {name: list(one) for name, one in self.scores.items()}, "class_shares": self.class_shares}
+
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Promise":
-        """Undoes `dataclasses.asdict`."""
+        """Undoes `to_json`."""
         return cls({name: Interval(*fields) for name, fields in stored["scores"].items()}, stored["class_shares"])
 
     def broken_by(self, found: "Promise", positive: int | None) -> list[str]:

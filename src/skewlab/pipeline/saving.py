@@ -64,9 +64,17 @@ def save(classifier: SkewClassifier, path: Any, folder: Path | None = None) -> N
         "pipeline": packed,
     }
     files[REQUIREMENTS] = needed.encode()
-    files[MANIFEST] = json.dumps({**manifest, "sha256": _digest(manifest)}, ensure_ascii=False).encode()
+    files[MANIFEST] = _signed(manifest)
     write_files(folder, files, MODEL)
     remove_own([file for file in recorded_files(folder, MODEL) if file.name not in files], MODEL)
+
+
+def add_promise(folder: Path, promise: dict[str, Any]) -> None:
+    """Store what cross-validation found, which may end after the model is saved. `load` gives it as `promise_`."""
+    manifest = json.loads((folder / MANIFEST).read_bytes())
+    del manifest["sha256"]
+    manifest["pipeline"]["state"]["promise_"] = Packer().pack(promise)
+    write_files(folder, {MANIFEST: _signed(manifest)}, MODEL)
 
 
 def _pack_settings(resampler: Any) -> Any:
@@ -153,6 +161,10 @@ def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]
         pipeline.resampler = unpacker.unpack(resampler)
     found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
     return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)
+
+
+def _signed(manifest: dict[str, Any]) -> bytes:
+    return json.dumps({**manifest, "sha256": _digest(manifest)}, ensure_ascii=False).encode()
 
 
 def _digest(manifest: dict[str, Any]) -> str:

@@ -14,17 +14,16 @@ from skewlab.columns.labels import label_key, truth_of
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
 from skewlab.evaluation.outcomes import Outcomes
-from skewlab.evaluation.promise import Promise
-from skewlab.evaluation.record import RESULT_COLUMNS, RunRecord, read_record
+from skewlab.evaluation.record import RESULT_COLUMNS
 from skewlab.evaluation.scores import fold_scores
 from skewlab.files.cells import Cells, OpenTable
 from skewlab.files.options import find_columns, read_options
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.file_scoring import FileScorer
-from skewlab.pipeline.saving import MANIFEST
 from skewlab.report.decision import DecisionReport
 from skewlab.report.model_check import ModelCheck
 from skewlab.runs.loading import REMOVED, SYNTHETIC, labelled_rows
+from skewlab.runs.promises import read_promise
 
 
 def check_model(
@@ -78,7 +77,7 @@ def check_model(
     outcomes = Outcomes(predictions, classes, positive, pipeline.rule.rule)
     report = DecisionReport(outcomes, pipeline.rule, str(target), getattr(pipeline, "threshold_", None))
     warnings = scorer.watch.warnings(pipeline.classes_, positive)
-    check = ModelCheck(path.name, report, _promise(pipeline, folder), scorer.watch.shifts(), warnings, notes)
+    check = ModelCheck(path.name, report, read_promise(pipeline, folder), scorer.watch.shifts(), warnings, notes)
     tuned = {rule: pipeline.decide(probabilities, rule) for rule in ("f1", "gmean")}
     return check, fold_scores(labels, scores, positive, probabilities, tuned)
 
@@ -92,26 +91,6 @@ def results_row(check: ModelCheck, scores: Mapping[str, float]) -> pd.DataFrame:
     if costs := outcomes.total_costs():
         row |= {f"cost_{name}": cost for name, cost in costs._asdict().items()}
     return pd.DataFrame([row | {"worse_than_promised": check.is_worse}])
-
-
-def promise_of(run: RunRecord, dataset: dict[str, Any]) -> Promise | None:
-    """What a run's cross-validation promises of its saved model; None if no fold finished."""
-    report = DecisionReport.of_runs([run], dataset)
-    return Promise.of(report.outcomes) if report else None
-
-
-def _promise(pipeline: SkewClassifier, folder: Path) -> Promise | None:
-    """The promise in the model. One of release 0.2.0 holds none, but may still lie in the folder of its run."""
-    if stored := getattr(pipeline, "promise_", None):
-        return Promise.from_json(stored)
-    run_folder = folder.resolve().parent if (folder / MANIFEST).is_file() else folder.resolve()
-    for out in [run_folder, run_folder.parent.parent]:
-        if (out / "run.json").is_file() and pipeline.profile_.means is None:
-            record = read_record(out)
-            for run in record.runs:
-                if out / run.folder == run_folder and "saved" in run.details:
-                    return promise_of(run, record.about["datasets"][run.data_name])
-    return None
 
 
 def _find_target(target: str, names: Sequence[str], source: str) -> str:

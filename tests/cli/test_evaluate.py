@@ -1,0 +1,113 @@
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import average_precision_score, brier_score_loss, precision_score, recall_score, roc_auc_score
+from tables import blobs, customers
+
+import skewlab as library
+from skewlab.evaluation.record import SCORES
+from skewlab.models import Logistic
+
+MARCH = customers(1500, seed=1)
+SHUFFLED = MARCH.assign(Churn=np.random.default_rng(0).permutation(MARCH["Churn"]))
+
+
+@pytest.fixture
+def evaluate(skewlab, churn):
+    """Fit a model and take it out of its run's folder; then evaluate a table, and give what was said."""
+    skewlab("fit churn.csv --target Churn model=logistic split=cv page=false -o out")
+    shutil.copytree("out/model", "model")
+
+    def evaluate(table, options="", status=0):
+        table.to_csv("march.csv", index=False)
+        return skewlab(f"evaluate model march.csv -o march {options}", status)
+
+    return evaluate
+
+
+def test_the_scores_are_those_of_the_saved_models_predictions(evaluate, skewlab):
+    said = evaluate(MARCH.assign(Side=np.tile(["01", "02"], 750)), "--by Side")
+    skewlab("predict model march.csv -o scored.csv")
+    scored, (found,) = (
+        pd.read_csv("scored.csv", dtype={"Side": str}),
+        pd.read_csv("march/results.csv").to_dict("records"),
+    )
+    is_case, flagged, probability = scored["Churn"] == "Yes", scored["predicted"] == "Yes", scored["probability"]
+    expected = {
+        "auc": roc_auc_score(is_case, probability),
+        "pr_auc": average_precision_score(is_case, probability),
+        "brier": brier_score_loss(is_case, probability),
+        "rule_recall": recall_score(is_case, flagged),
+        "rule_precision": precision_score(is_case, flagged),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+    assert set(SCORES) <= set(found)
+    recalls = flagged[is_case].groupby(scored["Side"]).mean()
+    assert pd.read_csv("march/tables/groups.csv")["recall"].tolist() == pytest.approx(recalls.tolist())
+    for text in (said, Path("march/report.html").read_text(encoding="utf-8")):
+        assert "holds what cross-validation promised" in text
+        assert "Each column looks as it did in training" in text
+    assert "Warning" not in said
+
+
+def test_shuffled_labels_fail_and_a_rarer_class_does_not(evaluate):
+    said = evaluate(SHUFFLED, status=1)
+    assert "clearly worse than cross-validation promised" in said
+    assert "calibration is off" in said
+    assert pd.read_csv("march/results.csv")["worse_than_promised"].item()
+    evaluate(MARCH[(MARCH["Churn"] == "No") | (MARCH.index % 6 == 0)])
+
+
+def test_other_spellings_names_and_unlabelled_rows(evaluate):
+    evaluate(MARCH[100:])
+    expected = pd.read_csv("march/results.csv")
+    labels = MARCH["Churn"].map({"Yes": "1", "No": "0"}).mask(MARCH.index < 100, "")
+    renamed = MARCH.assign(Churn=labels).rename(columns={"Churn": "Left", "Months": "Tenure: months"})
+    assert "dataset.rename=" in evaluate(renamed, "--target Left", status=2)
+    for pair in ("Tenure: months:Months", "Months:Tenure: months"):
+        assert "no label: 100" in evaluate(renamed, f"--target Left 'dataset.rename={pair}'")
+        pd.testing.assert_frame_equal(pd.read_csv("march/results.csv"), expected)
+
+
+def test_bad_input_is_refused_and_loses_nothing(evaluate, skewlab):
+    refused = [
+        (MARCH.drop(columns="Churn"), "", 'no column "Churn", which should hold the labels'),
+        (MARCH.assign(Churn="No"), "", 'only one class, "No"'),
+        (MARCH.assign(Churn=""), "", "has no labels"),
+        (MARCH.assign(Churn=MARCH["Churn"].replace("Yes", "Gone")), "", 'the class "Gone"'),
+        (MARCH, "--by Plna", 'Did you mean "Plan"?'),
+        (MARCH, "--by Churn", "is the target"),
+        (MARCH, "dataset.rename=A:B", "does not pair"),
+        (MARCH, "dataset.rename=Age:Months", 'two columns named "Months"'),
+    ]
+    for table, options, message in refused:
+        assert message in evaluate(table, options, status=2)
+    assert not Path("march").exists()
+    before = Path("out/results.csv").read_bytes()
+    assert "would be lost" in skewlab("evaluate model churn.csv -o out", status=2)
+    assert Path("out/results.csv").read_bytes() == before
+
+
+def test_a_model_from_python_with_several_classes_is_set_beside_chance(skewlab):
+    X, y = blobs((500, 250, 150), gap=2)
+    table = pd.DataFrame(X).add_prefix("x")
+    library.save(library.SkewClassifier(model=Logistic()).fit(table[:400], y[:400]), "model")
+    table.assign(y=y)[400:].to_csv("later.csv", index=False)
+    assert "--target" in skewlab("evaluate model later.csv -o out", status=2)
+    assert "no promise" in skewlab("evaluate model later.csv --target y --by x1 -o out")
+    table.assign(y=np.random.default_rng(1).permutation(y)).to_csv("later.csv", index=False)
+    assert "does not beat chance" in skewlab("evaluate model later.csv --target y -o out", status=1)
+    assert not Path("out/tables/groups.csv").exists()
+
+
+def test_a_model_of_format_1_is_evaluated_and_sees_drift(skewlab):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "pipeline/stored/version-1.zip") as stored:
+        stored.extractall()
+    MARCH.assign(Months=MARCH["Months"].astype(int) + 30).to_csv("march.csv", index=False)
+    said = skewlab("evaluate logistic march.csv -o out")
+    assert '"Months" has moved up' in said
+    assert pd.read_csv("out/results.csv")["auc"].item() > 0.7
