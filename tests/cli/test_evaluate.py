@@ -100,7 +100,7 @@ def test_a_model_from_python_with_several_classes_is_set_beside_chance(skewlab):
     assert "--target" in skewlab("evaluate model later.csv -o out", status=2)
     assert "no promise" in skewlab("evaluate model later.csv --target y --by x1 -o out")
     table.assign(y=np.random.default_rng(1).permutation(y)).to_csv("later.csv", index=False)
-    assert "does not beat chance" in skewlab("evaluate model later.csv --target y -o out", status=1)
+    assert "where chance gives 0.5" in skewlab("evaluate model later.csv --target y -o out", status=1)
     assert not Path("out/tables/groups.csv").exists()
 
 

@@ -61,7 +61,7 @@ class ModelCheck:
         """Whether the model is clearly worse than promised; without a promise, whether it is clearly near chance."""
         if self.promise:
             return bool(self.broken)
-        return self.beats_chance is False and self.found.scores["auc"].bounds()[1] < NEAR_CHANCE
+        return self.found.scores["auc"].bounds()[1] < NEAR_CHANCE
 
     @cached_property
     def calibration(self) -> list[dict[str, Any]]:
@@ -107,6 +107,8 @@ class ModelCheck:
         chance = "It does not beat chance on these rows." if self.beats_chance is False else ""
         if not self.promise:
             unknown = "The model was stored without its cross-validation, so there is no promise to compare with."
+            if self.is_worse:
+                chance = chance or "That is little better than chance."
             return sentences(f"On {self.source}, {found}, where chance gives 0.5.", chance, unknown)
         compared = f"{found}, against {figure(score, self.promise.scores[score].score)}."
         if self.broken:

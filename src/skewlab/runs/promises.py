@@ -42,5 +42,5 @@ def _promise_of(run: RunRecord, record: Record) -> Promise | None:
     if report is None:
         return None
     # The rule's figures pool the test rows, as the page does. The ranking's are the means that the tables give.
-    pooled, means = Promise.of(report.outcomes), Estimates([run], dataset).intervals
+    pooled, means = Promise.of(report.outcomes), Estimates([run], dataset, {}).intervals
     return replace(pooled, scores=pooled.scores | {name: means[name] for name in ("auc", "pr_auc")})
