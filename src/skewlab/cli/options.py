@@ -61,8 +61,8 @@ def _letters(name: str) -> str:
 
 
 def peek_yaml(path: Path) -> dict[str, Any]:
-    """One of skewlab's own YAML files, for its keys and its text. Quicker than `read_yaml`, but `1e-3` stays text."""
-    return dict(yaml.load(path.read_bytes(), yaml.CSafeLoader))
+    """One of skewlab's own YAML files, read without OmegaConf. The one difference is that `1e-3` stays text."""
+    return dict(yaml.load(path.read_bytes(), yaml.CSafeLoader) or {})
 
 
 def check_names(words: Sequence[str], config_dir: Path | None) -> None:
@@ -81,6 +81,8 @@ def check_names(words: Sequence[str], config_dir: Path | None) -> None:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """A YAML file of keys and values, read as Hydra reads it."""
+    if path.is_relative_to(config_folder()) and not re.search(rb"[ \[][-\d.]+[eE][-+]?\d", path.read_bytes()):
+        return peek_yaml(path)
     from omegaconf import OmegaConf
 
     try:

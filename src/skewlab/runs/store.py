@@ -46,10 +46,13 @@ class FoldResult:
 
 
 def digest(*parts: Any) -> str:
-    """A key for JSON values and arrays."""
+    """A key for JSON values, bytes and arrays."""
     found = hashlib.sha256()
     for part in parts:
-        content = part.tobytes() if isinstance(part, np.ndarray) else json.dumps(part, sort_keys=True).encode()
+        if isinstance(part, np.ndarray):
+            content = part.tobytes()
+        else:
+            content = part if isinstance(part, bytes) else json.dumps(part, sort_keys=True).encode()
         found.update(len(content).to_bytes(8) + content)
     return found.hexdigest()
 
@@ -58,8 +61,8 @@ def digest(*parts: Any) -> str:
 def code_digest() -> str:
     """A key for skewlab's own source, the libraries' versions and the store's format."""
     package = Path(skewlab.__file__).parent
-    files = [path for path in sorted(package.rglob("*.py")) if path.relative_to(package).parts[0] not in NO_EFFECT]
-    return digest(FORMAT_VERSION, library_versions(), [path.read_text(encoding="utf-8") for path in files])
+    files = sorted((path for path in package.glob("*/*.py") if path.parent.name not in NO_EFFECT), key=str)
+    return digest(FORMAT_VERSION, library_versions(), *(path.read_bytes() for path in files))
 
 
 @dataclass(frozen=True)
