@@ -148,3 +148,12 @@ def test_new_rows_are_warned_of_but_not_an_ordinary_fold():
     said = " ".join(str(warning.message) for warning in caught)
     assert '"charge" has moved up' in said
     assert '"plan": 300 of the rows have a category' in said
+
+
+@pytest.mark.parametrize("dtype", [pl.Decimal(8, 2), pl.Time, pl.Date, pl.Duration, pl.Datetime("ms", "CET")])
+def test_a_sampler_makes_values_of_each_polars_dtype(dtype):
+    frame = pl.DataFrame({"a": pl.Series((NUMBERS + 9).astype(int) * 10**3).cast(dtype), "b": NUMBERS})
+    resampled, _ = SMOTE(random_state=0).fit_resample(frame, Y)
+    assert resampled.schema == frame.schema
+    assert resampled[:300].equals(frame)
+    assert resampled["a"].null_count() == 0

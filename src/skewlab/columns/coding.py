@@ -1,5 +1,6 @@
 """Between the user's DataFrame and `Rows`."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -105,6 +106,10 @@ def _days(column: pd.Series) -> pd.Series:
 
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each cell's position among the column's distinct values (-1 if it is missing), and those values as text."""
+    if isinstance(values := column.array, pd.Categorical):  # far quicker than factorize
+        is_held = np.bincount(values.codes.astype(np.intp) + 1, minlength=len(values.categories) + 1)[1:] > 0
+        held = itertools.compress(values.categories.tolist(), is_held)
+        return np.append(is_held.cumsum() - 1, -1)[values.codes], [str(value) for value in held]
     codes, found = pd.factorize(column.astype("str") if column.dtype == object else column)
     return codes, [str(value) for value in found.tolist()]
 

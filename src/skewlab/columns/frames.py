@@ -24,6 +24,7 @@ from skewlab.files.options import Options
 from skewlab.files.stored import frame_cells
 
 SOURCE = "the DataFrame"
+_TRUTHS = ["False", "True"]
 _MISSING_TO_PANDAS = {"na", "n/a", "none"}
 
 
@@ -33,7 +34,9 @@ def as_frame(X: Any) -> pd.DataFrame:
         X = _dense(X)
     if not isinstance(X, pd.DataFrame | np.ndarray | list | tuple):
         wrapped = narwhals.from_native(X, eager_only=True, pass_through=True)
-        X = wrapped.to_pandas() if isinstance(wrapped, narwhals.DataFrame) else X
+        if isinstance(wrapped, narwhals.DataFrame):
+            too_wide = [name for name, dtype in wrapped.schema.items() if dtype in (narwhals.Int128, narwhals.UInt128)]
+            X = wrapped.with_columns(wrapped[name].cast(narwhals.Float64) for name in too_wide).to_pandas()
     if isinstance(X, pd.DataFrame) and 0 not in X.shape:
         return X
     cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X  # or numbers beside words become words
@@ -68,7 +71,7 @@ def declared_types(columns: Mapping[str, pd.Series]) -> dict[str, str]:
     for name, values in columns.items():
         if values.dtype.kind == "m":
             declared[name] = "duration"
-        elif isinstance(values.dtype, pd.CategoricalDtype):
+        elif isinstance(values.dtype, pd.CategoricalDtype) or values.dtype.name.startswith("dictionary"):
             if not words_identify(name, values.nunique(), values.count()):
                 declared[name] = "category"
         elif _is_nested(values):
@@ -87,6 +90,12 @@ def type_frame(frame: pd.DataFrame, y: Any, keep_all: bool) -> tuple[pd.DataFram
     names = [f"column_{position + 1}" for position in range(len(names))] if from_array else names
     frame, notes = frame.set_axis(names, axis="columns"), list(earlier.get("notes", ()))
     specs = _settled_specs(frame, earlier.get("columns", ()), from_array)
+    if truths := [name for name, dtype in frame.dtypes.items() if dtype == np.bool_]:  # as from pandas.get_dummies
+        columns = {
+            name: _truths(values) if values.dtype == np.bool_ else values.array for name, values in frame.items()
+        }
+        frame = pd.DataFrame(columns, index=frame.index, copy=False)
+        specs |= {name: {"name": name, "type": "category", "categories": _TRUTHS} for name in truths}
     left_out: dict[str, str] = {}
     if untyped := {name: frame[name] for name in names if name not in specs}:
         table.header = [written for written, name in zip(table.header, names, strict=True) if name in untyped]
@@ -165,6 +174,11 @@ def _settled_specs(frame: pd.DataFrame, earlier: list[Spec], from_array: bool) -
     return specs
 
 
+def _truths(values: pd.Series) -> pd.Categorical:
+    codes = values.to_numpy().astype(np.int8)
+    return pd.Categorical.from_codes(codes, dtype=category_dtype(tuple(_TRUTHS)), validate=False)
+
+
 def _is_nested(values: pd.Series) -> bool:
     return values.dtype == object and any(isinstance(cell, dict | list | np.ndarray) for cell in values.to_numpy())
 
@@ -181,6 +195,8 @@ def _stored_values(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> 
         return values.to_numpy(float, na_value=np.nan)
     if spec["type"] == "date" and _has_type(values.dtype, spec):
         return values.to_numpy()
+    if values.dtype == np.bool_ and spec.get("categories") == _TRUTHS:
+        return _truths(values)
     if spec["type"] == "category" and len(values) <= 100:
         position_of, cells = {name: position for position, name in enumerate(spec["categories"])}, values.tolist()
         if all(isinstance(cell, str) and cell in position_of for cell in cells):

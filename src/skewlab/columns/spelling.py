@@ -1,6 +1,8 @@
 """Write typed values as the user's file writes them."""
 
+import datetime
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -30,18 +32,29 @@ def as_given(new: pd.DataFrame, typed: pd.DataFrame, given: pd.DataFrame, specs:
             known = typed.iloc[:, position]
             first = np.flatnonzero(~known.duplicated())
             values = real.iloc[first[pd.Index(known.iloc[first].astype("str")).get_indexer(values.astype("str"))]]
-        elif pd.api.types.infer_dtype(real.dropna()) == "string":
-            values = pd.Series(_spell_column(values, spec)).where(
-                values.notna() | ("gap" in spec and real.notna().all())
-            )
-        elif "duration" in spec:
-            values = pd.to_timedelta(values, unit="s")
-        elif real.dtype.kind == "M" and getattr(real.dt, "tz", None):
-            values = values.dt.tz_localize("UTC")
-        elif real.dtype.kind in "iu":
-            values = values.round()
+        else:
+            values = _in_same_form(values, real, spec)
         columns[position] = values.reset_index(drop=True).astype(real.dtype)
     return pd.DataFrame(columns).set_axis(given.columns, axis="columns")
+
+
+def _in_same_form(values: pd.Series, real: pd.Series, spec: Spec) -> pd.Series:
+    """Numbers or moments as the kind of object that the `real` column holds."""
+    example = next(iter(real.dropna()), None)
+    if isinstance(example, str):
+        spelled = pd.Series(_spell_column(values, spec), index=values.index)
+        return spelled if "gap" in spec and real.notna().all() else spelled.where(values.notna())
+    if isinstance(example, Decimal):
+        return values.map(lambda value: None if np.isnan(value) else round(Decimal(value), spec["decimals"]))
+    if isinstance(example, datetime.time):
+        return pd.to_datetime(values.round(), unit="s").dt.time.where(values.notna(), None)
+    if isinstance(example, datetime.datetime):
+        return values.dt.tz_localize("UTC") if example.tzinfo else values
+    if isinstance(example, datetime.date):
+        return values.dt.date.where(values.notna(), None)
+    if "duration" in spec:
+        return pd.to_timedelta(values, unit="s").dt.floor("s" if spec.get("whole") else "ns")
+    return values.round() if real.dtype.kind in "iu" else values
 
 
 def _spell_column(values: pd.Series, spec: Spec) -> Any:

@@ -17,7 +17,7 @@ VALUE = re.compile(r"[-+(\N{MINUS SIGN}$€£¥\s]*[.,]?\d[\d.,:/'\s-]*(?:[eE][-
 _COLUMNS_JUDGED = 300
 _CELLS_JUDGED = 30
 _MOST_TITLES = 30
-_TOTAL = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum(?:me)?|gesamt|合计|总计)\b")
+_TOTAL = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum(?:me)?|gesamt|合计|总计)\b:?")
 _STATISTIC = re.compile(r"(?i)(?:mean|average|avg|median|count|min|max|std)\b")
 _FOOTNOTE = re.compile(r"[*#†‡©¹²³]|(?:--|//|\(?\d+\)|\(\d+) |[^\d:]+(?:: |\uff1a|:$)|[^\x00-\x7f]+:")
 
@@ -66,16 +66,18 @@ class Layout:
         if not others or first in others or first.lower() in MISSING_AMONG_VALUES or VALUE.fullmatch(first):
             return False
         under_values = 2 * sum(bool(VALUE.fullmatch(cell)) for cell in others) > len(others)
-        is_ragged = not len(self.header) <= len(cells) <= self.width
-        is_alone = bool(cells[0].strip()) and _filled(cells) == 1
-        is_prose = len(first.split()) > max(len(cell.split()) for cell in others)
-        if _TOTAL.match(first) or _STATISTIC.match(first):
-            is_short = len(first.split()) <= 2 and not any(map(_TOTAL.match, others))
-            if under_values or (is_short and (_TOTAL.match(first) or is_ragged) and _only_values(cells[1:])):
-                return True
-        if _FOOTNOTE.match(first) and not any(map(_FOOTNOTE.match, others)):
-            return under_values or is_ragged or is_alone
-        return ((is_ragged or is_alone) and under_values) or (is_ragged and is_prose)
+        is_total = _TOTAL.fullmatch(first) and not any(map(_TOTAL.match, others)) and _only_values(cells[1:])
+        if is_total or (under_values and (_TOTAL.match(first) or _STATISTIC.match(first))):
+            return True
+        is_marked = bool(_FOOTNOTE.match(first)) and not any(map(_FOOTNOTE.match, others))
+        most_words = max(len(cell.split()) for cell in others)
+        extra_words = len(first.split()) - most_words
+        if not len(self.header) <= len(cells) <= self.width:
+            return len(cells) == 1 or under_values or is_marked or extra_words > 0
+        if cells[0].strip() and _filled(cells) == 1:
+            return under_values or is_marked or (extra_words > 0 and most_words <= 3 and len(cells) > 2)
+        has_commas_of_prose = all(cell.startswith(" ") for cell in cells[1:]) and most_words <= 3
+        return (is_marked and under_values) or (has_commas_of_prose and (is_marked or extra_words > 1))
 
 
 def find_layout(head: Sequence[Row], source: str, header_rows: int | None, known: Collection[str]) -> Layout:

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Collection, Iterable
+from fractions import Fraction
 from typing import IO, Any
 
 import numpy as np
@@ -64,14 +65,16 @@ def frame_cells(values: pd.Series) -> pa.ChunkedArray:
         return frame_cells(values.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
     if values.dtype.kind == "c":
         raise Refusal(f'Complex data not supported, as in "{values.name}". Give its real and imaginary parts.')
+    if values.dtype == object:
+        values = values.infer_objects()
     if isinstance(values.dtype, pd.PeriodDtype):
         values = values.dt.to_timestamp()
     elif isinstance(values.dtype, pd.SparseDtype):
         values = values.sparse.to_dense()
     elif isinstance(values.dtype, pd.IntervalDtype):
         values = values.astype("str")
-    elif values.dtype == object:
-        values = values.infer_objects()
+    elif values.dtype == np.longdouble:
+        values = values.astype(float)
     if values.dtype.kind == "b":
         return pa.chunked_array([pc.if_else(pa.array(values), "True", "False")])
     if values.dtype == object:
@@ -96,7 +99,7 @@ def _spelled(value: Any) -> str:
         return str(pd.Timedelta(value))
     if isinstance(value, datetime.datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return str(float(value)).removesuffix(".0") if isinstance(value, float | Fraction) else str(value)
 
 
 def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
