@@ -12,6 +12,8 @@ device: auto # auto, cpu, cuda, cuda:1 or mps
 out: null # null is a new folder under outputs/
 save: false # also fit on all rows, and store the model
 metric: pr_auc # the score that picks a winner
+scores: [] # functions of your own, such as my_file.f2; metric may name one too
+names: {} # what the tables call a method or data set, as in names.knn=k-NN
 reference: null # the resampler or model that the tests set against each rival
 label: null # a word that stands for this run's settings in the tables
 thresholds: true # false skips calibration, tuned thresholds and their extra fits

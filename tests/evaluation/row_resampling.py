@@ -21,6 +21,16 @@ TABLES = {"30 of 200": (200, 30, 0.7), "10 of 300": (300, 10, 1.0), "noise": (20
 UNEQUAL = (200, 30, np.array([1.0, 0.4])[:, None, None])
 
 
+def unsteady(random):
+    """A learner that depends on its seed, as a network does: it sees ten random rows of each class."""
+
+    def learner(rows, labels, new):
+        seen = np.concatenate([random.choice(np.flatnonzero(labels == label), 10, replace=False) for label in (0, 1)])
+        return lda(rows[seen], labels[seen], new)
+
+    return learner
+
+
 def p_values(random, learner, rows, rare, shift):
     """One trial: the two tests by the scores."""
     labels = (np.arange(rows) < rare).astype(int)
@@ -47,10 +57,12 @@ if __name__ == "__main__":
         return [[p_values(random, learner, *table) for _ in trials] for learner in (tree, knn, lda)]
 
     null, unequal = np.concatenate([simulate(table) for table in TABLES.values()]), np.array(simulate(UNEQUAL))
-    level = np.quantile(null, 0.05, axis=1).min(axis=(0, 2))
-    found = {
-        "worst false alarms": (null < 0.05).mean(axis=1).max(axis=(0, 2)),
-        "power": (unequal < 0.05).mean(axis=(0, 1, 3)),
-        "power at 5% false alarms": (unequal < level[:, None]).mean(axis=(0, 1, 3)),
-    }
-    print((100 * pd.DataFrame(found, ["corrected t", "row resampling"])).round(1).to_string())
+    large = [[p_values(random, unsteady(random), 3000, 300, 0.7) for _ in trials]]
+    for title, cases in [("Small tables", null), ("With an unsteady learner on 3,000 rows", np.r_[null, large])]:
+        level = np.quantile(cases, 0.05, axis=1).min(axis=(0, 2))
+        found = {
+            "worst false alarms": (cases < 0.05).mean(axis=1).max(axis=(0, 2)),
+            "power": (unequal < 0.05).mean(axis=(0, 1, 3)),
+            "power at 5% false alarms": (unequal < level[:, None]).mean(axis=(0, 1, 3)),
+        }
+        print(title, (100 * pd.DataFrame(found, ["corrected t", "row resampling"])).round(1).to_string(), sep="\n")

@@ -17,7 +17,6 @@ from skewlab.cli.options import GROUPS, find_option, load_option, option_names, 
 from skewlab.cli.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RunIdentity, Setting
-from skewlab.evaluation.record import check_report_keys
 from skewlab.files.formats import dataset_files, file_stem
 from skewlab.files.options import USER_KEYS
 from skewlab.models.devices import check_device_name
@@ -29,9 +28,10 @@ from skewlab.runs.methods import (
     locate_own_loss,
     target_class,
 )
+from skewlab.runs.own_scores import check_sweep_keys
 from skewlab.runs.plan import Run
 
-OF_WHOLE_SWEEP = ("out", "save", "metric", "reference", "page", "fresh", "device", "executor")
+OF_WHOLE_SWEEP = ("out", "save", "metric", "scores", "names", "reference", "page", "fresh", "device", "executor")
 NOT_IN_VARIANT = {*OF_WHOLE_SWEEP, "seed", "label", "by", *PATHS}
 NOT_SET = object()
 STARTED = datetime.now()
@@ -115,6 +115,7 @@ def _compose(
         options["split"] = "auto"
     config = {group: dict(option_defaults(group, options[group], config_dir)[0]) for group in GROUPS}
     config |= copy.deepcopy(keys)
+    config["names"] = {key.removeprefix("names."): None for key in choice if key.startswith("names.")}
     if choice.get("dataset.path") and is_catalogue:
         if not beside_file:
             raise Refusal(f"dataset={options['dataset']} has files of its own. To read dataset.path, set dataset=file.")
@@ -126,6 +127,7 @@ def _compose(
             config[group][name] = NOT_SET
             settable[key] = (config[group], name)
     changed, tuned = [], choice.get("tune.trials")
+    defaults = {}
     for key, value in choice.items():
         if key in settable:
             holder, name = settable[key]
@@ -133,6 +135,8 @@ def _compose(
             counts = not {key, key.partition(".")[0]} & NOT_IN_VARIANT or (tuned and key == "metric")
             if pinned or (counts and value != holder[name]):
                 changed.append(Setting(key, _as_text(value)))
+                if isinstance(value, int | float) and holder[name] is not NOT_SET:
+                    defaults[key] = holder[name]
             if pinned:
                 holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
             holder[name] = value
@@ -144,7 +148,7 @@ def _compose(
     if type(config["seed"]) is not int or not 0 <= config["seed"] < 2**31:
         raise Refusal(f"seed is {config['seed']!r}. Set it to a whole number from 0 to {2**31 - 1}.")
     identity = RunIdentity(**names, settings=tuple(sorted(changed, key=str)), seed=config["seed"])
-    return Run(config, identity, default_split="split" not in choice), set(settable)
+    return Run(config, identity, defaults=defaults, default_split="split" not in choice), set(settable)
 
 
 def _settable(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:
@@ -191,7 +195,7 @@ def _check_keys(runs: list[Run]) -> None:
             if not isinstance(config[key], bool):
                 raise Refusal(f"{key} is {config[key]!r}. Set {key}=true or {key}=false.")
     config = runs[0].config
-    check_report_keys(config["metric"], config["reference"], [run.identity for run in runs])
+    check_sweep_keys(runs)
     check_device_name(config["device"])
 
 

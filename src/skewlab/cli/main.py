@@ -107,6 +107,12 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
     report.add_argument("-o", "--output", type=Path, help="where merged results go (default: a new folder)")
     report.add_argument("--metric", help="the score that picks a winner")
     report.add_argument("--reference", help="the resampler or model that the tests set against each rival")
+    several: dict[str, Any] = {"type": lambda text: text.split(","), "action": "extend", "default": []}
+    report.add_argument("--scores", **several, help="functions of your own to score with, such as my_file.f2")
+    report.add_argument("--methods", **several, help="keep only these resamplers, models or model+resampler pairs")
+    report.add_argument("--datasets", **several, help="keep only these data sets")
+    report.add_argument("--name", action="append", default=[], metavar="OPTION=NAME", help="a display name")
+    report.add_argument("--config-dir", "-cd", type=Path, metavar="FOLDER", help="find your scores' modules here")
 
     command("list", "list every option").add_argument("what", nargs="?", help="a group, or group=option")
     command("clear-cache", "remove the stored folds; results and downloads stay")

@@ -14,7 +14,12 @@ from skewlab.runs.methods import NOT_PARAMETERS
 Choices = dict[str, list[Any]]
 """For each key, the values to sweep over."""
 
-LISTS = [f"dataset.{key}" for key, default in USER_KEYS.items() if default == []] + ["by", "dataset.rename", "rename"]
+LISTS = [f"dataset.{key}" for key, default in USER_KEYS.items() if default == []] + [
+    "scores",
+    "by",
+    "dataset.rename",
+    "rename",
+]
 NUMBERS_OR_COLUMNS = ["decision.miss_cost", "decision.false_alarm_cost"]
 WHOLE_TEXT = [
     "out",
@@ -79,7 +84,7 @@ def _values(key: str, text: str, sweep: bool) -> list[Any]:
         items = text[1:-1] if text[:1] + text[-1:] == "[]" else text
         return [[_unquoted(item.strip()) for item in _unquoted(items).split(",") if item.strip()]]
     names_column = key in NUMBERS_OR_COLUMNS and not re.fullmatch(r"(range|choice)\(.*|[-+\d.,_ ][-+\d.,_ eE]*", text)
-    if key in WHOLE_TEXT or names_column:
+    if key in WHOLE_TEXT or key.startswith("names.") or names_column:
         return [_unquoted(text)]
     if key in SWEPT_TEXT and not text.startswith(("glob(", "choice(")):
         whole = (not sweep and key not in GROUPS) or _unquoted(text) != text or (key in PATHS and Path(text).exists())

@@ -15,12 +15,15 @@ from skewlab.cli.experiments import read_grids
 from skewlab.cli.presenting import show_data, show_how_to_save, show_results
 from skewlab.cli.terminal import progress, say
 from skewlab.data.versions import library_versions
+from skewlab.evaluation.methods import check_names
+from skewlab.evaluation.own_scores import own_score_name, with_own_scores
 from skewlab.evaluation.record import Record, write_record
 from skewlab.report.analysis import Analysis
 from skewlab.report.wording import count
 from skewlab.report.writing import write_analysis
 from skewlab.runs.gathering import describe_data, gather
 from skewlab.runs.outputs import claimed, name_folders, planned_entries
+from skewlab.runs.own_scores import checked_scores
 from skewlab.runs.paths import new_folder
 from skewlab.runs.plan import Run, prepare
 from skewlab.runs.promises import store_promises
@@ -44,6 +47,10 @@ def run_sweep(arguments: Namespace) -> int:
     prepare(runs, executor)
     sides = read_side_columns(runs)
     name_folders(runs)
+    scores = checked_scores(runs, arguments.config_dir)
+    names = {key: name for run in runs for key, name in run.config["names"].items()}
+    typed = [word.partition("=")[0].lstrip("+").removeprefix("names.") for word in arguments.overrides]
+    check_names(names, [run.identity for run in runs], typed)
     out = Path(config["out"]).expanduser() if config["out"] else new_folder()
     with claimed(out, planned_entries(runs), config["save"]):
         described = _describe(runs)
@@ -58,7 +65,9 @@ def run_sweep(arguments: Namespace) -> int:
             sweep.run(executor, lambda key, result: advance(), lambda: config["page"] and import_module(PAGE))
         about = {
             "command": shlex.join(["skewlab", *arguments.words]),
-            **{key: config[key] for key in ("metric", "reference")},
+            "metric": own_score_name(config["metric"]),
+            "reference": config["reference"],
+            "names": names,
             "versions": library_versions(),
             "device": ", ".join(devices),
             "seconds": round(time.perf_counter() - start, 2),
@@ -66,7 +75,7 @@ def run_sweep(arguments: Namespace) -> int:
             "reused": reused,
             "datasets": described,
         }
-        record = gather(runs, sweep.results, about, sides)
+        record = with_own_scores(gather(runs, sweep.results, about, sides), scores)
         store_promises(record, out)
         write_record(record, out)
         analysis = Analysis(record)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit.families import families_of
+from skewlab.audit.overlap import overlap
 from skewlab.data.splits import Fold
 from skewlab.evaluation.bands import risk_by_band
 from skewlab.evaluation.decisions import decision_report
@@ -32,6 +33,8 @@ def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
         if run.problem:
             if (name := data_name(run, described)) not in described:
                 described[name] = _facts(run.problem)
+                if len(runs) > 1:  # only a sweep has a table of its data sets
+                    described[name]["overlap"] = overlap(run.problem.dataset)
             notes, findings = described[name]["notes"], described[name]["audit"]["findings"]
             assert run.problem.audit
             findings += [one._asdict() for one in run.problem.audit.findings if one._asdict() not in findings]
@@ -105,6 +108,7 @@ def _run_record(
     details: dict[str, Any] = {
         "folds": [{"repeat": fold.repeat, "fold": fold.fold, **result.details} for fold, result in finished]
     }
+    details["defaults"] = run.defaults
     details["grouped"] = problem.split.ties.groups is not None
     if tracebacks := [result.details["traceback"] for _, result in ended if "traceback" in result.details]:
         details["traceback"] = tracebacks[0]

@@ -6,9 +6,34 @@ from pathlib import Path
 
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.own_scores import OwnScore, own_score_name
-from skewlab.evaluation.record import RESULT_COLUMNS
+from skewlab.evaluation.record import RESULT_COLUMNS, SCORES, check_report_keys
 from skewlab.report.writing import TABLES
 from skewlab.runs.methods import target_class
+from skewlab.runs.plan import Run
+
+
+def check_sweep_keys(runs: Sequence[Run]) -> None:
+    """Refuse a `metric`, `scores` or `reference` that these runs cannot have."""
+    config = runs[0].config
+    if not isinstance(config["scores"], list):
+        raise Refusal(f"scores is {config['scores']!r}. Give a list, such as [my_file.my_score].")
+    own = own_score_targets(config["scores"], config["metric"])
+    known = [*SCORES, *own, *map(own_score_name, own)]
+    check_report_keys(config["metric"], config["reference"], [run.identity for run in runs], known)
+    if config["metric"] not in SCORES and any(run.config["tune"]["trials"] for run in runs):
+        raise Refusal(
+            "Tuning goes by one of skewlab's scores. Set metric to one, and name yours under scores; "
+            "skewlab report --metric can then pick the winner by yours."
+        )
+
+
+def checked_scores(runs: Sequence[Run], config_dir: Path | None) -> list[OwnScore]:
+    """The own scores of prepared runs, each tried on made-up rows so that a mistake shows before any training."""
+    config, problem = runs[0].config, next(run.problem for run in runs if run.problem)
+    scores = load_scores(own_score_targets(config["scores"], config["metric"]), config_dir)
+    for score in scores:
+        score.lower_is_better(len(problem.coded[1]), problem.positive)
+    return scores
 
 
 def own_score_targets(scores: Sequence[str], metric: object) -> list[str]:

@@ -73,6 +73,8 @@ class Run:
         `ok` if it can be trained; else `skipped` or `failed`, and why.
     device
         Where its model will train.
+    defaults
+        The default of each number that the user changed.
     default_split
         Whether the user named no split.
     """
@@ -85,6 +87,7 @@ class Run:
     device: str = "cpu"
     folder: str = "."
     default_split: bool = False
+    defaults: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def method_key(self) -> str:
