@@ -7,7 +7,7 @@ QUICK ?=
 MANUAL ?= compare
 
 .DEFAULT_GOAL := help
-.PHONY: help setup run test lint format test-install test-cluster test-gpu bench study clean
+.PHONY: help setup run test lint format test-install test-lowest test-cluster test-gpu bench study clean
 .PHONY: reproduce reproduce-uwscnn reproduce-spectral reproduce-ogpg reproduce-cnpm
 
 help: ## List these targets
@@ -38,6 +38,9 @@ format: setup ## Format the code
 
 test-install: setup ## Run skewlab outside the checkout, from a wheel and from a git URL
 	scripts/check_install.sh $(BIN)/python
+
+test-lowest: setup ## Run part of the tests with the lowest versions that pyproject.toml allows
+	scripts/check_lowest.sh $(BIN)/python $(ARGS)
 
 test-cluster: setup ## Run a sweep on a one-node Slurm; needs root and Debian's Slurm packages
 	scripts/with_slurm.sh $(BIN)/python -m pytest --quiet -m cluster
