@@ -44,11 +44,13 @@ def predict_with(folder):
 
 @pytest.mark.parametrize(
     ("method", "needed"),
-    [("model=xgboost resampler=ogpg resampler.iterations=2", {"xgboost"}), ("model=blend", {"lightgbm", "skops"})],
+    [("model=xgboost resampler=ogpg resampler.iterations=2", {"xgboost"}), ("model=blend", {"lightgbm"})],
 )
 def test_a_model_without_a_network_scores_without_pytorch(skewlab, churn, tmp_path, method, needed):
     skewlab(f"{RUN} {method}")
     skewlab("predict out churn.csv -o full.csv")
+    if Path("out/model/estimators.skops").exists():  # the blend keeps a forest only where it helps
+        needed = needed | {"skops"}
     assert {pin.name for pin in pins("out/model")} & OPTIONAL == needed
     (light := tmp_path / "environment").mkdir()
     link_packages(pins("out/model"), light)
@@ -73,5 +75,6 @@ def test_each_model_lists_its_own_libraries(skewlab, churn, method, needed):
 
 def test_a_missing_library_is_named_and_is_not_called_damage(skewlab, churn, monkeypatch):
     skewlab(f"{RUN} model=logistic")
-    monkeypatch.setitem(sys.modules, "skops.io", None)
-    assert "needs skops" in skewlab("predict out churn.csv", status=2)
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "skops.io", None)
+        assert "needs skops" in skewlab("predict out churn.csv", status=2)

@@ -37,6 +37,9 @@ NOT_SET = object()
 STARTED = datetime.now()
 MAX_RUNS = 100_000
 
+Slot = tuple[dict[str, Any], str]
+"""The dict of a config that holds a key, and the key's name there."""
+
 
 def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> list[Run]:
     """A run for each combination of each grid, without repeats.
@@ -46,31 +49,36 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
     runs, used, known = dict[Any, Run](), set[str](), set[str]()
     declared = _declared_keys(grids, config_dir)
     for grid in grids:
-        if swept := [key for key, values in grid.items() if len(values) > 1 and key.split(".")[0] in OF_WHOLE_SWEEP]:
-            raise Refusal(f"{swept[0]} is the same for a whole sweep. Give it one value.")
+        for key, values in grid.items():
+            if len(values) > 1 and key.partition(".")[0] in OF_WHOLE_SWEEP:
+                raise Refusal(f"{key} is the same for a whole sweep. Give it one value.")
         for choice in _combinations(grid):
             run, settable = _compose(choice, config_dir, "file" in grid.get("dataset", []), declared)
             used |= settable & set(choice)
             known |= settable
             files = [run.config[group].get(key) for group in GROUPS for key in ("file", "path")]
             runs.setdefault((run.identity, json.dumps(files)), run)
-    for key in (key for grid in grids for key in grid if key not in used and key not in GROUPS):
-        group = key.partition(".")[0]
-        if group == "split" and (
-            owners := [name for name in option_names(group) if key[6:] in option_defaults(group, name)[0]]
-        ):
-            raise Refusal(f"{key} belongs to another kind of split. Set split={' or split='.join(owners)} too.")
-        if key.startswith("hydra"):
-            raise Refusal(f"skewlab does not use {key}. Set out for the folder, and executor for where the folds run.")
-        if key in known:
-            raise Refusal(f"{key} is set only on lines whose {group} has no such key. Move it to a line that has.")
-        siblings = sorted(name for name in known if name.startswith(f"{group}."))
-        raise Refusal(
-            f'There is no key "{key}". {did_you_mean(key, siblings or [*sorted(known), *GROUPS, "experiment"])}'
-        )
+    unused = [key for grid in grids for key in grid if key not in used and key not in GROUPS]
+    if unused:
+        raise Refusal(_why_unused(unused[0], known))
     _check_keys(list(runs.values()))
     _name_files(list(runs.values()))
     return list(runs.values())
+
+
+def _why_unused(key: str, known: set[str]) -> str:
+    """The message for a key that no run takes, given the keys that some run has."""
+    group, _, name = key.partition(".")
+    if group == "split":
+        splits = [split for split in option_names(group) if name in option_defaults(group, split)[0]]
+        if splits:
+            return f"{key} belongs to another kind of split. Set split={' or split='.join(splits)} too."
+    if key.startswith("hydra"):
+        return f"skewlab does not use {key}. Set out for the folder, and executor for where the folds run."
+    if key in known:
+        return f"{key} is set only on lines whose {group} has no such key. Move it to a line that has."
+    siblings = sorted(other for other in known if other.startswith(f"{group}."))
+    return f'There is no key "{key}". {did_you_mean(key, siblings or [*sorted(known), *GROUPS, "experiment"])}'
 
 
 def _declared_keys(grids: Sequence[Choices], config_dir: Path | None) -> set[str]:
@@ -91,7 +99,8 @@ def _combinations(grid: Choices) -> Iterator[dict[str, Any]]:
     if paths := [path for path in grid.get("dataset.path", []) if path]:
         files = [str(file) for path in paths for file in dataset_files(path)]
         grid = {"dataset": ["file"], **grid, "dataset.path": files}
-    if (count := math.prod(map(len, grid.values()))) > MAX_RUNS or not count:
+    count = math.prod(map(len, grid.values()))
+    if not 1 <= count <= MAX_RUNS:
         raise Refusal(f"That is a sweep of {count:,} runs. Give from 1 to {MAX_RUNS:,}.")
     keys = sorted(grid, key=lambda key: not key.startswith("dataset"))
     return (dict(zip(keys, values, strict=True)) for values in itertools.product(*(grid[key] for key in keys)))
@@ -126,20 +135,7 @@ def _compose(
         if group in METHOD_GROUPS and _is_extra_keyword(config[group], name, key in declared):
             config[group][name] = NOT_SET
             settable[key] = (config[group], name)
-    changed, tuned = [], choice.get("tune.trials")
-    defaults = {}
-    for key, value in choice.items():
-        if key in settable:
-            holder, name = settable[key]
-            pinned = tuned and name in holder.get("search", ())  # what the user has set is not tuned
-            counts = not {key, key.partition(".")[0]} & NOT_IN_VARIANT or (tuned and key == "metric")
-            if pinned or (counts and value != holder[name]):
-                changed.append(Setting(key, _as_text(value)))
-                if isinstance(value, int | float) and holder[name] is not NOT_SET:
-                    defaults[key] = holder[name]
-            if pinned:
-                holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
-            holder[name] = value
+    changed, defaults = _apply(choice, settable)
     for holder, name in (slot for key, slot in settable.items() if not key.startswith("dataset.")):
         if isinstance(holder[name], str) and "${" in holder[name]:
             holder[name] = _resolved(config, holder[name])
@@ -151,8 +147,27 @@ def _compose(
     return Run(config, identity, defaults=defaults, default_split="split" not in choice), set(settable)
 
 
-def _settable(config: dict[str, Any]) -> Iterator[tuple[str, tuple[dict[str, Any], str]]]:
-    """Each key that may be set, with the dict that holds it and its name there."""
+def _apply(choice: dict[str, Any], settable: dict[str, Slot]) -> tuple[list[Setting], dict[str, Any]]:
+    """Put the chosen values in the config. Give the settings of the run's identity, and the numbers' defaults."""
+    changed, defaults, is_tuned = [], {}, choice.get("tune.trials")
+    for key, value in choice.items():
+        if key not in settable:
+            continue
+        holder, name = settable[key]
+        is_pinned = is_tuned and name in holder.get("search", ())  # what the user has set is not tuned
+        affects_scores = NOT_IN_VARIANT.isdisjoint([key, key.partition(".")[0]]) or (is_tuned and key == "metric")
+        if is_pinned or (affects_scores and value != holder[name]):
+            changed.append(Setting(key, _as_text(value)))
+            if isinstance(value, int | float) and holder[name] is not NOT_SET:
+                defaults[key] = holder[name]
+        if is_pinned:
+            holder["search"] = {other: space for other, space in holder["search"].items() if other != name}
+        holder[name] = value
+    return changed, defaults
+
+
+def _settable(config: dict[str, Any]) -> Iterator[tuple[str, Slot]]:
+    """Each key that may be set, and where its value lies."""
     for key, value in config.items():
         if not isinstance(value, dict):
             yield key, (config, key)

@@ -26,8 +26,9 @@ def read_grids(words: Sequence[str], sweep: bool, config: Path | None, config_di
 
 def _grids(path: Path, typed: Choices, config_dir: Path | None) -> list[Choices]:
     content, known = read_yaml(path), [*NOT_KEYS, *GROUPS, *root_config()[0]]
-    for key in (key for key in content if key.partition(".")[0] not in known):
-        raise Refusal(f'There is no key "{key}", which {path} has. {did_you_mean(key, known)}')
+    for key in content:
+        if key.partition(".")[0] not in known:
+            raise Refusal(f'There is no key "{key}", which {path} has. {did_you_mean(key, known)}')
     common = choices_of_config({key: content[key] for key in content if key not in NOT_KEYS})
     common |= _lines([content.get("common", "")], f"{path}: common")[0]
     data = _lines(content.get("data", []), f"{path}: data")
@@ -61,7 +62,8 @@ def _chosen(data: list[Choices], typed: Choices) -> list[tuple[Choices, Choices]
 
     A data set that the user names takes its own lines, and the first line if it has none.
     """
-    if not data or not (names := typed.get("dataset", ["file"] * ("dataset.path" in typed))):
+    names = typed.get("dataset", ["file"] if "dataset.path" in typed else [])
+    if not data or not names:
         return [(line, typed) for line in data or [{}]]
     chosen = []
     for name in names:

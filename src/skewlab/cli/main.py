@@ -136,6 +136,8 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
         sys.exit(importlib.import_module(f"skewlab.cli.{words[0].replace('-', '_')}_command").execute(arguments))
     except Refusal as refusal:
         _stop(str(refusal), 2)
+    except ModuleNotFoundError as error:  # as in an environment that was made only for scoring
+        _stop(f"{words[0]} needs {error.name}, which is not installed. Install skewlab with its dependencies.", 2)
     except BrokenPipeError:
         sys.stderr.close()  # whoever read the output has had enough, and Python must not complain at exit
         sys.exit(1)

@@ -20,9 +20,9 @@ from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
 from skewlab.report.importance import how_to_drop, mean_importance, standing_out
 from skewlab.report.summary import runs_table
 
-MOST_COLUMNS = 40
-MOST_NOTES = 12
-MOST_ROWS = 60
+MAX_COLUMNS = 40
+MAX_NOTES = 12
+MAX_ROWS = 60
 
 
 def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None:
@@ -40,9 +40,9 @@ def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None
                 row["missing"] or "",
                 row["distinct"] or "",
             ]
-            for row in columns[:MOST_COLUMNS]
+            for row in columns[:MAX_COLUMNS]
         ]
-        more = f"... and {len(columns) - MOST_COLUMNS:,} more. " if len(columns) > MOST_COLUMNS else ""
+        more = f"... and {len(columns) - MAX_COLUMNS:,} more. " if len(columns) > MAX_COLUMNS else ""
         caption = f"{more}To change a type, set dataset.categorical, dataset.numeric or dataset.drop."
         show_table(["Column", "Type", "Examples", "Missing", "Distinct"], rows, left=3, caption=caption)
     for note in facts["notes"]:
@@ -56,7 +56,7 @@ def show_results(analysis: Analysis, record: Record) -> None:
     table = runs_table(analysis.grid)
     if (
         len(analysis.grid.tasks) > 1
-        and len(table.rows) > MOST_ROWS
+        and len(table.rows) > MAX_ROWS
         and analysis.grid.metric in analysis.score_tables
         and len(analysis.grid.methods) <= 10
     ):
@@ -98,7 +98,7 @@ def show_how_to_save(analysis: Analysis) -> None:
     if not best or grid.no_better_than_chance(best[0][0]):
         return
     run = grid.cells[best[0]].runs[0]
-    if not run.config["model"]["_target_"].startswith("skewlab."):
+    if not run.config["model"]["_target_"].startswith(("skewlab.", "sklearn.", "imblearn.", "xgboost.", "lightgbm.")):
         return
     config = run.config
     words = [
@@ -139,7 +139,7 @@ def _show_notes(results: pd.DataFrame, status: str, style: str) -> None:
     for row in results[(results["status"] == status) & (results["note"] != "")].to_dict("records"):
         about[row["note"]][str(RunIdentity.from_row(row))] += 1
     notes = list(about.items())
-    shown = notes[:MOST_NOTES] if status == "ok" else notes
+    shown = notes[:MAX_NOTES] if status == "ok" else notes
     for note, runs in shown:
         names = list(runs)[:3] if status == "ok" else list(runs)
         others = f" and {len(runs) - len(names)} more" if len(runs) > len(names) else ""

@@ -13,6 +13,7 @@ import yaml
 from skewlab.cli.composing import compose_runs
 from skewlab.cli.experiments import read_grids
 from skewlab.cli.presenting import show_data, show_how_to_save, show_results
+from skewlab.cli.printable import printable
 from skewlab.cli.terminal import progress, say
 from skewlab.data.versions import library_versions
 from skewlab.evaluation.methods import check_names
@@ -40,7 +41,7 @@ def run_sweep(arguments: Namespace) -> int:
     grids = read_grids(arguments.overrides, arguments.multirun, arguments.config, arguments.config_dir)
     runs = compose_runs(grids, arguments.config_dir)
     if arguments.cfg:
-        print(yaml.safe_dump_all([run.config for run in runs], sort_keys=False, allow_unicode=True), end="")
+        print(printable(yaml.safe_dump_all([run.config for run in runs], sort_keys=False, allow_unicode=True)), end="")
         return 0
     config = runs[0].config
     executor = build_executor(config)
@@ -101,10 +102,8 @@ def _show_saved(record: Record, out: Path) -> bool:
     saved = {out / run.folder / "model": run.details["saved"] for run in record.runs if "saved" in run.details}
     for folder, outcome in saved.items():
         if outcome["status"] == "ok":
-            say(
-                f"Saved the model. Score a file with: skewlab predict {shlex.quote(str(folder))} FILE -o scored.csv",
-                copyable=True,
-            )
+            command = shlex.join(["skewlab", "predict", folder.as_posix(), "FILE", "-o", "scored.csv"])
+            say(f"Saved the model. Score a file with: {command}", copyable=True)
         else:
             say(f"Failed to save {folder}: {outcome['note']}", "red")
     return all(outcome["status"] == "ok" for outcome in saved.values())

@@ -31,7 +31,8 @@ def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
     described: dict[str, dict[str, Any]] = {}
     for run in runs:
         if run.problem:
-            if (name := data_name(run, described)) not in described:
+            name = data_name(run, described)
+            if name not in described:
                 described[name] = _facts(run.problem)
                 if len(runs) > 1:  # only a sweep has a table of its data sets
                     described[name]["overlap"] = overlap(run.problem.dataset)

@@ -27,7 +27,8 @@ def target_class(part: Mapping[str, Any]) -> Any:
     where = part.get("file") or part["name"]
     if not module:
         raise Refusal(f"{where} names no class. Add a line such as `_target_: my_file.MyClass`.")
-    if part.get("file") and (folder := str(Path(part["file"]).parent)) not in sys.path:
+    folder = str(Path(part["file"]).parent) if part.get("file") else None
+    if folder and folder not in sys.path:
         sys.path.insert(0, folder)
         importlib.invalidate_caches()
     try:
@@ -87,8 +88,9 @@ def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
     if part.get("name") == "loss" and inspect.isfunction(cls):
         return partial(cls, **arguments)
     if is_third_party(part):
-        takes = [name for name in ("random_state", "seed") if name in inspect.signature(cls).parameters]
-        arguments |= {name: seed for name in takes[:1] if arguments.get(name) is None}
+        seed_key = next((name for name in ("random_state", "seed") if name in inspect.signature(cls).parameters), None)
+        if seed_key and arguments.get(seed_key) is None:
+            arguments[seed_key] = seed
     try:
         return cls(**arguments)
     except TypeError as error:

@@ -49,7 +49,8 @@ def new_folder(parent: Path = Path("outputs")) -> Path:
     """Make a folder that is named after this moment."""
     moment = time.strftime("%Y-%m-%d_%H-%M-%S")
     for number in itertools.count(1):
+        folder = parent / (moment if number == 1 else f"{moment}_{number}")
         with suppress(FileExistsError):
-            (folder := parent / (moment if number == 1 else f"{moment}_{number}")).mkdir(parents=True)
+            folder.mkdir(parents=True)
             break
     return folder

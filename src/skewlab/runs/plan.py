@@ -99,7 +99,7 @@ class Run:
         ]
         sources = [source_digest(self.config[group]) for group in METHOD_GROUPS]
         settings = [self.config[key] for key in ("seed", "thresholds", "decision", "tune")]
-        tuning = tuned and [self.config["metric"], importlib.metadata.version("optuna")]
+        tuning = [self.config["metric"], importlib.metadata.version("optuna")] if tuned else None
         return digest(code_digest(), parts, sources, settings, tuning, self.device.partition(":")[0])
 
     def __str__(self) -> str:

@@ -30,12 +30,13 @@ class Sweep:
         tasks: dict[Any, FoldTask] = {}
         planned, seen = set(), set()
         for run in runs:
-            if run.status != "ok" or (problem := run.problem) is None:
+            problem = run.problem
+            if run.status != "ok" or problem is None:
                 continue
             # The device is in the key, so that a model on the CPU does not wait for a GPU that another needs.
             sharing = json.dumps([id(problem), run.config["resampler"], run.config["seed"], run.device])
             for fold, job in _jobs(run, out):
-                group = (sharing, fold and fold[:2])
+                group = (sharing, _number(fold))
                 planned.add(group)
                 if run.config["fresh"] and fold:  # so that whatever a restarted job finds in the store is valid
                     store.discard(job.key)
@@ -46,9 +47,7 @@ class Sweep:
                     tasks.setdefault(group, FoldTask(problem, fold, [], store)).jobs.append(job)
         # A fold of every run in turn, so that the time so far tells the time left; and the largest first, so that no
         # core is left alone with one at the end.
-        self.tasks = sorted(
-            tasks.values(), key=lambda task: ((task.fold or ())[:2], -task.problem.dataset.features.size)
-        )
+        self.tasks = sorted(tasks.values(), key=lambda task: (_number(task.fold), -task.problem.dataset.features.size))
         self._planned = len(planned)
 
     def run(self, executor: Any, finished: Finished, meanwhile: Chore) -> None:
@@ -77,6 +76,11 @@ def fold_keys(run: Run) -> list[str]:
 def model_key(run: Run) -> str:
     """The key of the fit on all rows."""
     return f"model of {run.folder}"
+
+
+def _number(fold: Fold | None) -> tuple[int, int]:
+    """A fold's repeat and index. The fit on all rows comes before any fold."""
+    return (fold.repeat, fold.fold) if fold else (-1, -1)
 
 
 def _jobs(run: Run, out: Path) -> list[tuple[Fold | None, Job]]:
