@@ -6,21 +6,21 @@ from methods import messy_table
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import StandardScaler
 
-from skewlab.columns.coding import Coder
-from skewlab.columns.vectors import MOST_LEVELS, Vectoriser
+from skewlab.columns.coding import OrdinalCoder
+from skewlab.columns.vectors import MOST_LEVELS, OneHotScaler
 from skewlab.data.rows import Rows
 from skewlab.files.writing import from_text, write_csv
 
 
 def test_a_table_comes_back_from_its_codes():
     frame = messy_table()[0].drop(columns="ratio")
-    coder = Coder.fit(frame)
+    coder = OrdinalCoder.fit(frame)
     pd.testing.assert_frame_equal(coder.decode(coder.encode(frame), frame), frame)
 
 
 def test_only_the_categories_of_the_training_rows_are_known():
     kind = pd.CategoricalDtype(["a", "b", "only in test"])
-    coder = Coder.fit(pd.DataFrame({"c": pd.Series(["b", "a"], dtype=kind)}))
+    coder = OrdinalCoder.fit(pd.DataFrame({"c": pd.Series(["b", "a"], dtype=kind)}))
     rows = coder.encode(pd.DataFrame({"c": ["a", "only in test", "b", None]}))
     np.testing.assert_array_equal(rows.values[:, 0], [0, np.nan, 1, np.nan])
     assert rows.levels.tolist() == [2]
@@ -31,12 +31,12 @@ def test_numbers_are_imputed_and_scaled_as_by_scikit_learn():
     values[::7, 1] = np.nan
     rows = Rows(values, np.zeros(3, int))
     expected = StandardScaler().fit_transform(SimpleImputer(strategy="median").fit_transform(values))
-    np.testing.assert_allclose(Vectoriser.fit(rows).encode(rows), np.c_[expected, np.isnan(values[:, 1])], atol=1e-12)
+    np.testing.assert_allclose(OneHotScaler.fit(rows).encode(rows), np.c_[expected, np.isnan(values[:, 1])], atol=1e-12)
 
 
 def test_ten_thousand_categories_stay_narrow_and_decode_to_real_ones():
     rows = Rows(np.arange(10_000.0)[:, None], np.array([10_000]))
-    vectoriser = Vectoriser.fit(rows)
+    vectoriser = OneHotScaler.fit(rows)
     points = vectoriser.encode(rows)
     assert points.shape == (10_000, MOST_LEVELS + 1)
     decoded = vectoriser.decode(points, rows[5000:], np.random.default_rng(0)).values

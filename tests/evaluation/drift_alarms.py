@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from skewlab.columns.coding import Coder
+from skewlab.columns.coding import OrdinalCoder
 from skewlab.pipeline.drift import DriftWatch, Profile
 from skewlab.runs.loading import load_dataset
 
@@ -29,7 +29,7 @@ def measure(table):
     for seed in range(SHUFFLES):
         shuffled = table.sample(frac=1, random_state=seed)
         training, later = shuffled[: len(table) // 2], shuffled[len(table) // 2 :]
-        coder = Coder.fit(training, texts)
+        coder = OrdinalCoder.fit(training, texts)
         profile = Profile.fit(coder.encode(training))
         alarms += [bool(moved_columns(profile, coder, later[:rows])) for rows in (50, 300, None)]
         for name, column in later.select_dtypes("number").items() if seed == 0 else ():

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from skewlab.columns.coding import Coder
+from skewlab.columns.coding import OrdinalCoder
 from skewlab.data.copies import row_hashes
 from skewlab.data.dataset import Dataset
 
@@ -27,5 +27,5 @@ def families_of(datasets: Sequence[Dataset]) -> dict[str, str]:
 
 def _distinct_rows(dataset: Dataset) -> np.ndarray:
     """By their numbers where there are any, because a subset may code its categories otherwise."""
-    rows = Coder.fit(dataset.features).encode(dataset.features)
+    rows = OrdinalCoder.fit(dataset.features).encode(dataset.features)
     return np.unique(row_hashes(rows.values if rows.levels.all() else rows.values[:, rows.levels == 0]))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from skewlab.columns.coding import Coder
-from skewlab.columns.vectors import Vectoriser
+from skewlab.columns.coding import OrdinalCoder
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.dataset import Dataset
 from skewlab.numerics.neighbours import Neighbours
 
@@ -15,8 +15,8 @@ ROW_TYPES = {"safe": (4, 5), "borderline": (2, 3), "rare": (1,), "outlier": (0,)
 
 def overlap(dataset: Dataset) -> dict[str, float]:
     """The share of each of `ROW_TYPES`, `neighbour_error` and `fisher_ratio`, on z-scores and one-hot codes."""
-    rows = Coder.fit(dataset.features).encode(dataset.features)
-    points = Vectoriser.fit(rows).encode(rows)
+    rows = OrdinalCoder.fit(dataset.features).encode(dataset.features)
+    points = OneHotScaler.fit(rows).encode(rows)
     if len(points) <= NEIGHBOURS or not points.shape[1]:
         return {}
     classes, counts = np.unique(dataset.labels, return_counts=True)

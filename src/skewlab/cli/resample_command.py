@@ -10,7 +10,7 @@ from skewlab.cli.composing import compose_runs
 from skewlab.cli.file_output import separator_for, table_output
 from skewlab.cli.overrides import read_overrides
 from skewlab.cli.terminal import say
-from skewlab.columns.coding import Coder
+from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.estimators import fresh
 from skewlab.columns.spelling import spell
 from skewlab.data.dataset import Dataset
@@ -44,7 +44,7 @@ def execute(arguments: Namespace) -> int:
     check_parameters(resampler, "resampler")
     with table_output(arguments.output, Path(arguments.file), "resampled") as file:
         dataset, cells = load_with_cells(config["dataset"])
-        coder, (labels, classes) = Coder.fit(dataset.features), pd.factorize(dataset.labels, sort=True)
+        coder, (labels, classes) = OrdinalCoder.fit(dataset.features), pd.factorize(dataset.labels, sort=True)
         resampler.check_size(np.bincount(labels), len(coder.names))
         rows = coder.encode(dataset.features)
         result = resampler.resample(rows, labels, classes)
@@ -60,7 +60,7 @@ def execute(arguments: Namespace) -> int:
 
 
 def _table(
-    dataset: Dataset, cells: pd.DataFrame, coder: Coder, rows: Rows, result: Resampled, classes: np.ndarray
+    dataset: Dataset, cells: pd.DataFrame, coder: OrdinalCoder, rows: Rows, result: Resampled, classes: np.ndarray
 ) -> pd.DataFrame:
     """A repeat of a real row is marked too. A new row leaves blank the columns that are not features, such as an id."""
     real, made = result.origin[result.origin >= 0], result.origin < 0

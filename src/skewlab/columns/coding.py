@@ -16,8 +16,8 @@ DAY = pd.Timedelta(1, "D").as_unit("s")
 
 
 @dataclass
-class Coder:
-    """The columns of a training table, and the categories that its rows hold.
+class OrdinalCoder:
+    """Turns a typed table into one matrix of floats and back: categories become codes, and dates become days.
 
     Attributes
     ----------
@@ -35,7 +35,7 @@ class Coder:
     texts: list[int]
 
     @classmethod
-    def fit(cls, frame: pd.DataFrame, texts: Sequence[int] = ()) -> "Coder":
+    def fit(cls, frame: pd.DataFrame, texts: Sequence[int] = ()) -> "OrdinalCoder":
         """Learn the columns. Whatever is neither a number, a date nor one of the `texts` is a category."""
         kinds = [dtype.kind for dtype in frame.dtypes]
         categories = {
@@ -78,26 +78,29 @@ class Coder:
 
     def decode(self, rows: Rows, like: pd.DataFrame) -> pd.DataFrame:
         """New rows with the names, types and categories of `like`, the table that was fitted."""
-        if len(types := set(like.dtypes)) == 1 and (only := types.pop()).kind == "f":
-            return pd.DataFrame(rows.values, columns=like.columns).astype(only)
+        dtypes = list(set(like.dtypes))
+        if len(dtypes) == 1 and dtypes[0].kind == "f":
+            return pd.DataFrame(rows.values, columns=like.columns).astype(dtypes[0])
         columns = {}
         for position, dtype in enumerate(like.dtypes):
             values = rows.values[:, position]
             if position in self.categories:
-                real = like.iloc[:, position]
-                codes, found = _distinct(real)
-                held, first = np.unique(codes, return_index=True)
-                example = {found[code]: row for code, row in zip(held, first, strict=True) if code >= 0}
-                examples = np.array([*(example[category] for category in self.categories[position]), first[0]])
-                columns[position] = real.iloc[examples[np.nan_to_num(values, nan=-1).astype(int)]].reset_index(
-                    drop=True
-                )
+                columns[position] = _real_cells(values, self.categories[position], like.iloc[:, position])
             elif position in self.dates:
                 moments = pd.Series(pd.to_datetime(np.round(values * 86_400), unit="s", utc=True))
                 columns[position] = moments.dt.tz_convert(like.iloc[:, position].dt.tz).astype(dtype)
             else:
                 columns[position] = pd.Series(values.round() if dtype.kind in "iu" else values).astype(dtype)
         return pd.DataFrame(columns).set_axis(like.columns, axis="columns")
+
+
+def _real_cells(codes: np.ndarray, categories: list[str], real: pd.Series) -> pd.Series:
+    """For each code, the first cell of the `real` column that holds its category, or that is missing."""
+    real_codes, found = _distinct(real)
+    held, first_rows = np.unique(real_codes, return_index=True)
+    row_of = {found[code]: row for code, row in zip(held, first_rows, strict=True) if code >= 0}
+    rows = np.array([*(row_of[category] for category in categories), first_rows[0]])
+    return real.iloc[rows[np.nan_to_num(codes, nan=-1).astype(int)]].reset_index(drop=True)
 
 
 def _days(column: pd.Series) -> pd.Series:

@@ -1,6 +1,7 @@
 """Read a column's cells as numbers, dates or words.
 
-A type is plain JSON: `name`, `type` (number, category, date or text), and how the column spells its values.
+A type is plain JSON: `name`, `type` (number, category, date or text), and how the column spells its values,
+such as `decimal` for its decimal mark and `gap` for its sign of a missing value.
 """
 
 import re
@@ -46,7 +47,7 @@ class Context:
     decimal, date_order
         What settles `1,234` and `01/02/2024` when the column itself does not.
     bare_point
-        Whether `1.234` is a decimal even so, as it is in any file not parted by semicolons.
+        Whether `1.234` is a decimal even so, as it is in any file not separated by semicolons.
     """
 
     source: str
@@ -74,7 +75,7 @@ class Column:
 
     @property
     def codes(self) -> np.ndarray:
-        """Each row's place among the spellings."""
+        """Each row's position among the spellings."""
         return self._distinct[1]
 
     @cached_property
@@ -95,7 +96,7 @@ class Column:
 
     @cached_property
     def starts_with_word(self) -> bool:
-        """Whether the first cell that is not blank is surely neither a number nor a gap."""
+        """Whether the first cell that is not blank is surely neither a number nor missing."""
         first = self.head[0].lower() if self.head else ""
         return first.isalpha() and first not in MISSING_AMONG_VALUES and not first.startswith("inf")
 
@@ -105,7 +106,7 @@ class Column:
         return Refusal(f'The column "{self.name}" of {self.context.source} {problem}: {cells}. {remedy}')
 
     def plain_numbers(self) -> np.ndarray | None:
-        """The values, if every cell is a gap or a bare number that can be read in one way only."""
+        """The values, if every cell is missing or a bare number that can be read in one way only."""
         context = self.context
         points_are_decimal = context.decimal == "." or (context.decimal is None and context.bare_point)
         if self.starts_with_word or (is_text(self.cells) and not points_are_decimal and holds(self.cells, b".")):
@@ -113,15 +114,14 @@ class Column:
         commas = is_text(self.cells) and context.decimal == ","
         values = numerals.plain_numbers(pc.replace_substring(self.cells, ",", ".") if commas else self.cells)
         if values is not None and context.missing:
-            gaps = numerals.parse_numerals(pd.Series(context.missing, dtype="str"), ".")
-            values = np.where(np.isin(values, gaps), np.nan, values)
+            sentinels = numerals.parse_numerals(pd.Series(context.missing, dtype="str"), ".")
+            values = np.where(np.isin(values, sentinels), np.nan, values)
         return values
 
     def numbers(self, unit: str = "") -> tuple[np.ndarray, str]:
         """The value of each spelling, NaN for a word, and the decimal mark that gave them."""
-        text = (self.spellings.str.removesuffix(unit.strip()).str.strip() if unit else self.spellings).where(
-            self.filled, ""
-        )
+        text = self.spellings.str.removesuffix(unit.strip()).str.strip() if unit else self.spellings
+        text = text.where(self.filled, "")
         point, comma = numerals.is_numeral(text, "."), numerals.is_numeral(text, ",")
         only_point, only_comma = point & ~comma, comma & ~point
         if only_point.any() and only_comma.any():
@@ -135,8 +135,8 @@ class Column:
                 remedy = "Set dataset.decimal=point if 1,234 is over a thousand, or dataset.decimal=comma if 1.234 is."
                 raise self.refuse("has numbers that can be read two ways", unsure, remedy)
         values = numerals.parse_numerals(text, mark or ".")
-        gaps = numerals.parse_numerals(pd.Series(self.context.missing, dtype="str"), ".")
-        self.filled = self.filled & ~np.isin(values, gaps)
+        sentinels = numerals.parse_numerals(pd.Series(self.context.missing, dtype="str"), ".")
+        self.filled = self.filled & ~np.isin(values, sentinels)
         return np.where(self.filled, values, np.nan), mark or "."
 
     def durations(self) -> np.ndarray:

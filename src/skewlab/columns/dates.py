@@ -31,9 +31,9 @@ def date_format(spelling: str, order: str) -> str | None:
         order = "mdy" if len(parts) == 3 else "my"
     elif parts[1].isalpha():
         order = "dmy"
-    for at, (part, role) in enumerate(zip(parts, order, strict=False)):
+    for index, (part, role) in enumerate(zip(parts, order, strict=False)):
         month = "%m" if part.isdecimal() else "%b" if len(part) == 3 else "%B"
-        pieces[2 * at + 1] = {"d": "%d", "m": month, "y": "%Y" if len(part) == 4 else "%y"}[role]
+        pieces[2 * index + 1] = {"d": "%d", "m": month, "y": "%Y" if len(part) == 4 else "%y"}[role]
     weekday = re.sub(r"\w+", lambda name: "%a" if len(name[0]) == 3 else "%A", found["weekday"] or "")
     text = weekday + "".join(pieces)
     if found["joint"]:

@@ -27,7 +27,7 @@ class Supervision:
     folds: Callable[[], np.ndarray]
 
 
-class Encoder(Protocol):
+class FeatureEncoder(Protocol):
     """Makes numeric features of some of the user's columns."""
 
     @property

@@ -16,7 +16,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from skewlab.columns.coding import Coder
+from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.frames import as_frame, conform, type_frame
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
@@ -32,7 +32,7 @@ class TableEstimator(BaseEstimator):
     def _learn_columns(self, X: Any, y: Any = None) -> Rows:
         given = as_frame(X)
         frame, self.schema_, self.notes_ = type_frame(given, y, self.keeps_identifiers)
-        self.coder_ = Coder.fit(frame, self._text_columns(frame))
+        self.coder_ = OrdinalCoder.fit(frame, self._text_columns(frame))
         self.n_features_in_ = given.shape[1]
         self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in given.columns):

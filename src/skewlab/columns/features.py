@@ -7,7 +7,7 @@ from scipy import sparse
 
 from skewlab.columns.code_features import Code, find_codes
 from skewlab.columns.date_features import date_encoders
-from skewlab.columns.encoder import Encoder, Supervision
+from skewlab.columns.encoder import FeatureEncoder, Supervision
 from skewlab.columns.text_features import TextScore
 from skewlab.data.rows import Rows
 
@@ -29,7 +29,7 @@ class Features:
 
     kept: list[int]
     spans: dict[int, list[float]]
-    encoders: list[Encoder] = field(default_factory=list)
+    encoders: list[FeatureEncoder] = field(default_factory=list)
     widths: list[int] = field(default_factory=list)
 
     @classmethod
@@ -39,7 +39,7 @@ class Features:
         Without `derive` only free text is encoded: a date is one number, and a code a number or a category.
         """
         dates = list(rows.dates)
-        fitted: list[tuple[Encoder, np.ndarray]] = []
+        fitted: list[tuple[FeatureEncoder, np.ndarray]] = []
         codes = []
         if derive:
             codes = find_codes(rows, supervision.labels, dates)

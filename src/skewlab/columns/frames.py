@@ -108,11 +108,8 @@ def type_frame(frame: pd.DataFrame, y: Any, keep_all: bool) -> tuple[pd.DataFram
             typed = type_columns(cells, "", classes, Options(), kept, ())
         except Refusal as error:
             raise Refusal(f"{error} From Python, give such keys to skewlab.read(frame, target=..., ...).") from None
-        specs, left_out, notes = (
-            specs | typed.specs,
-            typed.left_out,
-            notes + typed.notes + left_out_notes(typed.left_out),
-        )
+        specs, left_out = specs | typed.specs, typed.left_out
+        notes += [*typed.notes, *left_out_notes(left_out)]
         check_some_features(SOURCE, list(specs), left_out)
         columns = {
             name: typed.values[name] if name in untyped else frame[name].array for name in names if name in specs

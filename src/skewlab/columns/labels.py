@@ -38,13 +38,14 @@ def read_labels(column: Column) -> tuple[pd.Categorical, bool]:
     keys = [label_key(word) for word in words]
     classes = {key for key in keys if key not in MISSING_AMONG_VALUES}
     for full in (("yes", "no"), ("true", "false")):  # Y beside Yes is one class, if there is no third
-        if classes <= set(initials := {word[:length]: word for word in full for length in (1, None)}):
-            keys = [initials.get(str(key), key) for key in keys]
-    # Beside numbers or yes and no, "NA" and "None" are gaps. Beside other words they may be classes.
-    closed = len(classes) > 1 and all(isinstance(key, float) or key in _TRUTHS for key in classes)
-    gaps = MISSING_AMONG_VALUES if closed else {"", "n/a"}
+        word_of = {word[0]: word for word in full}
+        if classes <= {*word_of, *full}:
+            keys = [word_of.get(str(key), key) for key in keys]
+    # Beside numbers or yes and no, "NA" and "None" are missing labels. Beside other words they may be classes.
+    is_coded = len(classes) > 1 and all(isinstance(key, float) or key in _TRUTHS for key in classes)
+    missing = MISSING_AMONG_VALUES if is_coded else {"", "n/a"}
     names = commonest_spellings(words, keys, column.counts)
-    labels = [None if key in gaps else name for key, name in zip(keys, names, strict=True)]
+    labels = [None if key in missing else name for key, name in zip(keys, names, strict=True)]
     joined = any(label not in (None, word) for label, word in zip(labels, words, strict=True))
     return as_categorical(labels, column.codes), joined
 
@@ -68,7 +69,9 @@ def check_classes(labels: pd.Categorical, target: str, source: str, is_declared:
         raise Refusal(f'The column "{target}" of {source} has {found}; two classes are needed. {remedy}')
     numbers = [key for key in map(label_key, classes) if isinstance(key, float)]
     numeric = len(numbers) > 0.9 * len(classes)
-    most = 1000 if not numeric else 30 if all(number.is_integer() for number in numbers) else 10
+    most = 1000
+    if numeric:
+        most = 30 if all(number.is_integer() for number in numbers) else 10
     if not is_declared and len(classes) > min(most, max(3, len(labels) // 2)):
         quantity = numeric or is_numeral(pd.Series(classes), ".").mean() > 0.9
         what = "a continuous quantity" if quantity else "names or free text"
@@ -85,7 +88,7 @@ def choose_positive(labels: pd.Categorical, named: str | None, target: str) -> t
     names = np.array(classes, dtype=object)
     if named is None:
         counts = np.bincount(labels.codes, minlength=len(classes))
-        rarest = min(reversed(range(len(classes))), key=lambda at: counts[at])  # A tie goes to 1, yes or true.
+        rarest = min(reversed(range(len(classes))), key=counts.__getitem__)  # A tie goes to 1, yes or true.
         return names[labels.codes], classes[rarest] if len(classes) == 2 else None, ""
     positive = _find_class(named, classes, target)
     rest = ""

@@ -16,7 +16,7 @@ _GROUPERS = _SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 _MINUS = "-\N{MINUS SIGN}\N{EN DASH}"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽元]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
 _MISSING_SPELLINGS = sorted(
-    {spelled for gap in MISSING_AMONG_VALUES for spelled in (gap, gap.upper(), gap.title())} | {"NaN"}
+    {spelled for word in MISSING_AMONG_VALUES for spelled in (word, word.upper(), word.title())} | {"NaN"}
 )
 MAY_BE_NUMERAL = re.compile(rf"(?:\W|{CURRENCY})*(?:\d|∞|(?i:inf))")
 _BARE = re.compile(r"-?\d*\.?\d*")
@@ -27,8 +27,8 @@ def _pattern(mark: str) -> str:
     group, point = f"[{'.' if mark == ',' else ','}{_GROUPERS}]", re.escape(mark)
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}})"
     digits = rf"(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)"
-    money, gap, sign = f"(?:{CURRENCY}[{_SPACES}]*)", f"[{_SPACES}]*", f"[{_MINUS}+]"
-    amount = rf"{money}?{digits}(?:{gap}(?:%|{CURRENCY}))?"
+    money, space, sign = f"(?:{CURRENCY}[{_SPACES}]*)", f"[{_SPACES}]*", f"[{_MINUS}+]"
+    amount = rf"{money}?{digits}(?:{space}(?:%|{CURRENCY}))?"
     signed = rf"{sign}?{amount}|{money}{sign}{digits}|{digits}-|\({amount}\)|{money}\({digits}\)"
     return rf"'?(?:{signed}|{sign}?{digits}[eE][-+]?[0-9]+|{sign}?(?i:inf|infinity|∞))"
 
@@ -37,7 +37,7 @@ _PATTERNS = {mark: f"^(?:{_pattern(mark)})$" for mark in ".,"}
 
 
 def plain_numbers(cells: pa.ChunkedArray) -> np.ndarray | None:
-    """The values of a column that holds only gaps and numbers as a program writes them; else None. The quick way."""
+    """The values of a column of missing values and numbers as a program writes them; else None. The quick way."""
     if not is_text(cells):
         return cells.cast(pa.float64(), safe=False).to_numpy()
     head = cells.slice(0, 200)
@@ -93,9 +93,11 @@ def number_style(spellings: Sequence[str], values: np.ndarray, mark: str) -> dic
         if not (parts := re.fullmatch(r"(\D*?)([.,]?\d(?:.*\d)?)\.?(\D*)", spelling)):
             continue
         whole, _, fraction = parts[2].partition(mark)
-        for key, text in (("prefix", parts[1]), ("suffix", parts[3]), ("thousands", re.sub(r"\d", "", whole)[:1])):
-            if (text := re.sub(f"[{_MINUS}+()]", "", text)).strip("'" if key == "prefix" else "") and text not in "eE":
-                style.setdefault(key, text)
+        found = {"prefix": parts[1].lstrip("'"), "suffix": parts[3], "thousands": re.sub(r"\d", "", whole)[:1]}
+        for key, text in found.items():
+            unsigned = re.sub(f"[{_MINUS}+()]", "", text)
+            if unsigned not in ("", "e", "E"):
+                style.setdefault(key, unsigned)
         if fraction.isdecimal() and fraction.endswith("0"):
             style["padded"] = max(style.get("padded", 0), len(fraction))
     shift = 2 if "%" in style.get("suffix", "") else 0

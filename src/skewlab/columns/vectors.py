@@ -38,7 +38,7 @@ def slot_of(codes: np.ndarray, slots: np.ndarray) -> np.ndarray:
 
 
 @dataclass
-class Vectoriser:
+class OneHotScaler:
     """Z-scores for numbers, a 0/1 column for each number with missing values, and one-hot codes for categories.
 
     Attributes
@@ -61,7 +61,7 @@ class Vectoriser:
     slots: dict[int, np.ndarray]
 
     @classmethod
-    def fit(cls, rows: Rows) -> "Vectoriser":
+    def fit(cls, rows: Rows) -> "OneHotScaler":
         """Learn the statistics of real training rows."""
         numbers = np.flatnonzero(rows.levels == 0)
         values = rows.values.take(numbers, axis=1) if rows.levels.any() else rows.values

@@ -48,7 +48,7 @@ def read_arff(file: TextFile) -> OpenTable:
             expected_rows = max(file.line_count - line, 0)
             break
     else:
-        raise Refusal(f"{file.source} starts as an ARFF file but lacks its @attribute or @data lines. Mend it.")
+        raise Refusal(f"{file.source} starts as an ARFF file but lacks its @attribute or @data lines. Correct it.")
 
     table = OpenTable(file.source, [name for name, _ in declarations], iter(()), expected_rows=expected_rows)
     names, date_formats = table.names(), {}
@@ -95,7 +95,7 @@ def _rows(statements: Iterator[tuple[int, str]], zeros: list[str], table: OpenTa
 
 
 def _dense_cells(text: str, width: int) -> list[str]:
-    """Weka also parts cells by tabs and spaces, but KEEL leaves the spaces within a cell unquoted."""
+    """Weka also separates cells by tabs and spaces, but KEEL leaves the spaces within a cell unquoted."""
     is_quoted = "'" in text or '"' in text
     cells = [_unquoted(cell) for cell in _CELL.findall(text)] if is_quoted else re.split(r"\s*,\s*", text)
     if len(cells) < width and ("\t" in text or "," not in text):
@@ -109,7 +109,7 @@ def _sparse_cells(text: str, zeros: list[str], where: str) -> list[str]:
     for entry in filter(None, _CELL.findall(text.strip("{} \t"))):
         position, *value = entry.split(maxsplit=1)
         if not position.isdecimal() or int(position) >= len(cells) or not value:
-            raise Refusal(f'{where} has "{entry}" where a column\'s number and value belong. Mend it.')
+            raise Refusal(f'{where} has "{entry}" where a column\'s number and value belong. Correct it.')
         cells[int(position)] = _unquoted(value[0])
     return cells
 

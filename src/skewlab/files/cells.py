@@ -48,7 +48,7 @@ class OpenTable:
     batches
         The data rows, to be read once. A column holds text, or numbers where the format stores them as such.
     separator
-        What parts the cells of a text file.
+        The delimiter of a text file.
     declared, output
         The columns' types and the column of labels, where the format states them.
     categories
@@ -76,13 +76,14 @@ class OpenTable:
 
     def names(self) -> list[str]:
         """A distinct name for each column: the unnamed are numbered, and a second "x" is "x.1", as in pandas."""
-        names = [tidy_name(name) or f"column_{place}" for place, name in enumerate(self.header, 1)]
+        names = [tidy_name(name) or f"column_{position}" for position, name in enumerate(self.header, 1)]
         taken, seen = set(names), Counter[str]()
-        for place, name in enumerate(names):
+        for position, name in enumerate(names):
             seen[name] += 1
             if seen[name] > 1:
-                names[place] = next(new for n in itertools.count(1) if (new := f"{name}.{n}") not in taken)
-                taken.add(names[place])
+                numbered = (f"{name}.{number}" for number in itertools.count(1))
+                names[position] = next(new for new in numbered if new not in taken)
+                taken.add(names[position])
         return names
 
     def read(self) -> list[pa.ChunkedArray]:
@@ -151,7 +152,7 @@ def batched(rows: Iterable[Sequence[str]], width: int) -> Iterator[pa.Table]:
     rows = iter(rows)
     while chunk := list(itertools.islice(rows, max(1, _CELLS_A_BATCH // width))):
         columns = [pa.array([cell or None for cell in cells], pa.string()) for cells in zip(*chunk, strict=True)]
-        yield without_blank_rows(pa.table(columns, names=[str(place) for place in range(width)]))
+        yield without_blank_rows(pa.table(columns, names=[str(position) for position in range(width)]))
 
 
 def without_blank_rows(batch: pa.Table) -> pa.Table:
@@ -201,9 +202,11 @@ def distinct(cells: pa.ChunkedArray) -> tuple[pd.Series, np.ndarray]:
 
 def quote_rows(spellings: pd.Series, codes: np.ndarray, chosen: np.ndarray, rows: Sequence[int]) -> str:
     """The first few cells that have one of the chosen spellings, and where they are, for a message."""
-    places = np.flatnonzero(chosen[codes])
-    shown = ", ".join(f'"{spellings.iloc[codes[place]][:40]}" in data row {rows[place] + 1}' for place in places[:5])
-    return shown + (f" and {len(places) - 5:,} more" if len(places) > 5 else "")
+    positions = np.flatnonzero(chosen[codes])
+    shown = ", ".join(
+        f'"{spellings.iloc[codes[position]][:40]}" in data row {rows[position] + 1}' for position in positions[:5]
+    )
+    return shown + (f" and {len(positions) - 5:,} more" if len(positions) > 5 else "")
 
 
 def map_columns(work: Callable[[Any], Any], columns: Iterable[Any], rows: int) -> list[Any]:
@@ -221,5 +224,5 @@ def quote_names(names: Sequence[str]) -> str:
 
 def text_frame(columns: Sequence[pa.ChunkedArray], header: Sequence[str], index: pd.Index) -> pd.DataFrame:
     """Cells as a DataFrame of text, under names that may repeat."""
-    texts = {place: pd.array(to_text(cells).fill_null(""), dtype="str") for place, cells in enumerate(columns)}
+    texts = {position: pd.array(to_text(cells).fill_null(""), dtype="str") for position, cells in enumerate(columns)}
     return pd.DataFrame(texts, index=index, copy=False).set_axis(list(header), axis="columns")

@@ -1,4 +1,4 @@
-"""Read text whose cells are parted by commas, semicolons, tabs, pipes or runs of spaces."""
+"""Read text whose cells are separated by commas, semicolons, tabs, pipes or runs of spaces."""
 
 import csv
 import io
@@ -144,7 +144,7 @@ def _rows(file: TextFile, separator: str, skip: int) -> Iterator[Row]:
             line = skip + reader.line_num
             yield line, cells
     except csv.Error as error:
-        raise Refusal(f"{file.source} has a quote after line {line} that is never closed. Mend it.") from error
+        raise Refusal(f"{file.source} has a quote after line {line} that is never closed. Correct it.") from error
 
 
 class _Irregular(Exception):
@@ -171,7 +171,7 @@ def _regular_batches(
     file: TextFile, separator: str, layout: Layout, start: int, width: int, whole: bool
 ) -> Iterator[pa.Table]:
     """Batches of rows, for as long as all have `width` cells."""
-    names = [str(place) for place in range(width)]
+    names = [str(position) for position in range(width)]
     inside = range(layout.margin, layout.margin + layout.width)
     block = max(4 * _BLOCK if whole else _BLOCK, 400 * width)
     try:
@@ -186,10 +186,12 @@ def _regular_batches(
             )
             for batch in [read] if whole else map(pa.table, read):
                 columns = batch.columns
-                stray = any(not is_blank(cells).all() for at, cells in enumerate(columns) if at not in inside)
+                stray = any(
+                    not is_blank(cells).all() for position, cells in enumerate(columns) if position not in inside
+                )
                 if stray or (file.has_quotes and any(map(_has_quote_after_space, columns))):
                     raise _Irregular
-                yield pa.table([columns[at] for at in inside], names=names[: len(inside)])
+                yield pa.table([columns[position] for position in inside], names=names[: len(inside)])
     except pa.ArrowInvalid:
         if not whole:
             raise _Irregular from None
@@ -211,5 +213,5 @@ def _checked(batch: pa.Table, file: TextFile, separator: str) -> pa.Table:
             swallowed = cells.filter(pc.match_substring_regex(cells, f"\\n{row}\\n(?:{row}|$)"))
             if len(swallowed):
                 start = swallowed[0].as_py().splitlines()[0][:40]
-                raise Refusal(f'{file.source} has a quote before "{start}" that is not closed in its row. Mend it.')
+                raise Refusal(f'{file.source} has a quote before "{start}" that is not closed in its row. Correct it.')
     return batch

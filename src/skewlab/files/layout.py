@@ -89,26 +89,28 @@ def find_layout(head: Sequence[Row], source: str, header_rows: int | None, known
     known = {tidy_cell(name).casefold() for name in known if not VALUE.fullmatch(name)}
     middle = max(1, min(len(rows) // 2, _MOST_TITLES))
     headers = [cells for cells in rows[:middle] if _matches(cells, known)]
-    body = _Body([cells for cells in rows[middle:] if cells not in headers] or rows)
+    data = _DataRows([cells for cells in rows[middle:] if cells not in headers] or rows)
 
-    top = next((at for at, cells in enumerate(rows) if not body.is_title(cells)), 0)
-    named = body.find_header(rows[: _MOST_TITLES + 1], known) if len(rows) > 1 else 0
+    top = next((index for index, cells in enumerate(rows) if not data.is_title(cells)), 0)
+    header_row = data.find_header(rows[: _MOST_TITLES + 1], known) if len(rows) > 1 else 0
     if header_rows == 0:
-        named, first = None, top
-    elif header_rows is None or (header_rows == 1 and named is not None):
-        first = top if named is None else named + 1
-        while header_rows is None and named is not None and first < len(rows) - 1 and body.is_units(rows[first]):
+        header_row, first = None, top
+    elif header_rows is None or (header_rows == 1 and header_row is not None):
+        first = top if header_row is None else header_row + 1
+        while header_rows is None and header_row is not None and first < len(rows) - 1 and data.is_units(rows[first]):
             first += 1
     else:
         first = min(top + header_rows, len(rows))
-        named = max(range(top, first), key=lambda at: (_matches(rows[at], known), len(set(rows[at]) - {""})))
+        header_row = max(
+            range(top, first), key=lambda index: (_matches(rows[index], known), len(set(rows[index]) - {""}))
+        )
 
     notes = []
-    if passed := [str(head[at][0]) for at in range(first) if at != named]:
+    if passed := [str(head[index][0]) for index in range(first) if index != header_row]:
         notes.append(f"Lines of {source} passed over as a title or a second header row: {', '.join(passed)}.")
-    if named is None and header_rows is None:
+    if header_row is None and header_rows is None:
         notes.append(f"{source} has no header, so its columns are numbered. If it has one, set dataset.header=1.")
-    header, margin, unnamed = _fit_header([] if named is None else head[named][1], rows[first:])
+    header, margin, unnamed = _fit_header([] if header_row is None else head[header_row][1], rows[first:])
     first_cells = [cells[margin] for cells in rows[first:] if len(cells) >= margin + len(header)]
     return Layout(header, head[first - 1][0] if first else 0, margin, notes, first_cells, unnamed)
 
@@ -119,13 +121,13 @@ def table_rows(rows: Iterable[Row], layout: Layout, source: str) -> Iterator[lis
     named_end = start + len(layout.header)
     footnote: Row | None = None
     for line, cells in rows:
-        fits = len(cells) >= named_end and not _filled(cells[:start] + cells[end:])
-        if fits and not footnote:
+        has_width = len(cells) >= named_end and not _filled(cells[:start] + cells[end:])
+        if has_width and not footnote:
             yield cells[start:end] + [""] * (end - len(cells))
         elif not _filled(cells):
             continue
         elif footnote:
-            if fits and _filled(cells) > 1 and not layout.is_footnote(cells[start:end]):
+            if has_width and _filled(cells) > 1 and not layout.is_footnote(cells[start:end]):
                 raise _ragged(footnote, named_end, source)
         elif layout.is_footnote(cells[start:] if _filled(cells[start:]) else cells):
             footnote = line, cells
@@ -159,7 +161,7 @@ def _ragged(row: Row, width: int, source: str) -> Refusal:
     line, cells = row
     return Refusal(
         f"Line {line} of {source} has {len(cells)} cells where the table has {width}: "
-        f'"{", ".join(cells)[:80]}". Mend or remove the line, and put quotes round a cell that holds the '
+        f'"{", ".join(cells)[:80]}". Correct or remove the line, and put quotes round a cell that holds the '
         "separator. If the table starts further down, set dataset.skip to the number of lines above it."
     )
 
@@ -168,69 +170,85 @@ def _only_values(cells: Sequence[str]) -> bool:
     return all(not cell.strip() or VALUE.fullmatch(cell) for cell in cells)
 
 
-class _Body:
-    """What rows that are surely data look like."""
+class _DataRows:
+    """What rows that are surely data look like, by which the rows above them are judged.
+
+    Attributes
+    ----------
+    width, used
+        How many cells most rows have, and how many columns hold anything.
+    value_columns
+        The positions of the columns of numbers or dates. A header has words there.
+    word_columns
+        The words of each other column, by its position. A header has none of them.
+    """
 
     def __init__(self, rows: list[list[str]]) -> None:
         self.width = _usual_width(rows)
         columns = list(zip(*(cells for cells in rows if len(cells) == self.width), strict=True))
         self.used = sum(any(column) for column in columns)
-        self.valued: list[int] = []
-        self.words: dict[int, set[str]] = {}
+        self.value_columns: list[int] = []
+        self.word_columns: dict[int, set[str]] = {}
         for position, column in enumerate(columns):
             if _COLUMNS_JUDGED <= position < self.width - 1:
                 continue
             filled = (cell for cell in column if cell.lower() not in MISSING_AMONG_VALUES)
             judged = list(islice(filled, _CELLS_JUDGED))
             if judged and sum(map(bool, map(VALUE.fullmatch, judged))) >= 0.9 * len(judged):
-                self.valued.append(position)
+                self.value_columns.append(position)
             elif judged:
-                self.words[position] = {*judged, *filled}
+                self.word_columns[position] = {*judged, *filled}
 
     def is_title(self, cells: list[str]) -> bool:
         filled = [cell for cell in cells if cell]
         if len(cells) != self.width:
             return len(filled) == 1 or filled[0].startswith("#")
-        return self.used > 1 and len(filled) == 1 and not VALUE.fullmatch(filled[0]) and not self._recurring(cells)
+        is_alone = self.used > 1 and len(filled) == 1
+        return is_alone and not VALUE.fullmatch(filled[0]) and not self._count_seen_words(cells)
 
     def find_header(self, rows: list[list[str]], known: set[str]) -> int | None:
         """The best of the rows that could be a header and lie above any data."""
         ranks = {}
-        for at, cells in enumerate(rows):
-            full, fits = 2 * _filled(cells) > self.used, len(cells) == self.width
-            if self.is_title(cells) and not (fits and _matches(cells, known)):
+        for index, cells in enumerate(rows):
+            is_filled, has_width = 2 * _filled(cells) > self.used, len(cells) == self.width
+            if self.is_title(cells) and not (has_width and _matches(cells, known)):
                 continue
             if self.is_header(cells, known):
-                ranks[at] = (_matches(cells, known), full, fits, len(set(cells)) == len(cells))
-                if full and fits and not self.valued:  # Among words alone, any row below could pass for a header too.
+                ranks[index] = (_matches(cells, known), is_filled, has_width, len(set(cells)) == len(cells))
+                # Among words alone, any row below could pass for a header too.
+                if is_filled and has_width and not self.value_columns:
                     break
-            elif fits and full:
+            elif has_width and is_filled:
                 break
         best = max(ranks, key=ranks.__getitem__, default=None)
         return best if best is None or ranks[best][0] or ranks[best][1] else None
 
     def is_header(self, cells: list[str], known: set[str]) -> bool:
-        words, values = self._over_values(cells)
-        if _matches(cells, known) and not self._recurring(cells):
+        words, values = self._in_value_columns(cells)
+        if _matches(cells, known) and not self._count_seen_words(cells):
             return True
         if not words and not values:
-            return 2 * self._recurring(cells) < len(self.words) and not self.valued
+            return 2 * self._count_seen_words(cells) < len(self.word_columns) and not self.value_columns
         if len(words) > len(values):
             return True
-        return not self._recurring(cells) and (bool(words) or _is_numbering(values))
+        return not self._count_seen_words(cells) and (bool(words) or _is_numbering(values))
 
     def is_units(self, cells: list[str]) -> bool:
-        words, values = self._over_values(cells)
+        words, values = self._in_value_columns(cells)
         marked = any(word[0] in "([" for word in words)
-        return not values and (len(words) > 1 or marked) and not self._recurring(cells)
+        return not values and (len(words) > 1 or marked) and not self._count_seen_words(cells)
 
-    def _over_values(self, cells: list[str]) -> tuple[list[str], list[str]]:
+    def _in_value_columns(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """The words and the values that a row has in the columns of values."""
-        found = [cells[at] for at in self.valued if at < len(cells) and cells[at].lower() not in MISSING_AMONG_VALUES]
+        found = [
+            cells[index]
+            for index in self.value_columns
+            if index < len(cells) and cells[index].lower() not in MISSING_AMONG_VALUES
+        ]
         return [cell for cell in found if not VALUE.fullmatch(cell)], [cell for cell in found if VALUE.fullmatch(cell)]
 
-    def _recurring(self, cells: list[str]) -> int:
-        return sum(at < len(cells) and cells[at] in words for at, words in self.words.items())
+    def _count_seen_words(self, cells: list[str]) -> int:
+        return sum(index < len(cells) and cells[index] in words for index, words in self.word_columns.items())
 
 
 def _is_numbering(values: list[str]) -> bool:
@@ -251,7 +269,11 @@ def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], in
             header = ["", *header]  # R writes no name above its row names.
     padded = header + [""] * (width - len(header))
     limit = len(header) or width
-    used = [at for at in range(limit) if padded[at].strip() or (at < width and any(cells[at] for cells in data))]
+    used = [
+        index
+        for index in range(limit)
+        if padded[index].strip() or (index < width and any(cells[index] for cells in data))
+    ]
     while header and not padded[used[-1]].strip() and 2 * sum(bool(cells[used[-1]]) for cells in data) < len(data):
         used.pop()
     unnamed = max(min(len(header), width) - used[-1] - 1, 0)

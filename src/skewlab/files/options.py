@@ -29,7 +29,7 @@ class Options:
     header, skip
         How many rows name the columns, and how many lines to pass over before them.
     separator, decimal, date_order, sheet
-        What parts the cells, the decimal mark, the order of day, month and year, and a workbook's sheet.
+        The delimiter, the decimal mark, the order of day, month and year, and a workbook's sheet.
     ratio, label_noise
         In training rows only: thin the rare class to 1 : `ratio`, and give this share of rows another class's label.
     """
@@ -79,13 +79,13 @@ def read_options(config: Mapping[str, Any]) -> Options:
 
 
 def find_column(name: str, columns: Sequence[str], source: str, key: str) -> str:
-    """The column that the user means by a name, a place counted from 1, `first` or `last`."""
+    """The column that the user means by a name, a position counted from 1, `first` or `last`."""
     name = tidy_name(name)
     if name in columns:
         return name
-    place = {"first": "1", "last": str(len(columns))}.get(name, name)
-    if place.isdecimal() and 1 <= int(place) <= len(columns):
-        return columns[int(place) - 1]
+    position = {"first": "1", "last": str(len(columns))}.get(name, name)
+    if position.isdecimal() and 1 <= int(position) <= len(columns):
+        return columns[int(position) - 1]
     raise Refusal(f'{source} has no column "{name}". {did_you_mean(name, columns)} Set {key}.')
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from skewlab.columns.coding import Coder
+from skewlab.columns.coding import OrdinalCoder
 from skewlab.data.rows import Rows
 from skewlab.evaluation.bands import plain_number
 from skewlab.pipeline.shifts import Shares, Shift, largest_change, number_shift, share_shift
@@ -85,7 +85,7 @@ class DriftWatch:
         By a column's position, how often each category came that training did not have.
     """
 
-    def __init__(self, profile: Profile, coder: Coder, flagged_share: np.ndarray | None) -> None:
+    def __init__(self, profile: Profile, coder: OrdinalCoder, flagged_share: np.ndarray | None) -> None:
         self.profile, self.coder, self.expected = profile, coder, flagged_share
         self.counts = [np.zeros_like(counts) for counts in profile.counts]
         self.sums, self.rows = np.zeros(len(coder.names)), 0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.columns.vectors import Vectoriser
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.numerics.auc import ranking_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.representations.images import Images
@@ -52,7 +52,7 @@ def pictures(pipeline: SkewClassifier, seed: int) -> dict[str, Any]:
             projection = {"x": x, "y": y, "features": pipeline.coder_.names}
         else:
             is_real = seen.origin[drawn] >= 0
-            points = Vectoriser.fit(seen.rows[drawn[is_real]]).encode(seen.rows[drawn])
+            points = OneHotScaler.fit(seen.rows[drawn[is_real]]).encode(seen.rows[drawn])
             axes = np.linalg.svd(points[is_real] - points[is_real].mean(0), full_matrices=False)[2][:2]
             x, y = np.pad(axes @ points.T, ((0, 2 - len(axes)), (0, 0))).round(3).tolist()
             projection = {"x": x, "y": y}

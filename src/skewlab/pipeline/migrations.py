@@ -4,14 +4,14 @@ import importlib
 from typing import Any
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
-VERSION_1_MODULES = {
-    "Calibration": "skewlab.pipeline.calibration",
-    "Profile": "skewlab.pipeline.drift",
-    "ScaledCells": "skewlab.representations.cells",
-    "BinnedCells": "skewlab.representations.cells",
-    "GivenImages": "skewlab.representations.given_images",
-    "Coder": "skewlab.columns.coding",
-    "Vectoriser": "skewlab.columns.vectors",
+VERSION_1_CLASSES = {
+    "Calibration": "skewlab.pipeline.calibration.Calibration",
+    "Profile": "skewlab.pipeline.drift.Profile",
+    "ScaledCells": "skewlab.representations.cells.ScaledCells",
+    "BinnedCells": "skewlab.representations.cells.BinnedCells",
+    "GivenImages": "skewlab.representations.given_images.GivenImages",
+    "Coder": "skewlab.columns.coding.OrdinalCoder",
+    "Vectoriser": "skewlab.columns.vectors.OneHotScaler",
 }
 EXPORTING_PACKAGES = ("skewlab.pipeline", "skewlab.models", "skewlab.representations", "skewlab.resamplers")
 
@@ -42,8 +42,8 @@ def _update_state(name: str, state: dict[str, Any]) -> None:
 
 
 def _class_path(name: str) -> str:
-    if name in VERSION_1_MODULES:
-        return f"{VERSION_1_MODULES[name]}.{name}"
+    if name in VERSION_1_CLASSES:
+        return VERSION_1_CLASSES[name]
     for package in map(importlib.import_module, EXPORTING_PACKAGES):
         if name in package.__all__:
             return f"{getattr(package, name).__module__}.{name}"

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from skewlab.columns.vectors import Vectoriser
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.rows import Rows
 from skewlab.representations.base import Representation
 
@@ -19,7 +19,7 @@ class Raw(Representation):
     """
 
     def learn(self, rows: Rows) -> Self:
-        self.vectoriser_ = Vectoriser.fit(rows)
+        self.vectoriser_ = OneHotScaler.fit(rows)
         return self
 
     def encode(self, rows: Rows) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of, seeded_globals
-from skewlab.columns.vectors import Vectoriser
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.class_settings import codes_of, nested_estimators, prepare_labels
 from skewlab.data.copies import row_hashes
 from skewlab.data.rows import Rows
@@ -22,7 +22,7 @@ class Adapter:
 
     def __init__(self, rows: Rows, labels: np.ndarray, seed: int) -> None:
         self.rows, self.labels, self.seed = rows, labels, seed
-        self.vectoriser = Vectoriser.fit(rows)
+        self.vectoriser = OneHotScaler.fit(rows)
         self.points = self.vectoriser.encode(rows)
 
     def restore(self, points: np.ndarray, labels: np.ndarray, origin: np.ndarray) -> Resampled:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from skewlab.columns.vectors import Vectoriser
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.rows import Rows
 from skewlab.numerics.neighbours import Neighbours
 from skewlab.resamplers.balancer import Resampled
@@ -42,7 +42,7 @@ def _values_repeat(distinct: np.ndarray, counts: np.ndarray) -> bool:
 
 
 def _nearest_of_class(made: Rows, made_labels: np.ndarray, rows: Rows, labels: np.ndarray) -> np.ndarray:
-    vectoriser, nearest = Vectoriser.fit(rows), np.empty(len(made), int)
+    vectoriser, nearest = OneHotScaler.fit(rows), np.empty(len(made), int)
     for label in np.unique(made_labels):
         real, own = np.flatnonzero(labels == label), made_labels == label
         search = Neighbours(n_neighbors=1).fit(vectoriser.encode(rows[real]))
