@@ -50,7 +50,7 @@ def test_unlabelled_rows_are_read_by_the_names_of_their_columns():
         return pipeline.model_.details_["discrepancy"]
 
     assert found(other[list("dcba")]) == found(other) > 0.01
-    with pytest.raises(Refusal, match="lack columns that training had: d"):
+    with pytest.raises(Refusal, match='the column "d"'):
         found(other[list("abc")])
 
 

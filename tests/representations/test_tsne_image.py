@@ -60,7 +60,7 @@ def test_the_assignment_moves_the_points_least():
 def test_an_assignment_in_parts_gives_distinct_pixels_less_than_a_pixel_farther(monkeypatch, count):
     points, corner, shape = np.random.default_rng(0).beta(2, 4, (count, 2)) * 16, np.zeros(2, int), np.full(2, 17)
     whole = nearest_free_pixels(points, corner, shape)
-    monkeypatch.setattr(tsne_image, "MOST_PAIRS", 3000)
+    monkeypatch.setattr(tsne_image, "MAX_PAIRS", 3000)
     parts = nearest_free_pixels(points, corner, shape)
     assert len(np.unique(parts, axis=0)) == count
     assert ((parts >= 0) & (parts < 17)).all()

@@ -14,9 +14,9 @@ from skewlab.models.network import Network
 from skewlab.models.pretraining import copy_into_wider, pretrain
 from skewlab.numerics.kernels import at_most, discrepancy, kernel_gamma
 
-ENOUGH_TO_HOLD_OUT = 500  # rows of the rarest class; with fewer, stopping early does more harm than good
-COMPARED = 1000  # rows of each domain, from which the discrepancy is estimated
-PRETRAINED = 50_000  # rows of each domain that are enough to learn to reconstruct it
+MIN_ROWS_TO_HOLD_OUT = 500  # rows of the rarest class; with fewer, stopping early does more harm than good
+DISCREPANCY_ROWS = 1000  # rows of each domain, from which the discrepancy is estimated
+PRETRAINING_ROWS = 50_000  # rows of each domain that are enough to learn to reconstruct it
 
 TableLike = Annotated[object, "an array or a DataFrame, from Python", lambda value: np.ndim(value) == 2]
 
@@ -74,7 +74,7 @@ class Autoencoder(Network):
     unlabelled: TableLike | None = None
 
     def holds_out(self, counts: np.ndarray) -> bool:
-        return bool(counts.min() >= ENOUGH_TO_HOLD_OUT)
+        return bool(counts.min() >= MIN_ROWS_TO_HOLD_OUT)
 
     def _steps(self) -> int:
         return 2000
@@ -90,7 +90,7 @@ class Autoencoder(Network):
 
     def _prepare(self, training: TrainingSet, inputs: Tensor) -> None:
         source, target = (
-            self._tensor(rows[at_most(np.arange(len(rows)), PRETRAINED, self._seed)], inputs.device)
+            self._tensor(rows[at_most(np.arange(len(rows)), PRETRAINING_ROWS, self._seed)], inputs.device)
             for rows in (training.source, self._target(training))
         )
         source_errors = pretrain(self._encoder(), source, self.pretrain_epochs)
@@ -112,7 +112,9 @@ class Autoencoder(Network):
         return [layer for layer in self.network_.children() if isinstance(layer, nn.Linear)][:-1]
 
     def _discrepancy(self, source: Tensor, target: Tensor) -> float:
-        first, second = (at_most(rows.cpu().numpy(), COMPARED, self._seed).astype(float) for rows in (source, target))
+        first, second = (
+            at_most(rows.cpu().numpy(), DISCREPANCY_ROWS, self._seed).astype(float) for rows in (source, target)
+        )
         return discrepancy(first, second, kernel_gamma(first, self.kernel_width))
 
     def _widen(self) -> None:

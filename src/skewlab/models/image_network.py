@@ -13,7 +13,7 @@ from skewlab.representations.cells import MISSING, BinnedCells
 from skewlab.representations.given_images import GivenImages
 from skewlab.representations.images import Images
 
-BATCH_PIXELS = 2**20  # which keeps the widest network's activations to a few GB
+BATCH_PIXELS = 2**20  # the most in a batch, which keeps the widest network's activations to a few GB
 
 
 class Embedding(nn.Module):
@@ -38,17 +38,17 @@ class Embedding(nn.Module):
     def expand(self, codes: Tensor) -> Tensor:
         """A piecewise-linear code for a number, and a one-hot code for a category, or a repeated or missing value."""
         moved = codes
-        if self.training and self.jitter:  # in proportion to the bins, or a 0/1 column would drown
+        if self.training and self.jitter:  # scaled by the number of bins, or the noise would swamp a 0/1 column
             moved = codes + self.jitter * self.bins * torch.randn_like(codes) * (codes != MISSING)
         filled = (moved[..., None] - self.positions).clamp(0, 1)
         return torch.where(self.stepped, filled, codes[..., None] == self.positions)
 
     def centre_on(self, codes: Tensor) -> None:
-        """Make the mean code of these rows zero."""
-        parts = codes[:: max(1, len(codes) // 10_000)].split(256)
-        self.centre.copy_(
-            torch.stack([self.eval().expand(part).sum(0) for part in parts]).sum(0) / sum(map(len, parts))
-        )
+        """Subtract the mean expanded code of these rows from now on."""
+        self.eval()
+        sample = codes[:: max(1, len(codes) // 10_000)]
+        batch_sums = [self.expand(batch).sum(0) for batch in sample.split(256)]
+        self.centre.copy_(torch.stack(batch_sums).sum(0) / len(sample))
 
     def forward(self, codes: Tensor) -> Tensor:
         return torch.einsum("bfv,fvd->bfd", self.expand(codes) - self.centre, self.weight)
@@ -57,7 +57,7 @@ class Embedding(nn.Module):
 class Painter(nn.Module):
     """From the features' codes to a batch of images, whose (channels, height, width) is `shape`.
 
-    Each further member has channels of its own, with its own embedding and with the features on other pixels.
+    In an ensemble, each member has its own channels, its own embedding and its own permutation of the features.
     """
 
     pixels: Tensor
@@ -77,12 +77,12 @@ class Painter(nn.Module):
         self.register_buffer("pixels", positions[:, torch.tensor(images.pixels_)].permute(2, 3, 0, 1).flatten())
 
     def cells(self, codes: Tensor) -> Tensor:
-        """Rows by (feature, member) by depth."""
+        """The cells' vectors, of shape (rows, features x members, depth)."""
         vectors = self.embedding(codes) if self.embedding else codes.repeat_interleave(self.members, 1)
         return self.dropout(vectors.reshape(len(codes), -1, self.depth))
 
     def paint(self, cells: Tensor) -> Tensor:
-        """The images of what `cells` gave."""
+        """Put the vectors that `cells` gave on their pixels."""
         padded = functional.pad(cells, (0, 0, 0, self.members))
         images = padded[:, self.pixels].reshape(len(cells), *self.shape[1:], -1).permute(0, 3, 1, 2)
         return images.contiguous(memory_format=memory_format(images.device))

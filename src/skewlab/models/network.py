@@ -87,10 +87,10 @@ class Network(Model):
         raise NotImplementedError
 
     def _prepare(self, training: TrainingSet, inputs: Tensor) -> None:
-        """Do what `network_` needs of the rows before it is trained with labels."""
+        """A hook before supervised training, to initialise or pretrain `network_` from the rows."""
 
     def _steps(self) -> int:
-        """About how many steps the network needs, when `epochs` is None."""
+        """About how many optimiser steps the network needs for two classes, when `epochs` is None."""
         return 300
 
     def _largest_batch(self) -> int:
@@ -136,13 +136,17 @@ class Network(Model):
 
     def _recipe(self, rows: int, device: torch.device) -> Recipe:
         batch_size = self.batch_size or min(max(rows // 8, 32), self._largest_batch())
-        batches, bits = math.ceil(rows / batch_size), math.log2(self.class_count_)
-        usual = np.clip(self._steps() * bits // batches, self.fewest_epochs, self.most_epochs)
-        epochs = self.epochs or int(max(usual, self.least_steps * bits // batches))
+        epochs = self.epochs or self._default_epochs(math.ceil(rows / batch_size))
         wide = self.details_["parameters"] > 500_000
         half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))
         one_cycle = self.schedule == "one_cycle"
         return Recipe(epochs, batch_size, self.learning_rate, self.weight_decay, one_cycle, self.patience, half)
+
+    def _default_epochs(self, batches: int) -> int:
+        """Enough epochs of this many batches for `_steps`, which grow with the logarithm of the number of classes."""
+        class_factor = math.log2(self.class_count_)
+        epochs = np.clip(self._steps() * class_factor // batches, self.fewest_epochs, self.most_epochs)
+        return int(max(epochs, self.least_steps * class_factor // batches))
 
 
 @dataclass

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-MOST_PIXELS = 9
-FEWEST_WEIGHTS = 2**16
+MAX_PIXELS = 9
+MIN_WEIGHTS = 2**16
 
 
 class SmallConvolution(nn.Conv2d):
@@ -17,12 +17,12 @@ class SmallConvolution(nn.Conv2d):
     computed as one matrix product for each pixel, over its real neighbours alone.
     """
 
-    def __init__(self, before: int, after: int, stride: int, groups: int = 1) -> None:
-        super().__init__(before, after, 3, stride, padding=1, groups=groups, bias=False)
+    def __init__(self, in_channels: int, out_channels: int, stride: int, groups: int = 1) -> None:
+        super().__init__(in_channels, out_channels, 3, stride, padding=1, groups=groups, bias=False)
 
     def forward(self, images: Tensor) -> Tensor:
-        tiny = images.shape[2] * images.shape[3] <= MOST_PIXELS * self.stride[0] ** 2
-        wide = self.groups == 1 and self.weight.numel() >= FEWEST_WEIGHTS
+        tiny = images.shape[2] * images.shape[3] <= MAX_PIXELS * self.stride[0] ** 2
+        wide = self.groups == 1 and self.weight.numel() >= MIN_WEIGHTS
         if tiny and wide and images.is_cpu and images.dtype == torch.bfloat16:
             return self.by_pixel(images)
         return super().forward(images)

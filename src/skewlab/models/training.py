@@ -75,7 +75,7 @@ class EveryRow:
         return self.rng.permutation(len(self.weights))
 
     def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
-        """Learn nothing."""
+        """Ignore the errors."""
 
 
 def train(
@@ -91,7 +91,7 @@ def train(
     A network gives logits of shape (rows, classes), or (rows, members, classes) if it is an ensemble.
     """
     device, step = rows[0].device, training_step(network, rows, loss, recipe)
-    history, best, kept = History(), -math.inf, None
+    history, best_score, best_weights = History(), -math.inf, None
     for epoch in range(recipe.epochs):
         drawn = sampler.draw()
         network.train()
@@ -107,19 +107,19 @@ def train(
         score = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
         if not recipe.may_be_best(epoch + 1, len(drawn)):
             continue
-        if score >= best:
-            best, history.best_epoch = score, epoch + 1
-            kept = {name: value.clone() for name, value in network.state_dict().items()}
+        if score >= best_score:
+            best_score, history.best_epoch = score, epoch + 1
+            best_weights = {name: value.clone() for name, value in network.state_dict().items()}
         elif epoch + 1 - history.best_epoch >= recipe.patience:
             break
-    if kept:
-        network.load_state_dict(kept)
+    if best_weights:
+        network.load_state_dict(best_weights)
     network.eval()
     return history
 
 
 def training_step(network: nn.Module, rows: Examples, loss: BatchLoss, recipe: Recipe) -> Step:
-    """What learns from one batch, and gives its loss and whether each of its rows was misclassified."""
+    """A function that trains on one batch, and returns its loss and whether each of its rows was misclassified."""
     inputs, labels = rows
     optimiser = AdamW(network.parameters(), recipe.weight_decay)
 
@@ -151,8 +151,9 @@ def predict(network: nn.Module, inputs: Tensor) -> np.ndarray:
     """Each class's probability, averaged over the members."""
     network.eval()
     # A large image of a few features takes far more memory than its row.
-    size = max([inputs.shape[1], *(len(part) for name, part in network.named_buffers() if name.endswith("pixels"))])
-    batches = inputs.split(max(16, min(1024, 2**16 // size)))
+    pixel_counts = [len(buffer) for name, buffer in network.named_buffers() if name.endswith("pixels")]
+    row_size = max([inputs.shape[1], *pixel_counts])
+    batches = inputs.split(max(16, min(1024, 2**16 // row_size)))
     with full_float32(inputs.device):
         logits = torch.cat([_by_member(network(batch)) for batch in batches])
     return logits.cpu().double().softmax(2).mean(1).numpy()

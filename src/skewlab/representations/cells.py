@@ -1,4 +1,4 @@
-"""What a feature puts in its cell of an image: one scaled value, or a position in a code that a network embeds."""
+"""How a feature is encoded in its cell of an image: as one scaled value, or as a bin that a network embeds."""
 
 from dataclasses import dataclass, replace
 
@@ -9,17 +9,18 @@ from skewlab.data.rows import Rows
 
 MISSING = -1.0
 UNKNOWN = -2.0
-REPEATS = 20  # rows with one value that earn it a code of its own
-SAMPLE = 50_000  # rows that are enough for quantiles and means
+MIN_REPEATS = 20  # a number that this many rows hold is also treated as a category
+QUANTILE_ROWS = 50_000  # the quantiles are taken from about this many rows
 
 
 def _slots(rows: Rows) -> dict[int, np.ndarray]:
-    return {int(at): category_slots(rows.values[:, at], rows.levels[at]) for at in np.flatnonzero(rows.levels)}
+    categorical = np.flatnonzero(rows.levels).tolist()
+    return {feature: category_slots(rows.values[:, feature], rows.levels[feature]) for feature in categorical}
 
 
 @dataclass
 class ScaledCells:
-    """One value a feature, as the papers have it. A category counts as its number, and a missing value as the median.
+    """One scaled value for each feature, as in the papers. A category is its code, and a missing value the median.
 
     Attributes
     ----------
@@ -50,7 +51,7 @@ class ScaledCells:
         return cells.centred_on(rows) if log else cells
 
     def centred_on(self, rows: Rows) -> "ScaledCells":
-        """The same cells, less each feature's mean in these rows and over one deviation for all features.
+        """A copy that subtracts each feature's mean in these rows, and divides by one pooled standard deviation.
 
         Log-scaled features can vary by 0.04 around a mean of 0.9. Batch norm does not remove that mean, since it pools
         over the pixels, most of which are blank.
@@ -59,11 +60,11 @@ class ScaledCells:
         return replace(self, centre=values.mean(0), spread=float(values.var(0).mean() ** 0.5) or 1.0)
 
     def encode(self, rows: Rows) -> np.ndarray:
-        """Rows by features."""
+        """The network's input, of shape (rows, features)."""
         return ((self._scaled(rows) - self.centre) / self.spread).clip(-FARTHEST, FARTHEST).astype(np.float32)
 
-    def shades(self, rows: Rows) -> np.ndarray:
-        """One value a cell, as an image shows it."""
+    def pixel_values(self, rows: Rows) -> np.ndarray:
+        """The scaled values without the centring, as the paper's image shows them."""
         return self._scaled(rows).clip(-FARTHEST, FARTHEST).astype(np.float32)
 
     def _scaled(self, rows: Rows) -> np.ndarray:
@@ -87,7 +88,7 @@ class BinnedCells:
     repeated
         By feature index: the values of a numeric feature that are common enough to count as categories too.
     fill
-        What repositions a missing value in a number that had none in training; NaN for one that had.
+        The median that imputes a numeric feature which had no missing value in training; NaN for one that had.
     """
 
     edges: dict[int, np.ndarray]
@@ -98,10 +99,11 @@ class BinnedCells:
     @classmethod
     def fit(cls, rows: Rows, bins: int) -> "BinnedCells":
         """Learn the bins of real training rows."""
-        sample = rows.values[:: max(1, len(rows) // SAMPLE)]
+        sample = rows.values[:: max(1, len(rows) // QUANTILE_ROWS)]
         edges = {int(feature): _edges(sample[:, feature], bins) for feature in np.flatnonzero(rows.levels == 0)}
         repeated = {feature: _repeated(sample[:, feature], own) for feature, own in edges.items()}
-        return cls(edges, _slots(rows), repeated, np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values)))
+        fill = np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values))
+        return cls(edges, _slots(rows), repeated, fill)
 
     @property
     def lengths(self) -> np.ndarray:
@@ -111,21 +113,23 @@ class BinnedCells:
         return np.array([lengths[feature] for feature in range(len(lengths))])
 
     def parts(self) -> tuple[np.ndarray, np.ndarray]:
-        """Features by parts of the long code: where each part lies, and whether it is a bin that starts there.
+        """The layout of the expanded code: two arrays of shape (features, components).
 
-        Any other part is 1 at exactly its position and 0 elsewhere. Positions are infinite where a feature needs fewer.
+        The first has each component's position, padded with infinity. The second is True where the component is a bin,
+        which ramps from 0 to 1 above its position, and False where it is one-hot.
         """
         lengths, positions = self.lengths, []
         for feature, length in enumerate(lengths):
             own = _position(self.repeated[feature], self.edges[feature]) if feature in self.edges else np.zeros(0)
             positions.append(np.r_[MISSING, np.arange(length), own])
-        width = np.arange(max(map(len, positions)))
+        components = np.arange(max(map(len, positions)))
         numeric = np.isin(np.arange(len(lengths)), list(self.edges))
-        padded = [np.pad(own, (0, len(width) - len(own)), constant_values=np.inf) for own in positions]
-        return np.array(padded, np.float32), numeric[:, None] & (width > 0) & (width <= lengths[:, None])
+        padded = [np.pad(own, (0, len(components) - len(own)), constant_values=np.inf) for own in positions]
+        is_bin = numeric[:, None] & (components > 0) & (components <= lengths[:, None])
+        return np.array(padded, np.float32), is_bin
 
     def encode(self, rows: Rows) -> np.ndarray:
-        """Rows by features."""
+        """Each value's position among its bins or categories, of shape (rows, features)."""
         codes = np.empty(rows.values.shape, np.float32)
         for feature, edges in self.edges.items():
             values = np.where(np.isnan(rows.values[:, feature]), self.fill[feature], rows.values[:, feature])
@@ -135,8 +139,8 @@ class BinnedCells:
             codes[:, feature] = np.where(slot < 0, UNKNOWN, slot)
         return codes
 
-    def shades(self, rows: Rows) -> np.ndarray:
-        """One value a cell, above 0 and at most 1; 0 for a missing value."""
+    def pixel_values(self, rows: Rows) -> np.ndarray:
+        """The positions scaled to at most 1, for display. A missing value is 0."""
         return ((self.encode(rows) + 1).clip(0) / (self.lengths + 1)).astype(np.float32)
 
 
@@ -145,10 +149,12 @@ def _position(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 
 def _repeated(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The most frequent values, unless every distinct value is a bin edge already."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(distinct) <= len(edges):
+        return np.zeros(0)
     commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
-    common = np.sort(distinct[commonest[counts[commonest] >= REPEATS]])
-    return common if len(distinct) > len(edges) else common[:0]
+    return np.sort(distinct[commonest[counts[commonest] >= MIN_REPEATS]])
 
 
 def _edges(values: np.ndarray, bins: int) -> np.ndarray:

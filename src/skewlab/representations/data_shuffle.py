@@ -10,7 +10,7 @@ from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows
 from skewlab.representations.images import Images
 
-MOST_CELLS = 200_000
+MAX_CELLS = 200_000
 
 
 @parameters
@@ -48,7 +48,7 @@ class DataShuffle(Images):
 
     def check_size(self, counts: np.ndarray, features: int) -> None:
         cells = self.channels * (self.tiles * math.ceil(math.sqrt(features))) ** 2
-        check_limit(self, MOST_CELLS, cells, "cells in an image", "Lower representation.tiles or .channels.")
+        check_limit(self, MAX_CELLS, cells, "cells in an image", "Lower representation.tiles or .channels.")
 
     def _place(self, rows: Rows) -> np.ndarray:
         features, tiles = len(rows.levels), self.tiles

@@ -11,7 +11,7 @@ from skewlab.representations.base import Representation
 from skewlab.representations.cells import BinnedCells, ScaledCells
 
 CellKind = Literal["auto", "embedded", "zscore", "log"]
-ENOUGH_TO_EMBED = 2000  # training rows from which `auto` embeds the cells; on fewer, z-scores do better
+MIN_ROWS_TO_EMBED = 2000  # training rows from which `auto` embeds the cells; on fewer, z-scores do better
 
 
 @parameters
@@ -21,7 +21,7 @@ class Images(Representation):
     Attributes
     ----------
     cells_ : ScaledCells or BinnedCells
-        Codes the features.
+        Encodes the features.
     pixels_ : ndarray of shape (channels, height, width)
         The feature at each pixel; the number of features where there is none.
     """
@@ -33,7 +33,7 @@ class Images(Representation):
     random_state: Any = None
 
     def learn(self, rows: Rows) -> Self:
-        embedded = self.cells == "embedded" or (self.cells == "auto" and len(rows) >= ENOUGH_TO_EMBED)
+        embedded = self.cells == "embedded" or (self.cells == "auto" and len(rows) >= MIN_ROWS_TO_EMBED)
         self.cells_: BinnedCells | ScaledCells = (
             BinnedCells.fit(rows, self.bins) if embedded else ScaledCells.fit(rows, self.cells == "log")
         )
@@ -44,9 +44,10 @@ class Images(Representation):
         return self.cells_.encode(rows)
 
     def show(self, rows: Rows) -> np.ndarray:
-        return np.pad(self.cells_.shades(rows), ((0, 0), (0, 1)))[:, self.pixels_]
+        return np.pad(self.cells_.pixel_values(rows), ((0, 0), (0, 1)))[:, self.pixels_]
 
     def _place(self, rows: Rows) -> np.ndarray:
+        """Lay the features out on the image, and return what becomes `pixels_`."""
         raise NotImplementedError
 
     def __sklearn_tags__(self) -> Tags:

@@ -17,9 +17,9 @@ from skewlab.numerics.threads import one_thread
 from skewlab.representations.cells import BinnedCells
 from skewlab.representations.images import CellKind, Images
 
-MOST_VALUES = 5_000_000  # of the table that t-SNE is shown; rows past that are thinned
-MOST_EXACT = 150  # features for which exact t-SNE is quicker than Barnes-Hut
-MOST_PAIRS = 2_000_000  # of a feature and a pixel, in one linear assignment
+MAX_TSNE_VALUES = 5_000_000  # t-SNE gets a subsample of the rows of a larger table
+MAX_EXACT_FEATURES = 150  # up to here, exact t-SNE is quicker than Barnes-Hut
+MAX_PAIRS = 2_000_000  # features times pixels in one linear assignment
 
 
 @parameters
@@ -95,19 +95,19 @@ class TSNEImage(Images):
         features = len(rows.levels)
         if features < 3:  # every layout of so few is the same
             return np.eye(features, 2)
-        shades = self.cells_.shades(rows[:: math.ceil(rows.values.size / MOST_VALUES)])
+        values = self.cells_.pixel_values(rows[:: math.ceil(rows.values.size / MAX_TSNE_VALUES)])
         if isinstance(self.cells_, BinnedCells):  # all are positive, so any two features would seem alike
-            shades -= shades.mean(0)
+            values -= values.mean(0)
         tsne = TSNE(
             perplexity=min(self.perplexity, max(1.5, (features - 1) / 3)),
             max_iter=500,
             metric="cosine",
             init="random",  # principal components are undefined when the features are constant
-            method="exact" if features <= MOST_EXACT else "barnes_hut",
+            method="exact" if features <= MAX_EXACT_FEATURES else "barnes_hut",
             random_state=seed_of(self.random_state),
         )
         with one_thread():
-            return np.asarray(tsne.fit_transform(shades.T))
+            return np.asarray(tsne.fit_transform(values.T))
 
 
 def nearest_free_pixels(points: np.ndarray, corner: np.ndarray, shape: np.ndarray) -> np.ndarray:
@@ -115,7 +115,7 @@ def nearest_free_pixels(points: np.ndarray, corner: np.ndarray, shape: np.ndarra
 
     A problem too large for that is halved along its longer side, and the points that overfill a half go to the other.
     """
-    if len(points) * shape.prod() <= MOST_PAIRS:
+    if len(points) * shape.prod() <= MAX_PAIRS:
         pixels = corner + np.indices(shape.tolist()).reshape(2, -1).T
         return pixels[linear_sum_assignment(cdist(points, pixels, "sqeuclidean"))[1]]
     axis = shape.argmax()

@@ -1,6 +1,7 @@
 """Run tasks on a Slurm cluster."""
 
 import importlib.util
+import math
 import pickle
 import shutil
 import signal
@@ -32,7 +33,7 @@ class Slurm:
     Parameters
     ----------
     jobs : int
-        The most jobs that the folds are dealt into.
+        The most jobs that the folds are divided among.
     threads : int
         The cores for each fold.
     gpus : int
@@ -78,26 +79,26 @@ class Slurm:
         logs = tasks[0].store.folder.parent / "slurm" / uuid.uuid4().hex[:12]
         executor, workers = submitit.SlurmExecutor(logs), max(1, self._gpu_count())
         executor.update_parameters(**self.sbatch_settings())
-        count = min(self.jobs, -(-len(tasks) // workers))
-        dealt = [tasks[start::count] for start in range(count)]
+        count = min(self.jobs, math.ceil(len(tasks) / workers))
+        shares = [tasks[start::count] for start in range(count)]
         local = Local(workers=workers, threads=self.threads)
         try:
-            jobs = executor.submit_array([_Batch.of(own, local, logs) for own in dealt])
+            jobs = executor.submit_array([_Batch.of(share, local, logs) for share in shares])
         except submitit.core.utils.FailedJobError as error:
             shutil.rmtree(logs, ignore_errors=True)
             raise Refusal(f"Slurm refused the jobs: {error} Change the executor's keys.") from error
-        running, clean, pause = dict(zip(jobs, dealt, strict=True)), True, 0.5
+        running, all_succeeded, pause = dict(zip(jobs, shares, strict=True)), True, 0.5
         try:
             meanwhile()
             while running:
                 pause = min(1.2 * pause, 30)
                 time.sleep(pause)
                 for job in _ended(list(running)):
-                    clean &= _collect(job, running.pop(job), finished)
+                    all_succeeded &= _collect(job, running.pop(job), finished)
         finally:
             for job in running:
                 job.cancel(check=False)
-        if clean:
+        if all_succeeded:
             shutil.rmtree(logs, ignore_errors=True)
 
     def sbatch_settings(self) -> dict[str, Any]:
@@ -119,7 +120,7 @@ class Slurm:
 
 @dataclass
 class _Batch:
-    """What one job does on its node. Each task comes without its problem, and with the file that holds it."""
+    """The tasks of one Slurm job. Each is paired with the file that holds its data, which the jobs share."""
 
     tasks: list[tuple[FoldTask, Path]]
     local: Local
@@ -137,7 +138,8 @@ class _Batch:
         return cls(stripped, local)
 
     def __call__(self) -> Results:
-        results = {job.key: done for task, _ in self.tasks for job in task.jobs if (done := job.stored_in(task.store))}
+        stored = {job.key: job.stored_in(task.store) for task, _ in self.tasks for job in task.jobs}
+        results = {key: result for key, result in stored.items() if result}
         problems = {path: pickle.loads(path.read_bytes()) for path in {path for _, path in self.tasks}}
         left = []
         for task, path in self.tasks:

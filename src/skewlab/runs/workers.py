@@ -14,7 +14,7 @@ import psutil
 from joblib import cpu_count
 from joblib.externals.loky.backend import get_context
 
-USUAL_FOLDS = 5
+USUAL_FOLDS = 5  # a default run can keep no more processes busy
 
 
 class Worker(ProcessPoolExecutor):
