@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Made = TypeVar("Made")
 SharedWork = dict[Any, tuple[Any, float]]
-"""What fits of the same rows and resampler have made so far, each with the seconds that it took."""
+"""What fits of the same rows have made so far, each with the seconds that it took."""
 
 ENOUGH_TO_JUDGE = 150  # held-out rows of the rarest class that make further inner fits needless
 

@@ -23,6 +23,7 @@ Finished = Callable[[str, FoldResult], None]
 Chore = Callable[[], object]
 COPIES_OF_DATA = 10  # what a worker may hold at its peak
 WORKERS_A_GPU = 2
+FOLDS_A_WORKER = 10  # enough that all workers end at about the same time
 DIED = "The process that ran this fold died, perhaps for lack of memory."
 
 
@@ -62,6 +63,7 @@ class Local:
         """
         workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1)))
         threads = self.threads or max(1, cpu_count() // workers)
+        tasks = _whole_folds(tasks, workers)
         gpus = self._gpu_of_each_worker(tasks, workers)
         waiting = _Waiting(tasks if self.workers or self.threads else _with_tail(tasks, workers))
         here = not any(task.runs_third_party_code for task in tasks)
@@ -198,6 +200,17 @@ def _results(task: FoldTask, threads: int, gpu: str | None) -> list[tuple[str, F
     # For the libraries that a user's method loads only when it runs.
     os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], str(threads)))
     return list(run_task(task, threads, gpu))
+
+
+def _whole_folds(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
+    """One task for all the resamplers of a fold, which is then read once, if that leaves enough for each worker."""
+    joined: dict[Any, FoldTask] = {}
+    for task in tasks:
+        first = task.jobs[0]
+        key = (id(task.problem), id(task.fold), first.config["seed"], first.device, task.runs_third_party_code)
+        joined.setdefault(key, replace(task, jobs=[])).jobs.extend(task.jobs)
+    folds = {key[:2] for key in joined}
+    return list(joined.values()) if len(folds) >= FOLDS_A_WORKER * workers else tasks
 
 
 def _with_tail(tasks: list[FoldTask], workers: int) -> list[FoldTask]:

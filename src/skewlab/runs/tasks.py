@@ -1,4 +1,4 @@
-"""The unit of work: one fold of one problem, for the pipelines that share its resampled rows."""
+"""The unit of work: one fold of one problem, for the pipelines that share its rows."""
 
 import sys
 import time
@@ -13,10 +13,12 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from skewlab.data.rows import Rows
 from skewlab.data.splits import Fold
 from skewlab.evaluation.scores import fold_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.explaining import importance, pictures
+from skewlab.runs.fold_work import FoldWork
 from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, holds_third_party_code, target_class
 from skewlab.runs.plan import Problem
 from skewlab.runs.store import FoldResult, Store
@@ -41,9 +43,10 @@ class Job:
 
 @dataclass(frozen=True)
 class FoldTask:
-    """Jobs that differ only in the model and its representation. Without a `fold` they train on all rows.
+    """Jobs with one seed and device, in which those with one resampler are adjacent.
 
-    `idle_cores` may be used by a model whose result does not depend on its threads.
+    Without a `fold` they train on all rows. `idle_cores` may be used by a model whose result does not depend on
+    its threads.
     """
 
     problem: Problem
@@ -86,10 +89,10 @@ def run_task(task: FoldTask, threads: int, gpu: str | None = None) -> Iterator[t
     """Give each job's key and result as it ends. A job that raises is a failed result; a finished one is stored."""
     import_methods(task.parts)
     _limit_threads(threads, frozenset(part["_target_"] for part in task.parts))
-    shared: dict[Any, Any] | None = {} if len(task.jobs) > 1 else None
+    work = FoldWork(task.problem, task.fold, several=len(task.jobs) > 1)
     for job in task.jobs:
         try:
-            result = _run_job(task, job, threads, gpu, shared)
+            result = _run_job(task, job, threads, gpu, work)
         except (Exception, SystemExit) as error:
             reason = " ".join(f"{type(error).__name__}: {error}".split())[:500]
             folders = [Path(part["file"]).parent for part in task.parts if "file" in part]
@@ -111,23 +114,22 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
         torch.set_num_threads(threads)
 
 
-def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, shared: dict[Any, Any] | None) -> FoldResult:
+def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, work: FoldWork) -> FoldResult:
     dataset = task.problem.dataset
-    train, codes, notes = task.problem.training_rows(task.fold)
-    pipeline, ties = build_pipeline(job.config, dataset.positive), task.problem.split.ties[train]
+    train, notes = work.training.indices, list(work.training.notes)
+    pipeline = build_pipeline(job.config, dataset.positive)
     pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
     pipeline.device = gpu if gpu and task.uses_gpu else job.device
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("always", UserWarning)
-        fitting = pipeline.begin(dataset.features.iloc[train], task.problem.coded[1][codes], ties.groups, ties.times)
-        pipeline.complete(replace(fitting, shared=shared))
+        work.fit(pipeline, job.config["resampler"])
         notes += [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
         result = FoldResult(
             "ok", details=_details(pipeline) | {"train_rows": len(train), "threads": threads, "explained": job.explain}
         )
         result.details["seconds"] = dict(pipeline.seconds_)
         if task.fold:
-            notes += _test(pipeline, task.problem, task.fold, result)
+            notes += _test(pipeline, task.problem, task.fold, work.test_rows, result)
         result.note, result.seconds = " ".join(dict.fromkeys(notes)), sum(result.details["seconds"].values())
         if task.fold and job.explain:
             _explain(pipeline, task.problem, task.fold, job.config["seed"], result)
@@ -138,7 +140,7 @@ def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, shared: di
     return result
 
 
-def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, result: FoldResult) -> list[str]:
+def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, result: FoldResult) -> list[str]:
     """Score the test rows, with a column for each of the data set's classes, even one that training lacked."""
     labels, classes = problem.coded
     places, labels = np.searchsorted(classes, pipeline.classes_), labels[fold.test]
@@ -148,8 +150,8 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, result: FoldRe
         wide[:, places] = columns
         return wide
 
-    rows, start = problem.dataset.features.iloc[fold.test], time.perf_counter()
-    scores = pipeline.predict_scores(rows)
+    start = time.perf_counter()
+    scores = pipeline.model_.scores(rows)
     result.details["seconds"]["predicting"] = time.perf_counter() - start
     arrays = result.arrays = {"scores": widened(scores)}
     decisions = {}
