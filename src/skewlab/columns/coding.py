@@ -70,7 +70,11 @@ class OrdinalCoder:
             codes, found = _distinct(frame.iloc[:, position])
             values[:, position], texts[position] = np.where(codes < 0, np.nan, codes), np.array(found, dtype=object)
         for position, known in self.categories.items():
-            codes, found = _distinct(frame.iloc[:, position])
+            cells = frame.iloc[:, position].array
+            if isinstance(cells, pd.Categorical):  # already coded, which spares a single row most of its time
+                codes, found = cells.codes, [str(category) for category in cells.categories.tolist()]
+            else:
+                codes, found = _distinct(frame.iloc[:, position])
             code_of = {category: code for code, category in enumerate(known)}
             values[:, position] = np.array([*(code_of.get(category, np.nan) for category in found), np.nan])[codes]
         values[np.isinf(values)] = np.nan
