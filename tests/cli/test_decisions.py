@@ -29,9 +29,9 @@ def page_text(path):
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())
 
 
-def test_fit_is_run_with_other_defaults(skewlab):
-    fit = yaml.safe_load(skewlab("fit a.csv --target y --by A --by B,C -o there seed=3 --cfg"))
-    run = skewlab("run dataset.path=a.csv dataset.target=y model=blend save=true by=A,B,C out=there seed=3 --cfg")
+def test_fit_is_run_with_other_defaults(skewlab, churn):
+    fit = yaml.safe_load(skewlab("fit churn.csv --target y --by A --by B,C -o there seed=3 --cfg"))
+    run = skewlab("run dataset.path=churn.csv dataset.target=y model=blend save=true by=A,B,C out=there seed=3 --cfg")
     assert fit == yaml.safe_load(run)
 
 

@@ -41,8 +41,8 @@ def test_a_groups_scores_and_intervals_are_those_of_its_rows():
         rates = {"recall": flagged[is_case], "false_alarm_rate": flagged[~is_case], "precision": is_case[flagged]}
         for name, hits in rates.items():
             assert group.scores[name].score == pytest.approx(hits.mean())
-            wilson = binomtest(hits.sum(), len(hits)).proportion_ci(method="wilson")
-            assert group.scores[name].bounds() == pytest.approx(tuple(wilson), abs=0.012)
+            exact = binomtest(hits.sum(), len(hits)).proportion_ci()
+            assert group.scores[name].bounds() == pytest.approx(tuple(exact))
 
 
 def test_repeats_are_not_taken_for_more_rows():
@@ -50,6 +50,13 @@ def test_repeats_are_not_taken_for_more_rows():
     once, thrice = groups_of(table)[0], groups_of(pd.concat([table] * 3))[0]
     assert thrice.rows == once.rows
     assert thrice.scores["recall"].bounds() == pytest.approx(once.scores["recall"].bounds())
+
+
+def test_copies_in_one_unit_are_not_taken_for_more_rows():
+    table = predictions(600, seed=1)
+    copied = pd.concat([table.assign(unit=table["row"])] * 8).assign(row=range(4800))
+    once, eight_times = (groups_of(one)[0].scores["recall"].bounds() for one in (table, copied))
+    assert eight_times == pytest.approx(once, abs=0.02)
 
 
 def test_a_real_gap_is_named_and_noise_is_not():

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from skewlab.evaluation.bands import bands
-from skewlab.evaluation.intervals import Interval
-from skewlab.evaluation.outcomes import Outcomes
+from skewlab.evaluation.outcomes import Outcomes, Score
 from skewlab.evaluation.paired import LEVEL
 from skewlab.evaluation.predictions import GROUP_PREFIX
 
@@ -24,8 +23,8 @@ class Group:
     value: str
     rows: int
     cases: int
-    scores: dict[str, Interval]
-    of_others: dict[str, Interval]
+    scores: dict[str, Score]
+    of_others: dict[str, Score]
 
 
 class Gap(NamedTuple):
@@ -75,7 +74,7 @@ def clear_gaps(groups: list[Group]) -> list[Gap]:
     return sorted(widest.values(), key=lambda gap: -gap.size)
 
 
-def least_difference(first: Interval, second: Interval, level: float = LEVEL) -> float:
+def least_difference(first: Score, second: Score, level: float = LEVEL) -> float:
     """The lower end of the interval of `first - second`, from their own intervals (Newcombe, 1998); or NaN."""
     below, above = first.score - first.bounds(level)[0], second.bounds(level)[1] - second.score
     return float(first.score - second.score - (below**2 + above**2) ** 0.5)

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import betaincinv
 
 from skewlab.evaluation.curves import confusion
 from skewlab.evaluation.intervals import Interval, score_intervals
+from skewlab.evaluation.paired import LEVEL
 from skewlab.evaluation.predictions import GROUP_PREFIX, by_class, class_codes
 from skewlab.numerics.auc import descending_counts
 
@@ -18,6 +20,25 @@ class TotalCosts(NamedTuple):
     rule: float
     nobody: float
     everybody: float
+
+
+class Rate(NamedTuple):
+    """A share, and the number of independent rows that it is worth."""
+
+    score: float
+    rows: float
+
+    def bounds(self, level: float = LEVEL) -> tuple[float, float]:
+        """Clopper and Pearson's interval, which holds for the smallest groups too."""
+        if np.isnan(self.score):
+            return np.nan, np.nan
+        hits, misses = self.score * self.rows, (1 - self.score) * self.rows
+        low = betaincinv(hits, misses + 1, level / 2) if hits > 0 else 0
+        return float(low), float(betaincinv(hits + 1, misses, 1 - level / 2) if misses > 0 else 1)
+
+
+Score = Interval | Rate
+"""A figure, which is its `score`, with the `bounds` of its interval."""
 
 
 def rule_column(rule: str) -> str:
@@ -78,22 +99,22 @@ class Outcomes:
         return np.round(counts * self._weight).astype(int)
 
     @cached_property
-    def intervals(self) -> dict[str, Interval]:
+    def intervals(self) -> dict[str, Score]:
         """`intervals_of` all the rows."""
         return self.intervals_of(np.ones(len(self.labels), bool))
 
-    def intervals_of(self, chosen: np.ndarray) -> dict[str, Interval]:
+    def intervals_of(self, chosen: np.ndarray) -> dict[str, Score]:
         """The scores of the rule and of the probabilities on some rows, with `false_alarm_rate` among them."""
         labels, decided, units = self.labels[chosen], self.decided[chosen], self.units[chosen]
         probabilities = self.probabilities[chosen]
         found = score_intervals(labels, probabilities, self.positive, probabilities, predicted=decided, units=units)
         specificity = found["specificity"]
         found["false_alarm_rate"] = specificity._replace(score=1 - specificity.score, bias=-specificity.bias)
-        if self.positive is not None:  # each rate rests on the rows of its denominator
-            cases, flagged = labels == self.positive, decided == self.positive
-            for name, counted in {"recall": cases, "false_alarm_rate": ~cases, "precision": flagged}.items():
-                found[name] = found[name]._replace(units=len(pd.unique(units[counted])))
-        return found
+        if self.positive is None:
+            return dict(found)
+        rows, cases = self.table["row"].to_numpy()[chosen], labels == self.positive
+        denominators = {"recall": cases, "false_alarm_rate": ~cases, "precision": decided == self.positive}
+        return found | {name: _rate(found[name], units[own], rows[own]) for name, own in denominators.items()}
 
     def total_costs(self) -> TotalCosts | None:
         """None if no costs were given."""
@@ -123,3 +144,9 @@ class Outcomes:
         """What each row costs if it is not flagged, and if it is."""
         miss, false_alarm = (self._weight * self.table[name].to_numpy() for name in ("miss_cost", "false_alarm_cost"))
         return np.where(self.is_case, miss, 0), np.where(self.is_case, 0, false_alarm)
+
+
+def _rate(interval: Interval, units: np.ndarray, rows: np.ndarray) -> Rate:
+    """A rate is worth as many rows as its standard error implies: at least its units, and at most its rows."""
+    implied = interval.score * (1 - interval.score) / interval.error**2 if interval.error > 0 else 0
+    return Rate(interval.score, float(np.clip(implied, len(pd.unique(units)), len(pd.unique(rows)))))

@@ -7,7 +7,7 @@ import numpy as np
 
 from skewlab.evaluation.groups import least_difference
 from skewlab.evaluation.intervals import Interval
-from skewlab.evaluation.outcomes import Outcomes
+from skewlab.evaluation.outcomes import Outcomes, Rate, Score
 
 # How far a score may fall, beyond its noise, before the model is clearly worse. The rule's balanced accuracy has more
 # room, since the saved model's threshold is not that of any fold.
@@ -27,7 +27,7 @@ class Promise:
         The share of the rows in each class.
     """
 
-    scores: dict[str, Interval]
+    scores: dict[str, Score]
     class_shares: list[float]
 
     @classmethod
@@ -39,12 +39,17 @@ class Promise:
 
     def to_json(self) -> dict[str, Any]:
         """As plain values."""
-        return {"scores": {name: list(one) for name, one in self.scores.items()}, "class_shares": self.class_shares}
+        scores = {name: score._asdict() for name, score in self.scores.items()}
+        return {"scores": scores, "class_shares": self.class_shares}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Promise":
         """Undoes `to_json`."""
-        return cls({name: Interval(*fields) for name, fields in stored["scores"].items()}, stored["class_shares"])
+        scores: dict[str, Score] = {
+            name: Rate(**fields) if "rows" in fields else Interval(**fields)
+            for name, fields in stored["scores"].items()
+        }
+        return cls(scores, stored["class_shares"])
 
     def broken_by(self, found: "Promise", positive: int | None) -> list[str]:
         """The scores in which new rows are clearly worse."""

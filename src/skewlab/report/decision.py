@@ -10,8 +10,7 @@ import pandas as pd
 
 from skewlab.evaluation.bands import plain_number
 from skewlab.evaluation.groups import GROUP_SCORES, Group, clear_gaps, score_groups
-from skewlab.evaluation.intervals import Interval
-from skewlab.evaluation.outcomes import Outcomes
+from skewlab.evaluation.outcomes import Outcomes, Score
 from skewlab.evaluation.predictions import classes_of
 from skewlab.evaluation.record import RunRecord
 from skewlab.pipeline.decision import Decision
@@ -157,6 +156,8 @@ class DecisionReport:
             parts = [f"{column} = {value} has {listing(words)}" for value, words in by_value.items()]
             if parts:
                 said.append(f"Beside the other rows, {'; '.join(parts)}. That is more than noise.")
+            elif sum(group.column == column for group in self.groups) == 1:
+                said.append(f"All rows are in one group of {column}.")
             else:
                 said.append(f"The groups of {column} differ by no more than noise could explain.")
         return said
@@ -185,7 +186,7 @@ def figure(score: str, value: float) -> str:
     return percent(value) if score in ("recall", "precision", "false_alarm_rate") else f"{value:.3f}"
 
 
-def with_interval(score: str, interval: Interval) -> tuple[str, str]:
+def with_interval(score: str, interval: Score) -> tuple[str, str]:
     """A score and its 95% interval, which is empty where there is none."""
     low, high = interval.bounds()
     return figure(score, interval.score), f"{figure(score, low)} to {figure(score, high)}" if low <= high else ""

@@ -10,6 +10,7 @@ import pandas as pd
 from skewlab.evaluation.bands import risk_by_band
 from skewlab.evaluation.chance import beats_chance
 from skewlab.evaluation.groups import least_difference
+from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.promise import PROMISED, Promise
 from skewlab.pipeline.shifts import Shift, percent
 from skewlab.report.decision import DecisionReport, figure, with_interval
@@ -54,7 +55,8 @@ class ModelCheck:
     def beats_chance(self) -> bool | None:
         outcomes = self.report.outcomes
         counts = np.bincount(outcomes.labels, minlength=len(outcomes.classes))
-        return beats_chance(outcomes.intervals, [counts], outcomes.positive)
+        ranking = {name: score for name, score in outcomes.intervals.items() if isinstance(score, Interval)}
+        return beats_chance(ranking, [counts], outcomes.positive)
 
     @property
     def is_worse(self) -> bool:
@@ -74,7 +76,8 @@ class ModelCheck:
     def sentences(self) -> list[str]:
         """The answer."""
         report = self.report
-        said = [self._verdict(), sentences(report.instruction(), *report.against_chance()), report.cost_sentence()]
+        rule = sentences("The saved rule:", report.instruction(), *report.against_chance())
+        said = [self._verdict(), rule, report.cost_sentence()]
         return list(
             filter(None, [*said, self._too_good(), self._calibration(), self._drift(), *report.gap_sentences()])
         )
