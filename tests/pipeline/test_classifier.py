@@ -114,7 +114,7 @@ def test_columns_are_taken_by_name():
     X, y = messy_table()
     pipeline = SkewClassifier(model=Logistic(), random_state=0).fit(X, y)
     np.testing.assert_array_equal(pipeline.predict_proba(X[X.columns[::-1]].assign(extra=1)), pipeline.predict_proba(X))
-    with pytest.raises(Refusal, match="lack columns that training had: size"):
+    with pytest.raises(Refusal, match='lacks .* the column "size"'):
         pipeline.predict(X.drop(columns="size"))
 
 
@@ -145,6 +145,6 @@ def test_an_exact_svm_on_a_million_rows_is_refused():
 
 
 def test_ties_between_neighbours_do_not_go_to_the_class_that_is_first_in_the_file():
-    X = pd.DataFrame({"shop": np.tile(np.arange(40), 20).astype(str)})
+    X = pd.DataFrame({"shop": pd.Categorical(np.tile(np.arange(40), 20))})
     votes = KNN(random_state=0).fit(X, np.repeat(["first", "second"], 400)).predict_proba(X[:40])
     assert votes[:, 0].mean() == pytest.approx(0.5, abs=0.1)
