@@ -306,7 +306,7 @@ class SkewClassifier(TableClassifier):
 
     def _judge(self, fitting: Fitting) -> dict[str, float]:
         """The scores of a fitting's parts on held-out training rows."""
-        held, scores = fitting.held_out(lighter=True)
+        held, scores = fitting.held_out()
         if not len(held):
             raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
         labels = fitting.labels[held]
