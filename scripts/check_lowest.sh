@@ -16,6 +16,6 @@ lowest=$work/env/bin/python
 printf '%s\n' "$PWD/src" "$(libraries "$python")" > "$(libraries "$lowest")/borrowed.pth"
 tests=(tests/pipeline/test_saving.py tests/pipeline/test_tuning.py tests/files/test_formats.py tests/cli/test_predict.py
     tests/cli/test_command_line.py tests/test_manual.py::test_the_python_examples
-    tests/test_manual.py::test_the_example_experiment tests/test_manual.py::test_the_walk_through)
+    tests/test_manual.py::test_the_example_experiment tests/cli/test_evaluate.py)
 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 "$lowest" -m pytest --quiet -p no:cacheprovider "${@:-${tests[@]}}"
 echo "skewlab works with $(paste -sd ' ' "$work/lowest.txt")"

@@ -189,7 +189,7 @@ def _has_type(dtype: Any, spec: Spec) -> bool:
 def _stored_values(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> Values | None:
     """A column's values if they can be taken as they are, which is quick; else None, and its cells are read."""
     if spec["type"] == "number" and values.dtype.kind in "iufb" and not schema["missing"]:
-        return values.to_numpy(float, na_value=np.nan)
+        return np.asarray(values.array, float)
     if spec["type"] == "date" and _has_type(values.dtype, spec):
         return values.to_numpy()
     if values.dtype == np.bool_ and spec.get("categories") == _TRUTHS:

@@ -30,7 +30,7 @@ CHECK_ROWS = 16
 TOLERANCE = 1e-4  # float32 arithmetic differs this much between processors
 
 
-def save(classifier: SkewClassifier, path: Any, folder: Path | None = None) -> None:
+def save(classifier: SkewClassifier, path: str | PathLike[str]) -> None:
     """Store a fitted classifier as a folder that holds no code, for `load` and `skewlab predict`.
 
     Parameters
@@ -44,7 +44,7 @@ def save(classifier: SkewClassifier, path: Any, folder: Path | None = None) -> N
         raise Refusal("save takes a SkewClassifier. Wrap the model: SkewClassifier(model=...).fit(X, y).")
     if not hasattr(classifier, "model_"):
         raise Refusal("This SkewClassifier is not fitted. Call fit before save.")
-    folder = folder or Path(path).expanduser()
+    folder = Path(path).expanduser()
     check_model_folder(folder)
     _ = classifier.feature_importances_  # worked out now, from training rows that are not stored
     packer, stored = Packer(), copy.copy(classifier)

@@ -136,18 +136,18 @@ def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, work: Fold
     if job.save_to:
         from skewlab.pipeline.saving import save
 
-        save(pipeline, dataset, job.save_to)
+        save(pipeline, job.save_to)
     return result
 
 
 def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, result: FoldResult) -> list[str]:
     """Score the test rows, with a column for each of the data set's classes, even one that training lacked."""
     labels, classes = problem.coded
-    places, labels = np.searchsorted(classes, pipeline.classes_), labels[fold.test]
+    trained_classes, labels = np.searchsorted(classes, pipeline.classes_), labels[fold.test]
 
     def widened(columns: np.ndarray) -> np.ndarray:
         wide = np.zeros((len(columns), len(classes)))
-        wide[:, places] = columns
+        wide[:, trained_classes] = columns
         return wide
 
     start = time.perf_counter()
@@ -157,11 +157,13 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, re
     decisions = {}
     if pipeline.calibration_:
         probabilities = pipeline.calibration_(scores)
-        decisions = {rule: places[pipeline.decide(probabilities, rule)].astype(np.int16) for rule in pipeline.cuts_}
+        decisions = {
+            rule: trained_classes[pipeline.decide(probabilities, rule)].astype(np.int16) for rule in pipeline.cuts_
+        }
         arrays |= {"probabilities": widened(probabilities), **decisions}
     result.scores = fold_scores(labels, arrays["scores"], problem.positive, arrays.get("probabilities"), decisions)
     result.details["test_rows"] = len(labels)
-    lacking = {"training": np.delete(classes, places), "test": np.delete(classes, labels)}
+    lacking = {"training": np.delete(classes, trained_classes), "test": np.delete(classes, labels)}
     return [f'The {side} rows have no class "{name}".' for side, names in lacking.items() for name in names]
 
 
@@ -183,10 +185,10 @@ def _details(pipeline: SkewClassifier) -> dict[str, Any]:
 
 def _explain(pipeline: SkewClassifier, problem: Problem, fold: Fold, seed: int, result: FoldResult) -> None:
     codes, classes = problem.coded
-    places = np.searchsorted(classes, pipeline.classes_)
-    known = fold.test[np.isin(codes[fold.test], places)]
+    trained_classes = np.searchsorted(classes, pipeline.classes_)
+    known = fold.test[np.isin(codes[fold.test], trained_classes)]
     if len(known):
-        labels = np.searchsorted(places, codes[known])
+        labels = np.searchsorted(trained_classes, codes[known])
         result.details["importance"] = importance(pipeline, problem.dataset.features.iloc[known], labels, seed)
     if fold.fold == 0:
         result.details |= pictures(pipeline, seed)
