@@ -22,7 +22,7 @@ def is_free_text(name: str, spellings: pd.Series, rows: int) -> bool:
     many = len(spellings) > np.clip(rows / 4, 30, 500) or words_identify(name, len(spellings), rows)
     if not many or is_named_as_identifier(name):
         return False
-    sample = spellings.iloc[:: len(spellings) // _SAMPLE + 1]
+    sample = spellings.sample(min(len(spellings), _SAMPLE), random_state=np.random.default_rng(0))
     words = np.mean([_count_words(text[:100]) for text in sample.tolist()])
     return bool(words >= (1.5 if _NAMED_AS_TEXT.search(name) else 2.5))
 

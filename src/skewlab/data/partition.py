@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from skewlab.data.copies import Copies
 
@@ -60,6 +58,9 @@ def groups_per_class(labels: np.ndarray, groups: np.ndarray | None) -> np.ndarra
 
 def linked(left: np.ndarray, right: np.ndarray, count: int) -> np.ndarray:
     """A code for each of `count` items, equal for those that a chain of (`left`, `right`) pairs connects."""
+    from scipy.sparse import coo_array  # Reading a file imports this module, and does not need SciPy.
+    from scipy.sparse.csgraph import connected_components
+
     links = coo_array((np.ones(len(left), bool), (left, right)), shape=(count, count))
     return connected_components(links, directed=False)[1].astype(np.intp)
 
