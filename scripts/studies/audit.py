@@ -120,7 +120,9 @@ def timed() -> Tables:
     for rows in (10_000, 1_000_000):
         yield f"independent_{rows}", independent_rows(rows, 30, np.random.default_rng(1))
         people = independent_rows(rows // 5, 29, np.random.default_rng(1))
-        yield f"customers_{rows}", repeated(people.assign(customer=rng.permutation(len(people))), 5, 0.1)
+        customers = repeated(people.assign(customer=rng.permutation(len(people))), 5, 0.1)
+        yield f"customers_{rows}", customers
+        yield f"near_copies_{rows}", customers.drop(columns="customer")
 
 
 def in_folder(folder: Path) -> Tables:

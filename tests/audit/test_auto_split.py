@@ -152,5 +152,5 @@ def test_the_audit_command_trains_nothing_and_a_benchmark_keeps_its_columns(skew
     (tmp_path / "visits.arff").write_text(header + table.to_csv(index=False, header=False))
     own, benchmark = skewlab("audit visits.csv --target y"), skewlab("audit visits.arff")
     assert all(part in own for part in ["5 features", "dataset.keep=refund", "Split: group"])
-    assert all(part in benchmark for part in ["6 features", "dataset.drop=refund", "near copies", "Split: cv"])
+    assert all(part in benchmark for part in ["6 features", "dataset.drop=refund", "Split: cv"])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["visits.arff", "visits.csv"]

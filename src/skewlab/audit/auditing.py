@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit import findings as wording
+from skewlab.audit.candidates import is_quantity
 from skewlab.audit.dependence import Dependence, find_dependence
 from skewlab.audit.findings import Finding
 from skewlab.audit.giveaways import Giveaway, find_giveaways
 from skewlab.audit.interpolated import interpolated_rows
 from skewlab.audit.near_copies import similar_texts
-from skewlab.columns.identifiers import is_named_as_identifier
 from skewlab.data.dataset import Dataset
 from skewlab.data.partition import Ties
 from skewlab.data.splits import Auto, Given, Split
@@ -109,7 +109,7 @@ def _codes_of_groups(dataset: Dataset, dependences: list[Dependence], keep: list
     """The features that only name a group. No tested group is seen in training, so they can teach nothing."""
     features = dataset.features
     names = [one.column for one in dependences if one.kind == "entity" and one.column and one.column in features]
-    codes = [name for name in names if features[name].dtype == "category" or is_named_as_identifier(name)]
+    codes = [name for name in names if not is_quantity(dataset, name)]
     if dataset.published or len(codes) == features.shape[1]:
         return []
     return [name for name in codes if name not in keep]

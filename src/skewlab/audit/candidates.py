@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from skewlab.audit.near_copies import near_copies
+from skewlab.audit.near_copies import has_near_copies, near_copies
+from skewlab.columns.identifiers import is_named_as_identifier
 from skewlab.data.dataset import Dataset
 
 MAX_COLUMNS_TRIED = 2
@@ -54,30 +55,28 @@ def column_groupings(dataset: Dataset, labels: np.ndarray, distinct: np.ndarray)
     return groupings
 
 
-def groupings_to_test(dataset: Dataset, labels: np.ndarray, by_column: list[Grouping]) -> Iterator[Grouping]:
-    """Codes first, then near copies, and last the quantities, whose values mostly repeat because whole rows do."""
-    quantities = [one for one in by_column if _is_quantity(dataset, one.column)]
-    yield from (one for one in by_column if not _is_quantity(dataset, one.column))
-    yield from near_copy_groupings(dataset, labels)
-    yield from quantities
+def suspects_near_copies(dataset: Dataset, labels: np.ndarray, groups: np.ndarray, among_rare: bool = False) -> bool:
+    """Whether near copies lie in different groups. Rare rows lie further apart, so looser copies show among them."""
+    is_first = ~pd.Series(groups).duplicated().to_numpy()
+    if dataset.copies.twins:
+        is_first &= ~pd.Series(dataset.copies.groups).duplicated().to_numpy()
+    if among_rare:
+        is_first &= labels != np.bincount(labels).argmax()
+    return bool(is_first.any()) and has_near_copies(dataset.features[is_first], labels[is_first])
 
 
-def near_copy_groupings(dataset: Dataset, labels: np.ndarray, loose: bool = False) -> Iterator[Grouping]:
-    """Near copies among all rows, and among the rare ones, which lie further apart so that looser copies stand out."""
+def near_copy_grouping(dataset: Dataset, labels: np.ndarray, levels: tuple[float, ...]) -> Grouping:
+    """Clumps of near copies. Labels decide no link, since that would leave a test row only unlike neighbours."""
     identical = dataset.copies.groups
     distinct = np.unique(identical, return_index=True)[1]
-    rare = distinct[labels[distinct] != np.bincount(labels[distinct]).argmax()]
-    for rows in [rare] if loose else [distinct, rare]:
-        clumps = near_copies(dataset.features.iloc[rows], labels[rows], loose)
-        if clumps is not None:
-            clump_of_record = np.full(len(distinct), -1)
-            clump_of_record[identical[rows]] = np.where(np.bincount(clumps)[clumps] > 1, clumps, -1)
-            codes = clump_of_record[identical]
-            yield Grouping("near_copies", None, np.where(codes < 0, len(rows) + np.arange(len(codes)), codes))
+    clumps = near_copies(dataset.features.iloc[distinct], labels[distinct], levels)
+    is_linked = np.bincount(clumps)[clumps] > 1
+    alone = len(clumps) + np.arange(len(labels))
+    return Grouping("near_copies", None, np.where(is_linked[identical], clumps[identical], alone))
 
 
 def orders_to_test(dataset: Dataset, labels: np.ndarray, groups: np.ndarray) -> list[tuple[str | None, np.ndarray]]:
-    """Columns of time, each as ranks with missing values first; then, as None, the order of the rows."""
+    """Columns of time, each as ranks with missing values first; or, as None, the order of the rows."""
     features = dataset.features
     dates = {str(name): column for name, column in features.items() if column.dtype.kind == "M"}
     numbers = {str(name): column for name, column in features.items() if column.dtype.kind == "f"}
@@ -92,7 +91,8 @@ def orders_to_test(dataset: Dataset, labels: np.ndarray, groups: np.ndarray) -> 
     is_rare = labels != np.bincount(labels).argmax()
     if len(orders) > MAX_TIMES_TRIED:
         orders.sort(key=lambda order: -_autocorrelation(is_rare[np.argsort(order[1], kind="stable")]))
-    orders = orders[:MAX_TIMES_TRIED]
+    if orders:
+        return orders[:MAX_TIMES_TRIED]
     first_of_group = ~pd.Series(groups).duplicated().to_numpy()
     if _comes_in_bursts(labels[first_of_group], is_rare[first_of_group]):
         orders.append((None, np.arange(len(labels))))
@@ -111,9 +111,10 @@ def _autocorrelation(is_rare: np.ndarray) -> float:
     return float(((is_rare[1:] & is_rare[:-1]).mean() - share**2) / (share * (1 - share)))
 
 
-def _is_quantity(dataset: Dataset, name: str | None) -> bool:
+def is_quantity(dataset: Dataset, name: str | None) -> bool:
+    """Whether a column is a feature of numbers or dates that is not named as a code."""
     is_number = name in dataset.features and dataset.features[name].dtype.kind in "fM"
-    return is_number and not _words(name or "").endswith("id") and not _NAMED_AS_ENTITY.fullmatch(_words(name or ""))
+    return is_number and not is_named_as_identifier(name or "") and not _NAMED_AS_ENTITY.fullmatch(_words(name or ""))
 
 
 def _values_to_group_by(dataset: Dataset) -> Iterator[tuple[str | None, np.ndarray]]:
@@ -128,7 +129,7 @@ def _values_to_group_by(dataset: Dataset) -> Iterator[tuple[str | None, np.ndarr
         name = str(label)
         if column.dtype == "category":
             yield name, shuffled(column.cat.codes.to_numpy())
-        elif _is_quantity(dataset, name):
+        elif is_quantity(dataset, name):
             yield name, column.to_numpy() if column.dtype.kind == "f" else column.rank(method="dense").to_numpy()
         elif column.dtype != "str":
             yield name, shuffled(pd.factorize(column)[0])

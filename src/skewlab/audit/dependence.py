@@ -1,7 +1,6 @@
 """Find out whether rows depend on each other, by one test: does a quick forest score worse under a stricter split?"""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,19 +12,23 @@ from skewlab.audit.candidates import (
     MAX_SHARE_OF_GROUP,
     Grouping,
     column_groupings,
-    groupings_to_test,
-    near_copy_groupings,
+    is_quantity,
+    near_copy_grouping,
     orders_to_test,
+    suspects_near_copies,
 )
-from skewlab.audit.probe import FOLDS, Probe, Sample, draw_sample
+from skewlab.audit.near_copies import LEVELS, LOOSE_LEVELS
+from skewlab.audit.probe import FOLDS, TREES, Probe, Sample, draw_sample
 from skewlab.data.dataset import Dataset
 from skewlab.data.partition import Ties, deal, groups_per_class, join_groups
 
 MIN_RARE_ROWS = 10
 MIN_Z = 3  # standard errors by which the Brier score must rise
+SCREENING_TREES, SCREENING_Z = 4, 1  # a first look, which ends most tests early
 MIN_FALL = 0.02  # of the PR-AUC
 MIN_FALL_OF_LOG_ODDS = 0.4  # such as from 0.27 to 0.20
 STRETCHES = (25, 100)
+MAX_ROWS_TO_LOOK_WIDER = 200_000
 MIN_CHANGE = 0.02  # a grouping that merges a smaller share of the groups of every class is not tested
 
 logger = logging.getLogger(__name__)
@@ -51,7 +54,16 @@ def find_dependence(dataset: Dataset, labels: np.ndarray, known: Ties) -> tuple[
     single_rows = np.arange(len(labels))
     groups = single_rows if known.groups is None else known.groups
     by_column = column_groupings(dataset, labels, np.unique(groups, return_index=True)[1])
-    test = _SplitTest(dataset.features, labels, tuple(one.column for one in by_column if one.column))
+    by_code = [one for one in by_column if not is_quantity(dataset, one.column)]
+    by_quantity = [one for one in by_column if is_quantity(dataset, one.column)]
+    # The order of codes may follow the labels, which would hide their leak from the test.
+    shuffled = {
+        one.column: np.random.default_rng(0).permutation(len(labels))[one.codes]
+        for one in by_code
+        if one.kind == "entity" and one.column and one.column in dataset.features
+    }
+    features = dataset.features.assign(**shuffled)
+    test = _SplitTest(features, labels, tuple(one.column for one in by_column if one.column))
 
     of_copies = []
     has_many_copies = dataset.aside.empty and _merges_many(labels, single_rows, groups, share=0.1)
@@ -60,19 +72,28 @@ def find_dependence(dataset: Dataset, labels: np.ndarray, known: Ties) -> tuple[
 
     found: list[Dependence] = []
 
-    def candidates() -> Iterator[Grouping]:
-        yield from groupings_to_test(dataset, labels, by_column)
-        if found and all(one.kind == "near_copies" for one in found):  # then the first search may have missed some
-            yield from near_copy_groupings(dataset, labels, loose=True)
-
-    for kind, column, codes in candidates():
-        joined = join_groups(groups, codes)
+    def take_if_it_matters(grouping: Grouping) -> bool:
+        nonlocal groups
+        joined = join_groups(groups, grouping.codes)
         assert joined is not None
-        if _can_split(labels, joined) and _merges_many(labels, groups, joined):
-            logger.debug("Testing %s of %s", kind, column)
-            if scores := test.by_group(groups, joined):
-                groups = joined
-                found.append(Dependence(kind, column, *scores))
+        if not (_can_split(labels, joined) and _merges_many(labels, groups, joined)):
+            return False
+        logger.debug("Testing %s of %s", grouping.kind, grouping.column)
+        if scores := test.by_group(groups, joined):
+            groups = joined
+            found.append(Dependence(grouping.kind, grouping.column, *scores))
+        return scores is not None
+
+    for grouping in by_code:
+        take_if_it_matters(grouping)
+    if suspects_near_copies(dataset, labels, groups):
+        look_wider = take_if_it_matters(near_copy_grouping(dataset, labels, LEVELS))
+    else:
+        look_wider = suspects_near_copies(dataset, labels, groups, among_rare=True)
+    if look_wider and len(labels) <= MAX_ROWS_TO_LOOK_WIDER:
+        take_if_it_matters(near_copy_grouping(dataset, labels, LOOSE_LEVELS))
+    for grouping in by_quantity:  # last, since a quantity mostly repeats because whole rows do
+        take_if_it_matters(grouping)
 
     times = known.times
     for column, order in orders_to_test(dataset, labels, groups) if times is None else []:
@@ -122,13 +143,17 @@ class _SplitTest:
 def _compare(probe: Probe, loose_folds: np.ndarray, strict_folds: np.ndarray) -> tuple[float, float] | None:
     if min(len(np.unique(values)) for values in (loose_folds, strict_folds, probe.labels)) < 2:
         return None
-    before, after = probe.predict(loose_folds), probe.predict(strict_folds)
-    rise = probe.squared_errors(after) - probe.squared_errors(before)
-    z = rise.mean() * np.sqrt(len(rise)) / (rise.std() + 1e-12)
+    for trees, min_z in [(SCREENING_TREES, SCREENING_Z), (TREES, MIN_Z)]:
+        before, after = probe.predict(loose_folds, trees), probe.predict(strict_folds, trees)
+        rise = probe.squared_errors(after) - probe.squared_errors(before)
+        z = rise.mean() * np.sqrt(len(rise)) / (rise.std() + 1e-12)
+        if z <= min_z:
+            logger.debug("z %.1f with %d trees", z, trees)
+            return None
     loose, strict = probe.pr_auc(before), probe.pr_auc(after)
     logger.debug("PR-AUC %.3f against %.3f, z %.1f", loose, strict, z)
     matters = loose - strict >= MIN_FALL and logit(min(loose, 1)) - logit(strict) >= MIN_FALL_OF_LOG_ODDS
-    return (loose, strict) if z > MIN_Z and matters else None
+    return (loose, strict) if matters else None
 
 
 def _rare_rows(labels: np.ndarray) -> int:

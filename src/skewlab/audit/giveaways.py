@@ -23,6 +23,7 @@ WHOLE_SHARE, WHOLE_PURITY = 0.95, 0.75  # or nearly all of the class, and few ot
 MIN_SHARE_IF_PURE, MIN_ROWS_IF_PURE = 0.1, 20  # or less of the class, and no other row at all
 LARGE_CLASS = 0.6  # honest regions without rare rows are common, so only missing values can give such a class away
 MIN_DISTANCE_OF_ERRORS = 0.25  # from the edge of a range, in ranks; errors at random give 0.5
+EDGE_ROWS = 20
 MIN_PAIRS = 5000  # of a row inside a range and one outside
 EASY_PR_AUC = 0.9
 EASY_COLUMNS = 3  # so many measurements that each separate a class show an easy task
@@ -185,7 +186,13 @@ def _sharp_range(values: np.ndarray, counts: np.ndarray, gains: np.ndarray, labe
         from_edge = np.concatenate([1 - _mid_ranks(rows[:start]), _mid_ranks(rows[start:end]), _mid_ranks(rows[end:])])
         if end < len(values):
             from_edge[inside] = 1 - (np.abs(2 * from_edge[inside] - 1) if start else from_edge[inside])
-        return inside if np.average(from_edge, weights=errors) >= MIN_DISTANCE_OF_ERRORS else nothing
+        are_spread = np.average(from_edge, weights=errors) >= MIN_DISTANCE_OF_ERRORS
+        rate_outside = hits[~inside].sum() / rows[~inside].sum()
+        for outwards in (np.arange(start)[::-1], np.arange(end, len(values))):
+            edge = outwards[: np.searchsorted(rows[outwards].cumsum(), EDGE_ROWS) + 1]
+            if hits[edge].sum() > (rate_outside + 0.2) * rows[edge].sum():
+                return nothing
+        return inside if are_spread else nothing
     # Few rows of a strong measurement can be separable by luck, but not by a margin as wide as the class.
     margin = np.minimum(np.abs(values[~inside] - values[start]), np.abs(values[~inside] - values[end - 1])).min()
     is_clear = rows[inside].sum() * rows[~inside].sum() >= MIN_PAIRS or margin >= np.ptp(values[inside])

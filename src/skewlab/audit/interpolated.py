@@ -9,7 +9,7 @@ NEIGHBOURS = 30
 MIN_COLUMNS = 3
 BLOCK_ROWS, TRIAL_ROWS, TRIAL_QUERIES = 4000, 1500, 150
 ANGLES = (1e-3, 3e-2)  # by which a line may bend, in radians; the second allows for rounded values
-MIN_SHARE = 0.2  # of a class on such lines, and ten times that of another class
+MIN_SHARE = 0.2  # of a class on such lines, and five times that of another class
 MAX_PASSES = 10
 
 
@@ -26,28 +26,31 @@ def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
     # Neighbours are found in the file's units, as SMOTE finds them. Angles are measured in standard deviations.
     scales = np.divide(1, some.std(axis=0), out=np.zeros(len(is_fractional)), where=is_fractional)
     members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
-    trials = [_trial_angles(values, rows, scales) for rows in members]
+    trials = [_trial_bends(values, rows, scales) for rows in members]
+    enough_rows = np.array([len(bends) > NEIGHBOURS for bends in trials])
     for angle in ANGLES:
-        shares = np.array([np.mean(angles < angle) for angles in trials])
-        enough_rows = np.array([len(angles) > NEIGHBOURS for angles in trials])
+        # Where straight paths arise by chance, as in a flat cloud of rows, nearly straight ones are commoner still.
+        shares = np.array(
+            [np.mean((bends < angle).any(1) & ~((bends > angle) & (bends < 5 * angle)).any(1)) for bends in trials]
+        )
         oversampled = np.flatnonzero(enough_rows & (shares >= MIN_SHARE))
-        if len(oversampled) and 10 * shares[enough_rows].min() < shares[oversampled].min():
+        if len(oversampled) and 5 * shares[enough_rows].min() < shares[oversampled].min():
             for label in oversampled:
                 synthetic[members[label]] = _on_lines(values[members[label]], scales, angle, rng)
             break
     return synthetic
 
 
-def _trial_angles(values: np.ndarray, rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
-    """The angles of some rows of a class, from one neighbourhood if the class is large."""
+def _trial_bends(values: np.ndarray, rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """The bends at some rows of a class, from one neighbourhood if the class is large."""
     if len(rows) > TRIAL_ROWS:
         along = values @ np.random.default_rng(0).normal(size=values.shape[1])
         rows = rows[np.argpartition(np.abs(along[rows] - np.median(along[rows])), TRIAL_ROWS)[:TRIAL_ROWS]]
     points = np.random.default_rng(0).permutation(np.unique(values[rows], axis=0))
-    angles, positions = _straightest_lines(points, scales, TRIAL_QUERIES)
+    bends, lengths = _bends(points, scales, TRIAL_QUERIES)
     # Values on a grid line up too, but at simple fractions of the way.
-    on_grid = np.abs(12 * positions - np.round(12 * positions)) < 0.02
-    return np.where(on_grid, np.pi, angles)
+    twelfths = 12 * lengths[:, :, None] / (lengths[:, :, None] + lengths[:, None])
+    return np.where(np.abs(twelfths - twelfths.round()) < 0.02, np.pi, bends).reshape(len(bends), -1)
 
 
 def _on_lines(values: np.ndarray, scales: np.ndarray, angle: float, rng: np.random.Generator) -> np.ndarray:
@@ -58,14 +61,14 @@ def _on_lines(values: np.ndarray, scales: np.ndarray, angle: float, rng: np.rand
         remaining = np.flatnonzero(~found)
         for block in nearby_blocks(points[remaining], BLOCK_ROWS, rng):
             rows = remaining[block]
-            found[rows] = _straightest_lines(points[rows], scales, len(rows))[0] < angle
+            found[rows] = _bends(points[rows], scales, len(rows))[0].min(axis=(1, 2)) < angle
         if not found[remaining].any():
             break
     return found[point_of_row]
 
 
-def _straightest_lines(points: np.ndarray, scales: np.ndarray, queries: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each of the first points: the least bend of a path between two neighbours, and its position on that path."""
+def _bends(points: np.ndarray, scales: np.ndarray, queries: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of the first points: the bend there of the path between each two neighbours, and their distances."""
     points = points - points.mean(axis=0)
     own, count = points[:queries], min(NEIGHBOURS + 1, len(points))
     distances = np.square(points).sum(axis=1) - 2 * own @ points.T
@@ -74,7 +77,4 @@ def _straightest_lines(points: np.ndarray, scales: np.ndarray, queries: int) -> 
     steps *= np.count_nonzero(np.abs(steps) > 1e-9, axis=2, keepdims=True) >= MIN_COLUMNS
     lengths = np.linalg.norm(steps, axis=2) + 1e-30
     directions = steps / lengths[..., None]
-    cosines = (directions @ directions.transpose(0, 2, 1)).reshape(len(own), -1)
-    first, second = np.divmod(cosines.argmin(axis=1), count)
-    before, after = lengths[np.arange(len(own)), first], lengths[np.arange(len(own)), second]
-    return np.arccos((-cosines.min(axis=1)).clip(-1, 1)), before / (before + after)
+    return np.arccos((-directions @ directions.transpose(0, 2, 1)).clip(-1, 1)), lengths

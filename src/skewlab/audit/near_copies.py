@@ -15,31 +15,43 @@ LOOSE_LEVELS = (*LEVELS, 0.2, 0.3, 0.5, 0.75, 1.0)  # for a table that is known 
 MAX_SHARE_OF_CLASS = 0.1  # a larger clump is a kind of case, not one case
 MAX_DIMENSIONS = 48
 PASSES = 3
-DISTANCES_PER_PASS = 40_000_000
-SMALLEST_BLOCK = 512
+DISTANCES_PER_PASS, DISTANCES_PER_TRIAL = 15_000_000, 10_000_000
+SMALLEST_BLOCK = 256
+MIN_ROWS = 50
 TRIAL_ROWS = 20_000
 MIN_JACCARD = 0.6
 BANDS, HASHES_PER_BAND = 10, 3
 
 
-def near_copies(features: pd.DataFrame, labels: np.ndarray, loose: bool = False) -> np.ndarray | None:
-    """A code for each of a table's distinct rows, which near copies share. None if there are no more than by chance.
+def has_near_copies(features: pd.DataFrame, labels: np.ndarray) -> bool:
+    """Whether, among a table's distinct rows, clearly more of some class have a very near one than chance explains."""
+    points = _points(features)
+    if len(points) < MIN_ROWS or points.shape[1] < 2:
+        return False
+    size = max(SMALLEST_BLOCK, DISTANCES_PER_TRIAL // len(points))
+    blocks = nearby_blocks(points, size, np.random.default_rng(0), TRIAL_ROWS)
+    left, right, level = np.hstack([_links(points, block, LEVELS) for block in blocks])
+    totals = np.bincount(labels[np.concatenate(blocks)], minlength=labels.max() + 1)
+    for index, by_chance in enumerate(LEVELS):
+        rows = np.union1d(left[level <= index], right[level <= index])
+        if (np.bincount(labels[rows], minlength=len(totals)) > (4 * by_chance + 0.03) * totals + 5).any():
+            return True
+    return False
 
-    Dates and texts play no part. A large table is searched in blocks of nearby rows, cut in several ways.
+
+def near_copies(features: pd.DataFrame, labels: np.ndarray, levels: tuple[float, ...]) -> np.ndarray:
+    """A code for each of a table's distinct rows, which near copies share.
+
+    Dates and texts play no part. A large table is searched in blocks of nearby rows, cut in several ways. Each clump
+    is that of the loosest of the `levels` at which it is not too large.
     """
     points, rng = _points(features), np.random.default_rng(0)
-    if len(points) < 50 or points.shape[1] < 2:
-        return None
-    levels = LOOSE_LEVELS if loose else LEVELS
+    if len(points) < MIN_ROWS or points.shape[1] < 2:
+        return np.arange(len(points))
     size = max(SMALLEST_BLOCK, DISTANCES_PER_PASS // len(points))
-    blocks = nearby_blocks(points, size, rng)
-    trial = blocks[:: math.ceil(len(points) / TRIAL_ROWS)]
-    links = [_links(points, block, levels) for block in trial]
-    if not loose and not _more_than_chance(np.hstack(links), np.concatenate(trial), labels):
-        return None
-    if len(blocks) > 1:
-        links += [_links(points, block, levels) for _ in range(PASSES) for block in nearby_blocks(points, size, rng)]
-    left, right, level = np.hstack(links)
+    passes = PASSES if len(points) > size else 1
+    blocks = [block for _ in range(passes) for block in nearby_blocks(points, size, rng)]
+    left, right, level = np.hstack([_links(points, block, levels) for block in blocks])
     largest = (MAX_SHARE_OF_CLASS * np.bincount(labels)).clip(2)
     codes = np.arange(len(points))
     for index in range(len(levels)):
@@ -67,13 +79,17 @@ def _points(features: pd.DataFrame) -> np.ndarray:
     return np.ascontiguousarray(points)
 
 
-def nearby_blocks(points: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Halve the rows along random directions until no part has more than `size`."""
+def nearby_blocks(
+    points: np.ndarray, size: int, rng: np.random.Generator, max_rows: float = math.inf
+) -> list[np.ndarray]:
+    """Halve the rows along random directions until no part has more than `size`. Keep parts up to `max_rows`."""
     blocks = [np.arange(len(points))]
     while len(blocks[0]) > size:
         along = points @ rng.normal(size=points.shape[1]).astype(np.float32)
         ordered = [block[np.argpartition(along[block], (len(block) + 1) // 2)] for block in blocks]
         blocks = [half for block in ordered for half in np.array_split(block, 2)]
+        if len(blocks) > 16 and sum(map(len, blocks)) > max_rows:
+            blocks = [blocks[index] for index in rng.permutation(len(blocks))[::2]]
     return blocks
 
 
@@ -97,16 +113,6 @@ def _links(points: np.ndarray, block: np.ndarray, levels: tuple[float, ...]) -> 
     level = np.searchsorted(limits, squared[left, right] / np.minimum(near[left], near[right]))
     wanted = (left < right) & (level < len(levels))
     return np.array([block[left[wanted]], block[right[wanted]], level[wanted]])
-
-
-def _more_than_chance(links: np.ndarray, searched: np.ndarray, labels: np.ndarray) -> bool:
-    """Whether, at some level, clearly more rows of some class are linked than the level leads one to expect."""
-    totals = np.bincount(labels[searched], minlength=labels.max() + 1)
-    for index, level in enumerate(LEVELS):
-        rows = np.unique(links[:2, links[2] <= index])
-        if (np.bincount(labels[rows], minlength=len(totals)) > (4 * level + 0.03) * totals + 5).any():
-            return True
-    return False
 
 
 def word_matrix(texts: pd.Series | pd.Index) -> sparse.csr_array:

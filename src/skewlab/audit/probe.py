@@ -66,7 +66,7 @@ class Probe:
         """Give the forest the target encoding of a code for each row of the sample."""
         self.tokens.append(sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1))))
 
-    def predict(self, folds: np.ndarray) -> np.ndarray:
+    def predict(self, folds: np.ndarray, trees: int = TREES) -> np.ndarray:
         """Each row's class probabilities, from a forest that was trained on the other folds."""
         from sklearn.ensemble import ExtraTreesClassifier
 
@@ -74,7 +74,7 @@ class Probe:
         for fold in np.unique(folds):
             test = folds == fold
             X = np.column_stack([self.numbers, *(self._encode(tokens, folds, test) for tokens in self.tokens)])
-            forest = ExtraTreesClassifier(TREES, max_features=0.4, random_state=0).fit(X[~test], self.labels[~test])
+            forest = ExtraTreesClassifier(trees, max_features=0.4, random_state=0).fit(X[~test], self.labels[~test])
             probabilities[np.ix_(test, forest.classes_)] = forest.predict_proba(X[test])
         return probabilities
 
