@@ -1,4 +1,4 @@
-"""Find the user's files that were cut from one table, so that a significance test counts them once."""
+"""Find the user's files that were taken from one table, so that a significance test counts them once."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,7 +9,7 @@ from skewlab.columns.coding import OrdinalCoder
 from skewlab.data.copies import row_hashes
 from skewlab.data.dataset import Dataset
 
-FEWEST_SHARED = 50  # distinct rows; fewer could coincide
+MIN_SHARED_ROWS = 50  # distinct rows; fewer could coincide
 
 
 def families_of(datasets: Sequence[Dataset]) -> dict[str, str]:
@@ -19,7 +19,7 @@ def families_of(datasets: Sequence[Dataset]) -> dict[str, str]:
     for first, second in combinations(datasets, 2):
         ours, theirs = rows[first.name], rows[second.name]
         shared = len(np.intersect1d(ours, theirs, assume_unique=True))
-        if first.checksum == second.checksum or shared >= max(FEWEST_SHARED, min(len(ours), len(theirs)) / 2):
+        if first.checksum == second.checksum or shared >= max(MIN_SHARED_ROWS, min(len(ours), len(theirs)) / 2):
             kept, joined = family[first.name], family[second.name]
             family = {name: kept if own == joined else own for name, own in family.items()}
     return family

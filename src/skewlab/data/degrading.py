@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-FEWEST_ROWS = 2
+MIN_RARE_ROWS = 2
 
 Ratio = Annotated[float, "a number of at least 1, such as 50 for 1:50", lambda value: value >= 1]
 Noise = Annotated[float, "a share of at least 0 and below 1, such as 0.1", lambda value: 0 <= value < 1]
@@ -40,7 +40,7 @@ class Degrading:
         if self.ratio:
             rare = rng.permutation(train[labels[train] == np.bincount(labels).argmin()])
             wanted = round(np.bincount(labels[train]).max() / self.ratio)
-            kept = min(len(rare), max(wanted, FEWEST_ROWS))
+            kept = min(len(rare), max(wanted, MIN_RARE_ROWS))
             if kept != wanted:
                 notes.append(f"dataset.ratio={self.ratio} asks for {wanted:,} rare training rows; there are {kept:,}.")
             train = train[~np.isin(train, rare[kept:])]

@@ -10,10 +10,10 @@ from skewlab.data.copies import Copies
 
 Pair = tuple[np.ndarray, np.ndarray]
 VALIDATION_SHARE = 1 / 8
-ENOUGH_TO_STOP = 50  # validation rows of each class but the largest, on average
+MIN_VALIDATION_ROWS = 50  # validation rows of each class but the largest, on average
 INNER_FOLDS = 3
 CROSS_FOLDS = 5
-ONE_BY_ONE = 2000  # the largest groups are placed singly; the rest are small enough to be dealt in bulk
+MAX_PLACED_SINGLY = 2000  # the largest groups are placed singly; the rest are small enough to be dealt in bulk
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def groups_with_copies(
 
 
 def join_groups(first: np.ndarray | None, second: np.ndarray | None) -> np.ndarray | None:
-    """The smallest groups that cut neither the `first` groups nor the `second`, both given as codes from 0."""
+    """The smallest groups that split neither the `first` groups nor the `second`, both given as codes from 0."""
     if first is None or second is None:
         return second if first is None else first
     offset = first.max() + 1
@@ -68,24 +68,29 @@ def linked(left: np.ndarray, right: np.ndarray, count: int) -> np.ndarray:
 def deal(
     labels: np.ndarray, groups: np.ndarray | None, shares: Sequence[float], rng: np.random.Generator
 ) -> np.ndarray:
-    """The part of each row, such that each part has about its share of every class and no group is cut."""
+    """The part of each row, such that each part has about its share of every class and no group is split.
+
+    Groups of several rows go first, the largest first, each to the part that is emptiest of its classes. The
+    remaining rows then fill each part up to its share, the rarest class first.
+    """
     group = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
     totals, wanted = np.bincount(labels), np.asarray(shares) / np.sum(shares)
     counts = np.bincount(group * len(totals) + labels, minlength=(group.max() + 1) * len(totals))
     counts = counts.reshape(-1, len(totals))
     part, load = np.full(len(counts), -1), np.zeros((len(wanted), len(totals)))
     order, sizes = rng.permutation(len(counts)), counts.sum(1)
-    several = order[sizes[order] > 1]
-    fractions = counts[several] / totals.clip(1)
-    for position in np.argsort(-fractions.max(1), kind="stable")[:ONE_BY_ONE]:
-        one = several[position]
-        crowding = (load + counts[one] / 2) / totals.clip(1) @ fractions[position] / wanted
-        part[one] = np.argmin(crowding + 1e-9 * load.sum(1) / len(labels))
+    larger_groups = order[sizes[order] > 1]
+    fractions = counts[larger_groups] / totals.clip(1)
+    for position in np.argsort(-fractions.max(1), kind="stable")[:MAX_PLACED_SINGLY]:
+        one = larger_groups[position]
+        fullness = (load + counts[one] / 2) / totals.clip(1) @ fractions[position] / wanted
+        part[one] = np.argmin(fullness + 1e-9 * load.sum(1) / len(labels))
         load[part[one]] += counts[one]
     for label in np.argsort(totals, kind="stable"):
         waiting = order[(part[order] < 0) & (counts[order, label] > 0)]
         if len(waiting):
-            room, held = (wanted * totals[label] - load[:, label]).clip(0).cumsum(), counts[waiting, label]
+            room = (wanted * totals[label] - load[:, label]).clip(0).cumsum()
+            held = counts[waiting, label]
             part[waiting] = np.searchsorted(room[:-1] / room[-1], (held.cumsum() - held / 2) / held.sum())
             np.add.at(load, part[waiting], counts[waiting])
     return part[group]
@@ -100,17 +105,17 @@ def forward_pairs(ties: Ties, edges: Sequence[float]) -> list[Pair]:
     before = np.searchsorted(np.sort(ties.times), ties.times) / len(ties.times)
     stretch = np.searchsorted(edges, before + 1e-12)
     pairs = [(np.flatnonzero(stretch < one), np.flatnonzero(stretch == one)) for one in range(1, len(edges))]
-    return [_without_shared_groups(train, test, ties.groups) for train, test in pairs if len(test)]
+    return [_pair_of_separate_groups(train, test, ties.groups) for train, test in pairs if len(test)]
 
 
-def _without_shared_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> Pair:
+def _pair_of_separate_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> Pair:
     """Where nearly every group spans both sides, as in a monthly panel, only half of the groups are tested."""
-    if groups is not None and len(apart(train, test, groups)) < len(train) / 4:
+    if groups is not None and len(without_test_groups(train, test, groups)) < len(train) / 4:
         test = test[np.isin(groups[test], np.unique(groups[test])[::2])]
-    return apart(train, test, groups), test
+    return without_test_groups(train, test, groups), test
 
 
-def apart(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
+def without_test_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
     """The training rows that share no group with a test row."""
     return train if groups is None else train[~np.isin(groups[train], groups[test])]
 
@@ -122,7 +127,7 @@ def pair_of(held: np.ndarray) -> Pair:
 
 def can_spare_validation(counts: np.ndarray) -> bool:
     """Whether, with these class counts, the validation rows would be enough to stop early by."""
-    return bool(VALIDATION_SHARE * np.sort(counts)[:-1].mean() >= ENOUGH_TO_STOP)
+    return bool(VALIDATION_SHARE * np.sort(counts)[:-1].mean() >= MIN_VALIDATION_ROWS)
 
 
 def validation_pair(labels: np.ndarray, ties: Ties, seed: int) -> Pair:
@@ -132,15 +137,15 @@ def validation_pair(labels: np.ndarray, ties: Ties, seed: int) -> Pair:
     else:
         shares = [VALIDATION_SHARE, 1 - VALIDATION_SHARE]
         pairs = [pair_of(deal(labels, ties.groups, shares, np.random.default_rng(seed)) == 0)]
-    return next(iter(_teachable(pairs, labels)), pair_of(np.zeros(len(labels), bool)))
+    return next(iter(_with_every_class(pairs, labels)), pair_of(np.zeros(len(labels), bool)))
 
 
 def inner_pairs(labels: np.ndarray, ties: Ties, seed: int) -> list[Pair]:
     """Folds inside the training rows, for when the validation rows alone are too few to learn from."""
     if ties.times is not None:
-        return _teachable(forward_pairs(ties, np.linspace(0.4, 1, INNER_FOLDS + 1).tolist()), labels)
+        return _with_every_class(forward_pairs(ties, np.linspace(0.4, 1, INNER_FOLDS + 1).tolist()), labels)
     part = deal(labels, ties.groups, [1] * INNER_FOLDS, np.random.default_rng(seed))
-    return _teachable([pair_of(part == fold) for fold in range(INNER_FOLDS)], labels)
+    return _with_every_class([pair_of(part == fold) for fold in range(INNER_FOLDS)], labels)
 
 
 def cross_folds(labels: np.ndarray, ties: Ties, seed: int) -> np.ndarray:
@@ -167,6 +172,7 @@ def sample_of_each_class(labels: np.ndarray, size: int, fewest: int = 100) -> np
     return np.sort(order[rank_in_class < wanted[labels[order]]])
 
 
-def _teachable(pairs: list[Pair], labels: np.ndarray) -> list[Pair]:
+def _with_every_class(pairs: list[Pair], labels: np.ndarray) -> list[Pair]:
+    """The pairs that hold rows out and train on every class."""
     classes = labels.max() + 1
     return [(train, held) for train, held in pairs if len(held) and np.bincount(labels[train], minlength=classes).all()]

@@ -9,7 +9,16 @@ from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSp
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, OpenShare, Several, check_parameters, parameters
-from skewlab.data.partition import Pair, Ties, apart, deal, forward_pairs, groups_per_class, groups_with_copies, pair_of
+from skewlab.data.partition import (
+    Pair,
+    Ties,
+    deal,
+    forward_pairs,
+    groups_per_class,
+    groups_with_copies,
+    pair_of,
+    without_test_groups,
+)
 
 MAX_GIVEN_FOLDS = 1000
 
@@ -57,11 +66,13 @@ class Split:
                 "and split anew. Leave split out, or name the data set's whole file."
             )
         ties, notes = found or self.ties(dataset), list[str]()
-        units = groups_per_class(labels, ties.groups)
-        if units.min() < 2:
-            what = "one row" if np.bincount(labels)[units.argmin()] < 2 else "rows of only one group or copied record"
+        available = groups_per_class(labels, ties.groups)
+        if available.min() < 2:
+            what = (
+                "one row" if np.bincount(labels)[available.argmin()] < 2 else "rows of only one group or copied record"
+            )
             raise Refusal(
-                f'In {dataset.name}, class "{classes[units.argmin()]}" has {what}, so it cannot be both trained on and '
+                f'In {dataset.name}, class "{classes[available.argmin()]}" has {what}, so it cannot be both trained on and '
                 "tested. Add rows, leave that class out, or set dataset.positive to put one class against the rest."
             )
         repeats = self._pairs(dataset, labels, ties, seed, notes)
@@ -127,7 +138,7 @@ class Holdout(Split):
 
 @parameters
 class ByGroup(CrossValidation):
-    """Stratified folds that never cut a group, such as a patient. `column` names it, and is not a feature."""
+    """Stratified folds that never split a group, such as a patient. `column` names it, and is not a feature."""
 
     column: str | None = None
 
@@ -217,7 +228,7 @@ class Given(Split):
                 "to a column of fold numbers."
             )
         train, test = pair_of(dataset.held_out)
-        kept = apart(train, test, ties.groups)
+        kept = without_test_groups(train, test, ties.groups)
         if len(np.unique(labels[kept])) < 2:
             raise Refusal("The test file holds copies of the training rows. Set split.path to a file of other rows.")
         if len(kept) < len(train):

@@ -58,12 +58,13 @@ def gather(config: Mapping[str, Any], options: Options) -> tuple[Cells, np.ndarr
     if len(parts) > 1:
         for name in cells.columns:
             cells.columns[name] = pa.chunked_array([chunk for part in parts for chunk in part.columns[name].chunks])
-    sizes, tests = [len(part.rows) for part in parts], [bool(part.get("test")) for part in sources]
+    sizes = [len(part.rows) for part in parts]
+    is_test = [bool(source.get("test")) for source in sources]
     cells.rows = pd.RangeIndex(sum(sizes))
     for name, kind in (config.get("columns") or {}).items():
         if kind == "label" and name in cells.columns:
             cells.columns[name] = relabel(cells.columns[name], config.get("classes") or {})
-    return cells, np.repeat(tests, sizes) if any(tests) else None
+    return cells, np.repeat(is_test, sizes) if any(is_test) else None
 
 
 def relabel(cells: pa.ChunkedArray, classes: Mapping[str, Sequence[str]]) -> pa.ChunkedArray:
@@ -75,6 +76,7 @@ def relabel(cells: pa.ChunkedArray, classes: Mapping[str, Sequence[str]]) -> pa.
 
 
 def _bundled(name: str, source: str) -> OpenTable:
+    """A data set that comes with scikit-learn."""
     from sklearn import datasets
 
     data = getattr(datasets, f"load_{name}")(as_frame=True)

@@ -112,7 +112,8 @@ def assemble(
     if rest:
         notes.append(f'The class "{positive}" is set against the other {len(labels.categories) - 1}, named "{rest}".')
     name = config.get("name") or "file"
-    name = file_stem(one_file(options.path)) if name == "file" and options.path else name
+    if name == "file" and options.path:
+        name = file_stem(one_file(options.path))
     return Dataset(
         name=name,
         features=frame.drop(columns=only_for_split) if aside else frame,
@@ -149,7 +150,8 @@ def _find_target(cells: Cells, names: list[str], options: Options, notes: list[s
         asked = next((name for name in names if name.lower() in spellings), asked)
     target = find_column(asked, names, table.source, "dataset.target")
     header = [tidy_name(name) for name in table.header]
-    if (own := header[names.index(target)]) and header.count(own) > 1:
+    own = header[names.index(target)]
+    if own and header.count(own) > 1:
         raise Refusal(f'{table.source} has {header.count(own)} columns named "{own}". Rename or remove all but one.')
     if table.output and table.output != target:
         notes.append(f'The target is "{target}", but {table.source} names "{table.output}" as its output column.')
@@ -160,7 +162,7 @@ def labelled_rows(cells: Cells, target: str, options: Options, notes: list[str])
     """Leave out of `cells` the rows that are synthetic, repeat the header or have no label, and give the labels."""
     source = cells.table.source
 
-    def having(name: str, spelling: str) -> np.ndarray:
+    def rows_spelled(name: str, spelling: str) -> np.ndarray:
         spellings, codes = distinct(cells.columns[name])
         return spellings.isin([spelling, f"{spelling}.0"]).to_numpy()[codes]
 
@@ -170,7 +172,7 @@ def labelled_rows(cells: Cells, target: str, options: Options, notes: list[str])
             cells.keep(~chosen)
 
     if SYNTHETIC in cells.columns or REMOVED in cells.columns:
-        if REMOVED in cells.columns or not (synthetic := having(SYNTHETIC, "1")).any():
+        if REMOVED in cells.columns or not (synthetic := rows_spelled(SYNTHETIC, "1")).any():
             raise Refusal(
                 f"{source} was undersampled by skewlab resample. With real rows removed, scores on it would be too "
                 "good. Use the file that it was made from, and set resampler."
@@ -182,12 +184,12 @@ def labelled_rows(cells: Cells, target: str, options: Options, notes: list[str])
     column = Column(target, cells.columns[target], context, cells.table.categories.get(target, ()))
     if (column.spellings == target).any():
         other = next(name for name in reversed(cells.columns) if name != target)
-        leave_out(having(target, target) & having(other, other), "as repeats of the header")
+        leave_out(rows_spelled(target, target) & rows_spelled(other, other), "as repeats of the header")
         column = Column(target, cells.columns[target], replace(context, rows=cells.rows), column.declared)
     labels, joined = read_labels(column)
     if joined:
         notes.append(f'Spellings of one class were joined in "{target}", leaving {", ".join(labels.categories[:10])}.')
-    leave_out(labels.isna(), "for having no label")
+    leave_out(labels.isna(), "for rows_spelled no label")
     return labels.dropna()
 
 
@@ -206,12 +208,10 @@ def _read_test_file(
     notes += [note for note in cells.table.notes if schema["has_header"]]
     found = labelled_rows(cells, target, options, notes)
     known = {label_key(name): name for name in labels.categories}
-    if strange := [name for name in found.categories if label_key(name) not in known] or not len(found):
-        raise Refusal(
-            f"{cells.table.source} has "
-            + (f'the class "{strange[0]}", which the training file lacks' if isinstance(strange, list) else "no labels")
-            + f". Its labels must be among: {', '.join(labels.categories)}."
-        )
+    unknown = [name for name in found.categories if label_key(name) not in known]
+    if unknown or not len(found):
+        fault = f'the class "{unknown[0]}", which the training file lacks' if unknown else "no labels"
+        raise Refusal(f"{cells.table.source} has {fault}. Its labels must be among: {', '.join(labels.categories)}.")
     frame = TypedReader(list(typed.specs.values()), schema, cells.table, options).read(cells.columns, cells.rows)
     return frame, found.rename_categories([known[label_key(name)] for name in found.categories])
 

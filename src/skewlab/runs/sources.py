@@ -23,7 +23,7 @@ def sources_of(part: Mapping[str, Any]) -> Sources:
     """The modules that a group's config names, and those that the user's own among them import."""
     found: Sources = {}
     for target, folder in _targets(part, Path.cwd()):
-        _add(target.partition(".")[0], folder, found)
+        _add_module(target.partition(".")[0], folder, found)
     return found
 
 
@@ -41,7 +41,8 @@ def check_no_clash(parts: Iterable[Mapping[str, Any]]) -> None:
     known: Sources = {}
     for part in {tuple(_targets(part, Path())): part for part in parts}.values():
         for module, files in sources_of(part).items():
-            if files and (first := known.setdefault(module, files)) != files:
+            first = known.setdefault(module, files) if files else files
+            if first != files:
                 raise Refusal(f'Two modules are called "{module}": {first[0]} and {files[0]}. Rename one.')
 
 
@@ -56,7 +57,8 @@ def _targets(config: Mapping[str, Any], folder: Path) -> Iterator[tuple[str, Pat
             yield from _targets(value, folder)
 
 
-def _add(module: str, folder: Path, found: Sources) -> None:
+def _add_module(module: str, folder: Path, found: Sources) -> None:
+    """Enter a module in `found`, and if it is the user's own, all that it imports."""
     if module in found or module in sys.stdlib_module_names or module == "skewlab":
         return
     files = [*folder.glob(f"{module}.py"), *sorted((folder / module).rglob("*.py"))]
@@ -69,9 +71,10 @@ def _add(module: str, folder: Path, found: Sources) -> None:
         return
     found[module] = files
     for text in [file.read_bytes() for file in files if file.suffix == ".py"]:
-        guessed = [path.stem for path in files[0].parent.glob("*.py")] if _IMPORTS_BY_NAME.search(text) else []
-        for name in [*_imported(text), *guessed]:
-            _add(name.partition(".")[0], folder, found)
+        # Code that imports by name could mean any module beside it.
+        siblings = [path.stem for path in files[0].parent.glob("*.py")] if _IMPORTS_BY_NAME.search(text) else []
+        for name in [*_imported(text), *siblings]:
+            _add_module(name.partition(".")[0], folder, found)
 
 
 def _imported(text: bytes) -> Iterator[str]:
