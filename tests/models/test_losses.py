@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -14,6 +15,7 @@ from skewlab.models import MLP
 from skewlab.models.losses import LOSSES, BatchLoss, Focal
 from skewlab.pipeline import SkewClassifier
 from skewlab.resamplers import UWS
+from skewlab.runs.paths import config_folder
 from skewlab.runs.sources import source_digest
 
 LOGITS = np.array([[2.0, -1.0, 0.5], [0.0, 0.3, -0.2], [-1.0, 1.0, 3.0], [1.0, 1.0, 0.0]])
@@ -116,3 +118,15 @@ def test_a_loss_from_the_users_folder_is_in_the_key_and_not_in_the_saved_model(s
     del sys.modules["mine"]
     assert load("out/model").predict_proba(churn).shape == (400, 2)
     assert "cannot import mine.scaled" in skewlab(run, status=2)
+
+
+def test_the_manuals_own_loss_and_its_other_gamma_run_as_written(skewlab, tmp_path):
+    own, built_in = (
+        (config_folder().parent / f"docs/{name}.md").read_text("utf-8") for name in ("new-methods", "methods")
+    )
+    (tmp_path / "my_losses.py").write_text(re.search(r"`my_losses.py`:\n\n```python\n(.*?)```", own, re.DOTALL)[1])
+    scores = []
+    for number, command in enumerate(re.findall(r"^    skewlab (.*model\.loss.*)", own + built_in, re.MULTILINE)):
+        skewlab(f"{command} model.epochs=1 split=holdout page=false thresholds=false out=out{number}")
+        scores += [tuple(pd.read_csv(path).iloc[0]) for path in (tmp_path / f"out{number}").rglob("predictions.csv")]
+    assert len(set(scores)) == 4

@@ -10,9 +10,9 @@ def folds(*labels):
 
 def test_the_folds_left_over_from_a_single_run_share_the_idle_cores(monkeypatch):
     monkeypatch.setattr(local, "cpu_count", lambda: 4)
-    assert [task.idle_cores for task in local._with_tail(folds(*"aaaaaa"), 4)] == [0, 0, 0, 0, 2, 2]
-    assert not any(task.idle_cores for task in local._with_tail(folds(*"aaaa"), 4))
-    assert not any(task.idle_cores for task in local._with_tail(folds(*"aaaab"), 4))
+    assert [task.idle_cores for task in local._share_idle_cores(folds(*"aaaaaa"), 4)] == [0, 0, 0, 0, 2, 2]
+    assert not any(task.idle_cores for task in local._share_idle_cores(folds(*"aaaa"), 4))
+    assert not any(task.idle_cores for task in local._share_idle_cores(folds(*"aaaab"), 4))
 
 
 def tasks_on(*devices, asked="auto"):
@@ -32,13 +32,13 @@ def tasks_on(*devices, asked="auto"):
 )
 def test_each_gpu_has_a_few_workers_and_the_other_cores_are_not_held_back(monkeypatch, asked, on_gpu, on_cpu, expected):
     monkeypatch.setattr(local, "working_gpus", lambda: ["cuda:0", "cuda:2"])
-    monkeypatch.setattr(local, "WORKERS_A_GPU", 2)
+    monkeypatch.setattr(local, "WORKERS_PER_GPU", 2)
     tasks = tasks_on(*["cuda"] * on_gpu, *["cpu"] * on_cpu, asked=asked)
     assert local.Local()._gpu_of_each_worker(tasks, 6) == expected
 
 
 def test_only_a_worker_with_a_gpu_takes_a_task_that_needs_one_and_it_takes_those_first():
     tasks = tasks_on("cpu", "cuda", "cpu", "cuda")
-    waiting = local._Waiting(tasks)
+    waiting = local._TaskQueue(tasks)
     taken = [waiting.take(gpu) for gpu in ("cuda:0", None, None, None, "cuda:0", "cuda:0")]
     assert list(map(id, taken)) == list(map(id, [tasks[1], tasks[0], tasks[2], None, tasks[3], None]))

@@ -21,9 +21,9 @@ from skewlab.runs.workers import Worker, take_worker
 
 Finished = Callable[[str, FoldResult], None]
 Chore = Callable[[], object]
-COPIES_OF_DATA = 10  # what a worker may hold at its peak
-WORKERS_A_GPU = 2
-FOLDS_A_WORKER = 10  # enough that all workers end at about the same time
+COPIES_OF_DATA = 10  # a worker's peak memory, in multiples of the table's
+WORKERS_PER_GPU = 2
+FOLDS_PER_WORKER = 10  # enough that all workers end at about the same time
 DIED = "The process that ran this fold died, perhaps for lack of memory."
 
 
@@ -61,26 +61,26 @@ class Local:
 
         `meanwhile` is other work for this process, done first, so that the workers make up for it.
         """
-        workers = min(planned, self.workers or _affordable(tasks, cpu_count() // (self.threads or 1)))
+        workers = min(planned, self.workers or _worker_limit(tasks, cpu_count() // (self.threads or 1)))
         threads = self.threads or max(1, cpu_count() // workers)
         tasks = _whole_folds(tasks, workers)
         gpus = self._gpu_of_each_worker(tasks, workers)
-        waiting = _Waiting(tasks if self.workers or self.threads else _with_tail(tasks, workers))
-        here = not any(task.runs_third_party_code for task in tasks)
+        queue = _TaskQueue(tasks if self.workers or self.threads else _share_idle_cores(tasks, workers))
+        works_too = not any(task.runs_third_party_code for task in tasks)
         with ThreadPoolExecutor(len(gpus)) as feeders:
             others = [
-                feeders.submit(_Feeder(waiting, threads, gpu, 2 * workers, finished).serve)
-                for gpu in (gpus[1:] if here else gpus)
+                feeders.submit(_Feeder(queue, threads, gpu, 2 * workers, finished).serve)
+                for gpu in (gpus[1:] if works_too else gpus)
             ]
             try:
                 meanwhile()
-                while here and (task := waiting.take(gpus[0])):
+                while works_too and (task := queue.take(gpus[0])):
                     for key, result in run_task(task, threads, gpus[0]):
                         finished(key, result)
                 for other in others:
                     other.result()
             finally:
-                waiting.stopped.set()
+                queue.stopped.set()
 
     def _gpu_of_each_worker(self, tasks: list[FoldTask], workers: int) -> list[str | None]:
         """For each worker that has work, its GPU; None if it takes only what trains on the CPU."""
@@ -89,13 +89,13 @@ class Local:
         if gpu_tasks:
             asked = gpu_tasks[0].jobs[0].config["device"]
             gpus = [asked] if ":" in asked else working_gpus() or ["cuda"]  # where a fold then fails with the reason
-            slots += (gpus * (self.workers or WORKERS_A_GPU))[: len(gpu_tasks)]
+            slots += (gpus * (self.workers or WORKERS_PER_GPU))[: len(gpu_tasks)]
         slots += [None] * (len(tasks) - len(gpu_tasks))
         return slots[:workers]
 
 
-class _Waiting:
-    """The tasks that nobody has begun. A worker with a GPU takes those that need one first, and then any other."""
+class _TaskQueue:
+    """The tasks that have not been started. A worker with a GPU takes those that need one first, and then any other."""
 
     def __init__(self, tasks: list[FoldTask]) -> None:
         self.stopped = threading.Event()
@@ -133,35 +133,35 @@ class _Waiting:
 
 @dataclass
 class _Feeder:
-    """Feeds one worker process with tasks, and replaces it if it dies."""
+    """Sends tasks to one worker process, and replaces it if it dies."""
 
-    waiting: _Waiting
+    queue: _TaskQueue
     threads: int
     gpu: str | None
-    plenty: int
+    long_queue: int
     finished: Finished
 
     def serve(self) -> None:
         """Work until no task is left."""
-        while first := self.waiting.peek(self.gpu):
+        while first := self.queue.peek(self.gpu):
             worker = take_worker()
             try:
                 ready = _submit(worker, import_methods, first.parts)
-                while self.waiting.count(self.gpu) and not _ended(ready):
+                while self.queue.count(self.gpu) and not _ended(ready):
                     pass
                 self._feed(worker)
             except BaseException:
-                self.waiting.stopped.set()
+                self.queue.stopped.set()
                 raise
             finally:
                 worker.kill()
 
     def _feed(self, worker: Worker) -> None:
         sent: deque[tuple[FoldTask, Future[Any]]] = deque()
-        while not self.waiting.stopped.is_set():
-            # While plenty is left, a second task waits in the process, so that it is not idle between short ones.
-            most = 2 if self.waiting.count(self.gpu) > self.plenty else 1
-            while len(sent) < most and (task := self.waiting.take(self.gpu)):
+        while not self.queue.stopped.is_set():
+            # While the queue is long, a second task waits in the process, so that it is not idle between short ones.
+            most = 2 if self.queue.count(self.gpu) > self.long_queue else 1
+            while len(sent) < most and (task := self.queue.take(self.gpu)):
                 sent.append((task, _submit(worker, _results, task, self.threads, self.gpu)))
             if not sent:
                 return
@@ -171,9 +171,9 @@ class _Feeder:
             if not isinstance(future.exception(), BrokenExecutor):
                 self._report(future.result())
                 continue
-            self.waiting.put_first(task for task, _ in sent)
+            self.queue.put_first(task for task, _ in sent)
             if len(task.jobs) > 1:  # to find which of them kills the process
-                self.waiting.put_first(task.apart())
+                self.queue.put_first(task.apart())
             else:
                 self._report(task.failed(DIED))
             return
@@ -210,18 +210,19 @@ def _whole_folds(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
         key = (id(task.problem), id(task.fold), first.config["seed"], first.device, task.runs_third_party_code)
         joined.setdefault(key, replace(task, jobs=[])).jobs.extend(task.jobs)
     folds = {key[:2] for key in joined}
-    return list(joined.values()) if len(folds) >= FOLDS_A_WORKER * workers else tasks
+    return list(joined.values()) if len(folds) >= FOLDS_PER_WORKER * workers else tasks
 
 
-def _with_tail(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
-    """The folds of a single run end together, so those left over for a last round share all the cores."""
+def _share_idle_cores(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
+    """Let the folds of a single run's last, incomplete round share the cores that would be idle."""
     tail = len(tasks) % workers
     if not tail or len({job.label for task in tasks for job in task.jobs}) > 1:
         return tasks
     return [*tasks[:-tail], *(replace(task, idle_cores=cpu_count() // tail) for task in tasks[-tail:])]
 
 
-def _affordable(tasks: list[FoldTask], cores: int) -> int:
+def _worker_limit(tasks: list[FoldTask], cores: int) -> int:
+    """How many workers the cores and the memory allow."""
     largest = max(8 * task.problem.dataset.features.size for task in tasks)
     by_memory = psutil.virtual_memory().total // (COPIES_OF_DATA * largest + 2**29)
     return max(1, min(cores, by_memory))
