@@ -38,6 +38,15 @@ def thresholds(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def rivals(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Each resampler's own decision, beside the moved thresholds of `none`."""
+    moved = summary[summary["resampler"] == "none"]
+    moved = moved.assign(resampler="none, moved", f1_mean=moved["f1_tuned_mean"], gmean_mean=moved["gmean_tuned_mean"])
+    methods = pd.concat([moved, summary]).groupby(["resampler", "model"], sort=False)
+    means = methods[["f1_mean", "gmean_mean", "pr_auc_mean"]].mean().unstack(sort=False)
+    return means.set_axis([f"`{model}` {score.removesuffix('_mean')}" for score, model in means], axis="columns")
+
+
 def catalogue(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
     families = {
         name: facts["family"] for name, facts in json.loads((folder / "run.json").read_text())["datasets"].items()

@@ -5,8 +5,8 @@ import numpy as np
 
 def ranking_scores(labels: np.ndarray, scores: np.ndarray, positive: int | None) -> dict[str, float]:
     """`auc`, the area under the ROC curve, and `pr_auc`, the average precision."""
-    judged = range(scores.shape[1]) if positive is None else [positive]
-    defined = [label for label in judged if 0 < (labels == label).sum() < len(labels)]
+    classes = range(scores.shape[1]) if positive is None else [positive]
+    defined = [label for label in classes if 0 < (labels == label).sum() < len(labels)]
     areas = [_areas(labels == label, scores[:, label]) for label in defined]
     auc, pr_auc = np.mean(areas, axis=0).tolist() if areas else (np.nan, np.nan)
     return {"auc": auc, "pr_auc": pr_auc}
@@ -20,7 +20,8 @@ def descending_counts(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray
 
 
 def _areas(truth: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
-    flagged, caught = descending_counts(truth, scores)
-    gained, false_alarms = np.diff(caught, prepend=0), np.diff(flagged - caught, prepend=0)
-    auc = false_alarms @ (caught - gained / 2) / (caught[-1] * (len(scores) - caught[-1]))
-    return auc, gained @ (caught / flagged) / caught[-1]
+    flagged, true_positives = descending_counts(truth, scores)
+    gained = np.diff(true_positives, prepend=0)
+    false_alarms = np.diff(flagged - true_positives, prepend=0)
+    auc = false_alarms @ (true_positives - gained / 2) / (true_positives[-1] * (len(scores) - true_positives[-1]))
+    return auc, gained @ (true_positives / flagged) / true_positives[-1]

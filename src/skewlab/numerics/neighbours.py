@@ -18,9 +18,9 @@ FEWEST_POINTS = 2_000
 FEWEST_QUERIES = 128
 MOST_NEIGHBOURS = 24
 TILE = 2**18  # distances at a time, few enough to stay in the processor's cache
-TIED = 1e-11  # two squared distances that differ by less than this share of the squared lengths
-SAME_ORDER = 1025  # with fewer queries than this, scikit-learn lists tied points in another order
-FAR = 1e30
+TIE_TOLERANCE = 1e-11  # two squared distances that differ by less than this share of the squared lengths
+STABLE_BATCH = 1025  # with fewer queries than this, scikit-learn lists tied points in another order
+PADDING_DISTANCE = 1e30
 
 
 class Neighbours(NearestNeighbors):
@@ -36,7 +36,7 @@ class Neighbours(NearestNeighbors):
         if return_distance:
             return exact(X, k)
         if X is not None:
-            return nearest(self.points_, X, k, lambda doubtful: exact(doubtful, k, False))
+            return nearest(self.points_, X, k, lambda uncertain: exact(uncertain, k, False))
         indices = self.kneighbors(self.points_, k + 1, False)
         others = indices != np.arange(len(indices))[:, None]
         others[others.all(1), 0] = False  # the point has more than k copies, and is not among those found
@@ -58,16 +58,20 @@ def nearest(
         if (trial[:, 0] < 0).mean() > 0.5:  # a table of few distinct values
             return exact(queries)
         indices = np.concatenate(list(pool.map(screen.search, parts)))
-    doubtful = indices[:, 0] < 0
-    if doubtful.any():
+    uncertain = indices[:, 0] < 0
+    if uncertain.any():
         if ordered:
-            doubtful[:SAME_ORDER] = True
-        indices[doubtful] = exact(queries[doubtful])
+            uncertain[:STABLE_BATCH] = True
+        indices[uncertain] = exact(queries[uncertain])
     return indices
 
 
 class _Screen:
-    """The points in groups: point i is in group i mod `groups`. A row is (-2 x point, its squared length)."""
+    """Screens groups of points in float32, and measures only the nearest groups exactly.
+
+    Point i is in group i mod `groups`. It is stored as (-2 x point, its squared length), so that one matrix product
+    with (query, 1) gives the squared distance, less the query's own squared length.
+    """
 
     def __init__(self, points: np.ndarray, k: int, ordered: bool) -> None:
         count, features = points.shape
@@ -77,30 +81,30 @@ class _Screen:
         self.rounding = 2 * (features + 4) * float(np.finfo(np.float32).eps)
         rows = np.zeros((math.ceil(count / self.groups) * self.groups, features + 1))
         centred = np.subtract(points, self.centre, out=rows[:count, :-1])
-        rows[:count, -1], rows[count:, -1] = np.vecdot(centred, centred), FAR
+        rows[:count, -1], rows[count:, -1] = np.vecdot(centred, centred), PADDING_DISTANCE
         centred *= -2
         self.members = rows.reshape(-1, self.groups, features + 1).transpose(1, 0, 2)
         self.layers = self.members.transpose(1, 2, 0).astype(np.float32, order="C")
         self.layers[:, -1] *= 1 - self.rounding
 
     def search(self, queries: np.ndarray) -> np.ndarray:
-        """The indices of the nearest points; -1 for a query in doubt. Distances lack the query's squared length."""
+        """The indices of the nearest points; -1 for a query whose answer is uncertain."""
         centred = queries - self.centre
         length, rows = np.vecdot(centred, centred), np.column_stack([centred, np.ones(len(queries))])
-        coarse = rows.astype(np.float32)
-        least = coarse @ self.layers[0]
-        tile = np.empty_like(least)
+        rows_float32 = rows.astype(np.float32)
+        lower_bounds = rows_float32 @ self.layers[0]
+        tile = np.empty_like(lower_bounds)
         for layer in self.layers[1:]:
-            np.minimum(least, np.matmul(coarse, layer, out=tile), out=least)
-        order = np.argpartition(least, self.k + 1)
+            np.minimum(lower_bounds, np.matmul(rows_float32, layer, out=tile), out=lower_bounds)
+        order = np.argpartition(lower_bounds, self.k + 1)
         groups, each = order[:, : self.k + 1], np.arange(len(queries))[:, None]
-        beyond = least[each, order[:, self.k + 1, None]] - self.rounding * length[:, None]
+        next_bound = lower_bounds[each, order[:, self.k + 1, None]] - self.rounding * length[:, None]
         distances = np.hstack([(self.members[group] @ rows[..., None])[..., 0] for group in groups.T])
         best = np.argpartition(distances, self.k)[:, : self.k + 1]
         best = best[each, distances[each, best].argsort()]
         found = distances[each, best]
-        found[:, -1:] = np.minimum(found[:, -1:], beyond)
+        found[:, -1:] = np.minimum(found[:, -1:], next_bound)
         margins = np.diff(found if self.ordered else found[:, -2:])
-        sure = margins.min(1) > TIED * (length + self.centre @ self.centre + np.abs(found[:, -2]))
+        sure = margins.min(1) > TIE_TOLERANCE * (length + self.centre @ self.centre + np.abs(found[:, -2]))
         slot, layer = np.divmod(best[:, :-1], len(self.layers))
         return np.where(sure[:, None], layer * self.groups + groups[each, slot], -1)

@@ -85,8 +85,8 @@ def next_towards_centre(rows: np.ndarray, graph: csr_matrix, clusters: np.ndarra
     for cluster in range(clusters.max() + 1):
         members = np.flatnonzero(clusters == cluster)
         centre = np.linalg.norm(rows[members] - rows[members].mean(0), axis=1).argmin()
-        before = dijkstra(graph[members][:, members], directed=False, indices=centre, return_predecessors=True)[1]
-        towards[members[before >= 0]] = members[before[before >= 0]]
+        predecessor = dijkstra(graph[members][:, members], directed=False, indices=centre, return_predecessors=True)[1]
+        towards[members[predecessor >= 0]] = members[predecessor[predecessor >= 0]]
     return towards
 
 

@@ -1,5 +1,7 @@
 """How well synthetic rows match the real rows of their class."""
 
+import math
+
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
@@ -45,7 +47,7 @@ def fidelity(real: np.ndarray, made: np.ndarray) -> dict[str, float]:
 
 
 def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
-    return rows[:: -(-len(rows) // most)]
+    return rows[:: math.ceil(len(rows) / most)]
 
 
 def _correlations(rows: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A generative adversarial network with a one-sided gradient penalty, for rows of z-scores."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from scipy.special import expit
 from skewlab.data.progress import report_progress
 from skewlab.resamplers.perceptron import Adam, Perceptron, Trace
 
-Noise = Callable[[int], np.ndarray]  # so many float32 rows for the generator to start from
+Noise = Callable[[int], np.ndarray]  # gives that many float32 rows as the generator's input
 
 LOSS_POINTS = 60
 AVERAGED_SHARE = 0.05  # of the iterations, at the end
@@ -49,10 +50,10 @@ def train_gan(
     generator = Perceptron([noise(1).shape[1], *widths, features], rng)
     discriminator = Perceptron([features, *widths, 1], rng)
     generator_adam, discriminator_adam = (Adam(net, learning_rate) for net in (generator, discriminator))
-    stretch, averaged = -(-iterations // LOSS_POINTS), max(1, round(AVERAGED_SHARE * iterations))
+    log_every, averaged = math.ceil(iterations / LOSS_POINTS), max(1, round(AVERAGED_SHARE * iterations))
     total, losses = np.zeros(len(generator.values)), {"generator": list[float](), "discriminator": list[float]()}
-    for start in range(0, iterations, stretch):
-        steps = min(stretch, iterations - start)
+    for start in range(0, iterations, log_every):
+        steps = min(log_every, iterations - start)
         drawn, mixes = rng.integers(len(real), size=(steps, batch_size)), rng.random((steps, batch_size, 1), np.float32)
         for step in range(steps):
             fake = generator.forward(noise(batch_size))

@@ -11,7 +11,7 @@ HEAVY_TAIL = 3  # excess kurtosis; a Laplace distribution has this much
 MOST_FEATURES = 256
 COMPONENTS = 64
 ENOUGH_ROWS = 100  # generated ones, to take moments and ranks from
-FLAT = 1e-9
+TINY = 1e-9
 
 
 class GanScale:
@@ -40,13 +40,13 @@ class GanScale:
     """
 
     def __init__(self, learned: np.ndarray, real: np.ndarray, keep_spread: bool, seed: int) -> None:
-        self.template, self.varying = real[0], np.ptp(real, axis=0) > FLAT
+        self.template, self.varying = real[0], np.ptp(real, axis=0) > TINY
         if not self.varying.any():
             raise NothingToDo("its rows are all the same")
         values, ordered = learned[:, self.varying], np.sort(real[:, self.varying], axis=0)
         self.moments = (ordered.mean(0), ordered.std(0)) if keep_spread else None
-        graded = (np.diff(ordered, axis=0) > 0).sum(0) > 1  # a 0/1 code has no tail
-        self.ranked = keep_spread & graded & (kurtosis(ordered - ordered[0]) > HEAVY_TAIL)
+        many_valued = (np.diff(ordered, axis=0) > 0).sum(0) > 1  # a 0/1 code has no tail
+        self.ranked = keep_spread & many_valued & (kurtosis(ordered - ordered[0]) > HEAVY_TAIL)
         self.quantiles = ordered[:, self.ranked]
         values[:, self.ranked] = ndtri((rankdata(values[:, self.ranked], axis=0) - 0.5) / len(values))
         self.mean, self.deviation = values.mean(0), values.std(0)
@@ -55,14 +55,14 @@ class GanScale:
         if values.shape[1] > MOST_FEATURES:
             pca = PCA(min(COMPONENTS, len(real) - 1), svd_solver="randomized", random_state=seed)
             components = pca.fit_transform(self.scores)
-            lengths = components.std(0).clip(FLAT)
+            lengths = components.std(0).clip(TINY)
             self.scores, self.axes = components / lengths, lengths[:, None] * pca.components_
 
     def restore(self, scores: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Generated rows, at least `ENOUGH_ROWS` of them, on the scale of the real ones."""
         values = (scores if self.axes is None else scores @ self.axes) * self.deviation + self.mean
         if self.moments:
-            values = (values - values.mean(0)) / values.std(0).clip(FLAT) * self.moments[1] + self.moments[0]
+            values = (values - values.mean(0)) / values.std(0).clip(TINY) * self.moments[1] + self.moments[0]
         real_shares = (np.arange(len(self.quantiles)) + 0.5) / len(self.quantiles)
         for column, quantiles in zip(np.flatnonzero(self.ranked), self.quantiles.T, strict=True):
             shares = (np.arange(len(values)) + rng.random(len(values))) / len(values)
