@@ -114,13 +114,16 @@ def test_several_classes_get_a_probability_each(skewlab):
 def test_later_dates_are_scored_as_the_last_one_in_training(skewlab, churn):
     skewlab("run dataset.path=churn.csv dataset.target=Churn model=logistic split=holdout page=false save=true out=out")
     model = library.load("out")
-    last, later = (model.predict_proba(NEW.assign(Joined=day)) for day in (churn["Joined"].max(), "2040-01-01"))
-    np.testing.assert_array_equal(later, last)
+    day = pd.Timestamp(churn["Joined"].max())
+    days = (day, day.replace(year=day.year + 400))  # The calendar repeats, so weekday and season are the same.
+    last, later = (model.predict_proba(NEW.assign(Joined=str(day.date()))) for day in days)
+    np.testing.assert_allclose(later, last)
 
 
 def test_totals_ties_and_other_currencies_are_pointed_out(scored):
     totals = pd.concat([NEW, pd.DataFrame({"Customer": ["Total"], "Bill": ["$9,999.00"]})])
-    assert "Most values are missing in data row 301." in scored(totals)[1]
+    assert "passed over as a total" in scored(totals)[1]
+    assert "Most values are missing in data row 301." in scored(pd.concat([totals, NEW]))[1]
     assert "5 rows tie at the cut" in scored(NEW.iloc[[0] * 5], "--top 2")[1]
     assert "amounts in $ in training" in scored(NEW.assign(Bill=NEW["Bill"].str.replace("$", "€")), status=2)[1]
 

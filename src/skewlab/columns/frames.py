@@ -162,7 +162,7 @@ def _settled_specs(frame: pd.DataFrame, earlier: list[Spec], from_array: bool) -
     dtypes = frame.dtypes.to_dict()
     floats = [name for name, dtype in dtypes.items() if name not in known and dtype in (np.float64, np.float32)]
     head = frame.iloc[:50][floats].to_numpy(float) if floats and not from_array else np.empty((0, len(floats)))
-    fractional = {name for name, found in zip(floats, (head > np.floor(head)).any(0), strict=True) if found}
+    fractional = {floats[position] for position in np.flatnonzero((head > np.floor(head)).any(0))}
     for name, dtype in dtypes.items():
         if name in known and _has_type(dtype, known[name]):
             specs[name] = known[name]
@@ -209,7 +209,7 @@ def _as_written(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> pd.
     if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.categories.dtype == "str":
         return values
     codes, found = pd.factorize(values.astype("str") if _is_nested(values) else values)
-    spelled = {}
+    spelled: dict[Any, str] = {}
     if found.dtype != "str":
         spelled = {truth_of(name): name for name in spec["categories"] if truth_of(name) is not None}
         spelled |= {label_key(name): name for name in spec["categories"]}
