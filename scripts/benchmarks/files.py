@@ -42,7 +42,7 @@ def files(bench: Bench) -> None:
         )
     row(
         "save and load",
-        ours=lambda shape: bench.call(_save_and_load, trained(shape), csv(shape), copy),
+        ours=lambda shape: bench.call(_save_and_load, trained(shape), copy),
         theirs=lambda shape: bench.call(_dump_and_load, dumped(shape)),
     )
     row(
@@ -77,9 +77,9 @@ def _read_by_hand(path: str) -> Work:
     return partial(pd.read_csv, path)
 
 
-def _save_and_load(out: Path, path: str, copy: Path) -> Work:
-    model, dataset = load(out / "model"), _read(path)()
-    return lambda: (save(model, dataset, copy), load(copy))
+def _save_and_load(out: Path, copy: Path) -> Work:
+    model = load(out / "model")
+    return lambda: (save(model, copy), load(copy))
 
 
 def _train_by_hand(path: str, model: str) -> Work:

@@ -13,7 +13,7 @@ from skewlab.evaluation.record import SCORES
 from skewlab.models import Logistic
 
 MARCH = customers(1500, seed=1)
-SHUFFLED = MARCH.assign(Churn=np.random.default_rng(0).permutation(MARCH["Churn"]))
+SHUFFLED = MARCH.assign(Churn=np.random.default_rng(0).permutation(MARCH["Churn"].tolist()))
 
 
 @pytest.fixture
