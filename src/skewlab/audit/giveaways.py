@@ -4,6 +4,7 @@ A column is suspect if one of its regions (some values, a range, its missing val
 little else. It is cleared if the task is simply easy, so that other columns find the same rows.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,9 +12,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 from scipy.stats import kruskal
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
-from skewlab.audit.candidates import are_many_small_groups
+from skewlab.audit.candidates import MANY_GROUPS, are_many_small_groups
 from skewlab.audit.probe import FOLDS, Probe, Sample
 from skewlab.data.partition import deal
 
@@ -23,11 +24,14 @@ WHOLE_SHARE, WHOLE_PURITY = 0.95, 0.75  # or nearly all of the class, and few ot
 MIN_SHARE_IF_PURE, MIN_ROWS_IF_PURE = 0.1, 20  # or less of the class, and no other row at all
 LARGE_CLASS = 0.6  # honest regions without rare rows are common, so only missing values can give such a class away
 MIN_DISTANCE_OF_ERRORS = 0.25  # from the edge of a range, in ranks; errors at random give 0.5
+MIN_PURITY_OF_RANGE = 0.99
 EDGE_ROWS = 20
 MIN_PAIRS = 5000  # of a row inside a range and one outside
+MIN_AUC_OF_ID = 0.9
 EASY_PR_AUC = 0.9
 EASY_COLUMNS = 3  # so many measurements that each separate a class show an easy task
 MAX_MISSING_COLUMNS = 8
+_NAMED_AS_ID = re.compile(r"(?:^|[_ .])(?i:id)$|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,11 @@ def _numbers_rows_by_class(column: pd.Series, labels: np.ndarray) -> bool:
     if column.dtype.kind != "f":
         return False
     head = column.head(2000)
-    if (head % 1).any() or head.nunique() < len(head) / (labels.max() + 2):
+    if (head % 1).any():
+        return False
+    if _NAMED_AS_ID.search(str(column.name)) and _sorts_classes(column, labels):  # even if it repeats
+        return True
+    if head.nunique() < len(head) / (labels.max() + 2):
         return False
     values = column.to_numpy()
     of_class = [np.sort(values[(labels == label) & ~np.isnan(values)]) for label in range(labels.max() + 1)]
@@ -87,6 +95,12 @@ def _numbers_rows_by_class(column: pd.Series, labels: np.ndarray) -> bool:
     if len(of_class) < 2 or not (is_counter or is_sorted):
         return False
     return bool(kruskal(*of_class).pvalue < 1e-4)
+
+
+def _sorts_classes(column: pd.Series, labels: np.ndarray) -> bool:
+    """Whether the order of many numbers nearly parts the largest class from the others."""
+    auc = roc_auc_score(labels == np.bincount(labels).argmax(), column.rank().fillna(0))
+    return bool(column.nunique() >= MANY_GROUPS and max(auc, 1 - auc) >= MIN_AUC_OF_ID)
 
 
 class _Regions:
@@ -129,8 +143,9 @@ class _Regions:
             return bool(share >= 2 * MIN_SHARE and not share_of_others)
         if kind != "range" and not share_of_others and share >= MIN_SHARE_IF_PURE and hits >= MIN_ROWS_IF_PURE:
             return True
+        min_purity = MIN_PURITY_OF_RANGE if kind == "range" else MIN_PURITY
         is_whole = share >= WHOLE_SHARE and purity >= WHOLE_PURITY and share_of_others <= 1 - WHOLE_SHARE
-        return bool(is_whole or (share >= MIN_SHARE and purity >= MIN_PURITY))
+        return bool(is_whole or (share >= MIN_SHARE and purity >= min_purity))
 
     def of_missing_together(self, missing: pd.DataFrame) -> tuple[Giveaway, np.ndarray] | None:
         """The same for the pattern of missing values in the columns where their share differs by class."""

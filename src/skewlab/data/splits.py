@@ -68,11 +68,10 @@ class Split:
         ties, notes = found or self.ties(dataset), list[str]()
         available = groups_per_class(labels, ties.groups)
         if available.min() < 2:
-            what = (
-                "one row" if np.bincount(labels)[available.argmin()] < 2 else "rows of only one group or copied record"
-            )
+            rarest = available.argmin()
+            what = "one row" if np.bincount(labels)[rarest] < 2 else "rows of only one group or copied record"
             raise Refusal(
-                f'In {dataset.name}, class "{classes[available.argmin()]}" has {what}, so it cannot be both trained on and '
+                f'In {dataset.name}, class "{classes[rarest]}" has {what}, so it cannot be both trained on and '
                 "tested. Add rows, leave that class out, or set dataset.positive to put one class against the rest."
             )
         repeats = self._pairs(dataset, labels, ties, seed, notes)
