@@ -61,6 +61,17 @@ def test_a_change_is_named_alone_with_its_size_and_direction(fitted, column, cha
     assert words in found["sentence"][0]
 
 
+def test_several_rows_for_each_customer_raise_no_false_alarm():
+    def statements(seed):
+        customers = month(400, seed).loc[np.repeat(range(400), 10)]
+        return customers.assign(price=month(4000, seed)["price"].to_numpy()).reset_index(drop=True)
+
+    labels, customer = np.repeat(np.arange(400) % 4 == 0, 10), np.repeat(range(400), 10)
+    fitted = SkewClassifier(model=Logistic(), random_state=0).fit(statements(0), labels, groups=customer)
+    assert all(fitted.drift(statements(seed)).empty for seed in range(1, 11))
+    assert fitted.drift(statements(1).eval("price = 1.15 * price"))["column"].tolist() == ["price"]
+
+
 def test_the_shares_are_those_of_the_rows(fitted):
     old, new = month(5000, seed=0), month(1000, seed=2)
     new["price"] += 20

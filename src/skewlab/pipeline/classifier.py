@@ -115,7 +115,7 @@ class SkewClassifier(TableClassifier):
     def begin(self, X: Any, y: Any, groups: Any = None, times: Any = None, sample_weight: Any = None) -> Fitting:
         """The first half of `fit`, which reads and checks its arguments."""
         rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
-        self.profile_, counts = Profile.fit(rows), np.bincount(labels)
+        self.profile_, counts = Profile.fit(rows, None if groups is None else ties().groups), np.bincount(labels)
         self.positive_ = self._positive_code(counts)
         sampled = np.random.default_rng(0).choice(len(rows), min(len(rows), _importance_rows(rows)), replace=False)
         self.sample_: Rows | None = rows[sampled]

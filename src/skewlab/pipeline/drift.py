@@ -37,15 +37,18 @@ class Profile:
         The share of missing values past which a row is unlike any in training.
     means
         Each column's mean. Models of format 1 have none, and their categories share ten bins.
+    design_effects
+        For rows that came in groups: how many rows tell as much about each column as one independent row does.
     """
 
     edges: list[np.ndarray]
     counts: list[np.ndarray]
     emptiest: float
     means: np.ndarray | None = None
+    design_effects: np.ndarray | None = None
 
     @classmethod
-    def fit(cls, rows: Rows) -> "Profile":
+    def fit(cls, rows: Rows, groups: np.ndarray | None = None) -> "Profile":
         """Learn the bins of the training rows. Every fit does, so the quantiles come from a sample."""
         values, missing = rows.values, np.isnan(rows.values)
         sample = values[np.random.default_rng(0).permutation(len(values))[:SAMPLE]].T.copy()
@@ -63,7 +66,11 @@ class Profile:
             scale = (len(values) - absent[position]) / max(len(known), 1)
             counts.append(np.append(np.diff(bounds) * scale, absent[position]).round().astype(int))
         means = values.sum(0, where=~missing) / np.maximum(len(values) - absent, 1)
-        return cls(edges, counts, max(0.5, float(missing.mean(1).max())), means)
+        effects = None
+        if groups is not None:
+            codes = pd.factorize(groups)[0]
+            effects = np.maximum(_design_effects(values > means, codes), _design_effects(missing, codes))
+        return cls(edges, counts, max(0.5, float(missing.mean(1).max())), means, effects)
 
     def made_up(self, levels: np.ndarray, count: int) -> Rows:
         """Rows that belong to nobody: each column holds evenly spaced quantiles of its own, in a random order."""
@@ -88,6 +95,7 @@ class DriftWatch:
     def __init__(self, profile: Profile, coder: OrdinalCoder, flagged_share: np.ndarray | None) -> None:
         self.profile, self.coder, self.expected = profile, coder, flagged_share
         self.counts = [np.zeros_like(counts) for counts in profile.counts]
+        self._effects = np.ones(len(coder.names)) if profile.design_effects is None else profile.design_effects
         self.sums, self.rows = np.zeros(len(coder.names)), 0
         self.nearly_empty: list[int] = []
         self.unseen, self.decided = defaultdict[int, Counter[str]](Counter), Counter[int]()
@@ -132,7 +140,7 @@ class DriftWatch:
                 kinds.append((new[-1], 1, "a missing value where training had none"))
             for cells, in_training, what in kinds:
                 expected = in_training * self.rows / old.sum()
-                if not beyond_chance or cells > expected + 4 * np.sqrt(expected):
+                if not beyond_chance or cells > expected + 4 * np.sqrt(expected * self._effects[position]):
                     rows = f"{cells:,} of the rows {'has' if cells == 1 else 'have'}"
                     said.append(f'"{self.coder.names[position]}": {rows} {what}. They were scored all the same.')
         return said
@@ -148,7 +156,7 @@ class DriftWatch:
         if self.expected is None:
             return found
         # Training's share is itself measured on a part of its rows, a fifth or more.
-        noise = 1 / self.rows + 5 / self.profile.counts[0].sum()
+        noise = (1 / self.rows + 5 / self.profile.counts[0].sum()) * self._effects.max()
         for label in range(len(classes)) if positive is None else [positive]:
             share, expected = self.decided[label] / self.rows, self.expected[label]
             middle = (share + expected) / 2
@@ -169,7 +177,7 @@ class DriftWatch:
         sampled = min(1, SAMPLE / self.profile.counts[position].sum())
         before = Shares(sampled * (old.sum() - old.cumsum()[:-1]), sampled * old.sum())
         now = Shares(new.sum() - new.cumsum()[:-1], new.sum())
-        edge = largest_change(before, now, comparisons)
+        edge = largest_change(before, now, comparisons, self._effects[position])
         if edge is None and is_far_outside:
             edge = 0 if new[0] > new[-1] else -1
         if edge is None:
@@ -188,7 +196,7 @@ class DriftWatch:
             return
         old, new = self.profile.counts[position][:-1], self.counts[position][:-1]
         before, now = Shares(old, old.sum()), Shares(new, new.sum())
-        changed = largest_change(before, now, comparisons)
+        changed = largest_change(before, now, comparisons, self._effects[position])
         if changed is not None:
             first, end = self.profile.edges[position][changed - 1 : changed + 1].astype(int)
             what = _quoted(self.coder.categories[position][first:end], " or ")
@@ -206,14 +214,14 @@ class DriftWatch:
                 kinds.append((f"new ({self._unseen_names(position)})", 0, self._singletons(position), unseen))
         for what, in_training, expected, cells in kinds:
             before, now = Shares(np.array([expected]), old.sum()), Shares(np.array([cells]), self.rows)
-            if (expected or cells) and largest_change(before, now, comparisons) is not None:
+            if (expected or cells) and largest_change(before, now, comparisons, self._effects[position]) is not None:
                 yield share_shift(name, what, in_training / old.sum(), cells / self.rows)
 
     def _singletons(self, position: int) -> int:
-        """The categories of one training row. As many new rows are expected to have an unseen one (Good, 1953)."""
-        levels, counts = len(self.coder.categories[position]), self.profile.counts[position]
+        """The rows whose category no other row or group has. As many new ones will have an unseen one (Good, 1953)."""
+        levels, counts = len(self.coder.categories[position]), self.profile.counts[position][:-1]
         share_bins = len(self.profile.edges[position]) - 2 < levels
-        return levels if share_bins else int((counts[:-1] == 1).sum())
+        return levels if share_bins else int(counts[counts < 1.5 * self._effects[position]].sum())
 
     def _unseen_names(self, position: int) -> str:
         return _quoted([name for name, _ in self.unseen[position].most_common()], ", ")
@@ -222,6 +230,16 @@ class DriftWatch:
 def _quoted(names: list[str], separator: str) -> str:
     more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
     return separator.join(f'"{name}"' for name in names[:MOST_NAMED]) + more
+
+
+def _design_effects(indicators: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each column of booleans, the variance of its mean over that of independent rows (Kish, 1965); at least 1."""
+    sizes, effects = np.bincount(groups), np.ones(indicators.shape[1])
+    for position, share in enumerate(indicators.mean(0)):
+        if 0 < share < 1:
+            excess = np.bincount(groups, indicators[:, position]) - share * sizes
+            effects[position] = max(1, excess @ excess / (len(groups) * share * (1 - share)))
+    return effects
 
 
 def _edges(ordered: np.ndarray, low: float, high: float) -> np.ndarray:

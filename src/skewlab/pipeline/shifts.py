@@ -54,18 +54,18 @@ class Shares(NamedTuple):
         return self.counts / max(self.total, 1)
 
 
-def largest_change(old: Shares, new: Shares, comparisons: int) -> int | None:
+def largest_change(old: Shares, new: Shares, comparisons: int, design_effect: float = 1) -> int | None:
     """The position of the share that changed most, of those that clearly did; `comparisons` counts all that are tested.
 
     By Chernoff's bound, chance gives a log-likelihood ratio above x with a probability below exp(-x). That holds for
-    the smallest counts too, where a chi-squared test does not.
+    the smallest counts too, where a chi-squared test does not. `design_effect` rows count as one.
     """
     before, now = old.values, new.values
     pooled = (old.counts + new.counts) / max(old.total + new.total, 1)
     evidence = old.total * _divergence(before, pooled) + new.total * _divergence(now, pooled)
     effect = 2 * np.abs(np.arcsin(np.sqrt(now)) - np.arcsin(np.sqrt(before)))
     matters = (effect >= LEAST_EFFECT) | _far_apart(before, now) | _far_apart(1 - before, 1 - now)
-    clear = matters & (evidence > np.log(2 * comparisons / FALSE_ALARMS))
+    clear = matters & (evidence / design_effect > np.log(2 * comparisons / FALSE_ALARMS))
     if not clear.any():
         return None
     return int(
