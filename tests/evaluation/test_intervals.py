@@ -35,7 +35,8 @@ def test_the_errors_are_those_of_leaving_out_each_group(seed, problem, steps):
     left_out = [scored(groups != group) for group in range(12)]
     for name, value in scored(groups >= 0).items():
         values = [one[name] for one in left_out]
-        expected = value, np.sqrt(11 * np.var(values)), 11 * (np.mean(values) - value)
+        least = np.sqrt(value * (1 - value)) / found[name].units if name == "auc" else 0
+        expected = value, max(np.sqrt(11 * np.var(values)), least), 11 * (np.mean(values) - value)
         assert found[name][:3] == pytest.approx(expected, abs=1e-9), name
 
 
@@ -65,6 +66,11 @@ def test_a_perfect_score_on_few_rows_is_not_certain():
     assert score_intervals(labels, np.eye(2)[labels], 1)["recall"].bounds() == pytest.approx(
         (10 / (10 + 2.262**2), 1), 1e-3
     )
+
+
+def test_catching_none_of_ten_rows_does_not_rule_out_catching_some():
+    labels, flagged = np.repeat([0, 1], [290, 10]), (np.arange(300) < 9).astype(int)
+    assert score_intervals(labels, np.eye(2)[flagged], 1)["auc"].bounds()[1] > (0.2 + 281 / 290) / 2
 
 
 def test_blocks_follow_time_and_keep_groups_whole():

@@ -1,6 +1,7 @@
 """How far the smallest class is mixed with the others, in the measures that papers list beside their data sets."""
 
 import numpy as np
+import pandas as pd
 
 from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.vectors import OneHotScaler
@@ -15,13 +16,17 @@ ROW_TYPES = {"safe": (4, 5), "borderline": (2, 3), "rare": (1,), "outlier": (0,)
 
 def overlap(dataset: Dataset) -> dict[str, float]:
     """The share of each of `ROW_TYPES`, `neighbour_error` and `fisher_ratio`, on z-scores and one-hot codes."""
-    rows = OrdinalCoder.fit(dataset.features).encode(dataset.features)
-    points = OneHotScaler.fit(rows).encode(rows)
-    if len(points) <= NEIGHBOURS or not points.shape[1]:
+    order = np.random.default_rng(0).permutation(len(dataset.labels))  # so that a sorted file decides no ties
+    features = dataset.features.loc[:, dataset.features.dtypes != "str"].iloc[order]  # without free text
+    if len(features) <= NEIGHBOURS or features.empty:
         return {}
-    classes, counts = np.unique(dataset.labels, return_counts=True)
-    is_minority = dataset.labels == classes[counts.argmin()]
-    queries = np.random.default_rng(0).permutation(np.flatnonzero(is_minority))[:MOST_QUERIES]
+    rows = OrdinalCoder.fit(features).encode(features)
+    points = OneHotScaler.fit(rows).encode(rows)
+    if not points.shape[1]:
+        return {}
+    labels = pd.factorize(dataset.labels, sort=True)[0][order]
+    is_minority = labels == np.bincount(labels).argmin()
+    queries = np.flatnonzero(is_minority)[:MOST_QUERIES]
     nearest = Neighbours(algorithm="brute").fit(points).kneighbors(points[queries], NEIGHBOURS + 1, False)
     is_other = nearest != queries[:, None]
     is_other[is_other.all(axis=1), -1] = False  # copies of the row came before the row itself

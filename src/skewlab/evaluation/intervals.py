@@ -158,11 +158,18 @@ def mean_intervals(
         means = moments(np.transpose(of_folds))[1]
         count, centre, spread = moments(means[:-1])
         error, bias = spread * (count - 1) / np.sqrt(count.clip(1)), (count - 1) * (centre - means[-1])
-        estimate = float(means[-1]), float(error), float(bias)
-        if name in functions:
-            found[name] = Interval(*estimate, min(rare_units, FUNCTION_BATCHES), -np.inf, np.inf)
+        if name in functions:  # no bias, since one that is a total falls by every row that is left out
+            found[name] = Interval(
+                float(means[-1]), float(error), 0, min(rare_units, FUNCTION_BATCHES), -np.inf, np.inf
+            )
         else:
-            found[name] = Interval(*estimate, rare_units, *score_range(name, positive))
+            found[name] = Interval(
+                float(means[-1]), float(error), float(bias), rare_units, *score_range(name, positive)
+            )
+    # A model that catches no rare row has the same AUC without any of them, yet one more catch would move it so far.
+    auc = found["auc"]
+    one_row = np.sqrt(max(auc.score * (1 - auc.score), 0)) / rare_units
+    found["auc"] = auc._replace(error=float(np.maximum(auc.error, one_row)))
     widening = _widening(found["auc"]) if len(folds) > 1 else 1
     return {name: interval._replace(error=interval.error * widening) for name, interval in found.items()}
 
