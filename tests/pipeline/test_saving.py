@@ -109,6 +109,24 @@ def test_a_librarys_estimator_is_saved_from_python(model, tmp_path):
     np.testing.assert_array_equal(loaded.predict(X), classifier.predict(X))
 
 
+@pytest.mark.parametrize(
+    "model",
+    [models.XGBoost(), models.LightGBM(), models.CatBoost(), XGBClassifier(tree_method="exact", gamma=3)],
+    ids=["xgboost", "lightgbm", "catboost", "pruned"],
+)
+@pytest.mark.parametrize("informative", [True, False])
+def test_sound_trees_of_any_shape_are_not_taken_for_damaged(model, informative, tmp_path):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"few": rng.choice(list("abc"), 400), "many": rng.choice([f"k{at}" for at in range(70)], 400)})
+    X["number"] = np.where(rng.random(400) < 0.2, np.nan, rng.random(400))
+    y = (X["many"].str[1:].astype(int) + (X["few"] == "a") + (X["number"] > 0.5)) % 3
+    if not informative:
+        X, y = X.iloc[:12, [0]], np.arange(12) % 3
+    classifier = SkewClassifier(model=small(model), thresholds=False, random_state=0).fit(X, y)
+    skewlab.save(classifier, tmp_path / "model")
+    np.testing.assert_allclose(skewlab.load(tmp_path / "model").predict_scores(X), classifier.predict_scores(X))
+
+
 def test_what_cannot_be_saved_is_refused_and_leaves_nothing(dataset, tmp_path):
     holds_code = SkewClassifier(model=make_pipeline(FunctionTransformer(lambda x: x), RidgeClassifier()))
     for classifier, reason in [
