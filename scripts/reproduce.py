@@ -7,7 +7,7 @@ from pathlib import Path
 
 from papers.study import Study
 
-from skewlab.files.writing import write_text
+from skewlab.files.writing import write_files
 
 MANUAL = Path(__file__).resolve().parents[1] / "docs/papers.md"
 QUICK = "This is the quick form: a few barely trained runs, whose figures and verdicts mean nothing.\n\n"
@@ -35,13 +35,13 @@ def main() -> None:
         module = importlib.import_module(f"papers.{paper}")
         tables = module.tables(Study(arguments.folder / paper))
         tables["choices"] = module.choices(Study(arguments.folder / f"{paper}_choices"))
-        warning = QUICK * arguments.quick
-        write_text(path := arguments.folder / f"{paper}.md", warning + "\n\n".join(tables.values()) + "\n")
+        warning, path = QUICK if arguments.quick else "", arguments.folder / f"{paper}.md"
+        write_files(arguments.folder, {path.name: warning + "\n\n".join(tables.values()) + "\n"}, "tables")
         print(f"\n{warning}{tables['claims']}\n\nThe paper's tables are in {path}.")
         page = MANUAL.read_text(encoding="utf-8")
         new = filled(page, {f"{paper} {name}": table for name, table in tables.items()})
         if arguments.manual == "update":
-            write_text(MANUAL, new)
+            MANUAL.write_text(new, encoding="utf-8")
         elif arguments.manual:
             print(f"They {'equal' if new == page else 'differ from'} those of docs/{MANUAL.name}.")
 

@@ -9,7 +9,7 @@ sweep:
   - >-
     model=cnn1d label=paper model.widths=[16,8] model.weight_decay=0
     model.schedule=constant model.learning_rate=0.001 model.batch_size=32 model.epochs=100 model.patience=20
-  - >- # the paper gives both scalings; at a rate of 0.001 the hidden units die on log-scaled images
+  - >- # the paper gives both scalings
     model=cnn2d resampler=random_over representation.cells=zscore,log label=paper representation.size=120
     model.widths=[8,16] model.pool=2 model.dropout=0 model.weight_decay=0 model.precision=float32
     model.schedule=constant model.learning_rate=0.0001 model.batch_size=32 model.epochs=20 model.patience=5

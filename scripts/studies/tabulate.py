@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+from scipy.stats import wilcoxon
 
 # The families whose scores were looked at while the defaults of compact_net and blend were chosen.
 SEEN = ["shoppers", "adult", "pima", "yeast3", "glass0", "vehicle0", "sonar", "haberman", "winequality_red4"]
@@ -45,6 +46,24 @@ def rivals(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
     methods = pd.concat([moved, summary]).groupby(["resampler", "model"], sort=False)
     means = methods[["f1_mean", "gmean_mean", "pr_auc_mean"]].mean().unstack(sort=False)
     return means.set_axis([f"`{model}` {score.removesuffix('_mean')}" for score, model in means], axis="columns")
+
+
+def losses(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Means over the families, and Wilcoxon's p against cross-entropy, whose threshold is moved."""
+    datasets = json.loads((folder / "run.json").read_text())["datasets"]
+    summary["family"] = summary["dataset"].map(lambda name: datasets[name]["family"])
+    summary["loss"] = summary["variant"].str.extract(r"model\.loss=(\w+)")[0].fillna("cross_entropy")
+    baselines = {"f1": "f1_tuned", "gmean": "gmean_tuned"}
+    columns = {}
+    for score in ("pr_auc", "f1", "f1_tuned", "gmean", "gmean_tuned"):
+        means, baseline = (
+            summary.pivot_table(f"{name}_mean", "family", "loss", sort=False)
+            for name in (score, baselines.get(score, score))
+        )
+        gains = means.sub(baseline["cross_entropy"], axis="index")
+        columns[score] = means.mean()
+        columns[f"{score}, p"] = gains.loc[:, gains.any()].apply(lambda gain: wilcoxon(gain).pvalue)
+    return pd.DataFrame(columns)
 
 
 def catalogue(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
