@@ -80,3 +80,10 @@ def test_a_module_and_a_yaml_file_add_a_method_to_skewlab_itself(tmp_path, churn
     run([sys.executable, "-c", "import doctest, skewlab.resamplers.midpoint as m; assert doctest.testmod(m) == (0, 1)"])
     run([sys.executable, ROOT / "run.py", *words.split(), "page=false", "out=out", "executor.workers=1"])
     assert pd.read_csv(tmp_path / "out/results.csv")["auc"].mean() > 0.75
+
+
+def test_the_audit_example(skewlab, churn):
+    (command,), (block,) = blocks_of("docs/audit.md", "bash"), blocks_of("docs/audit.md", "python")
+    assert "Split: cv" in skewlab(command.removeprefix("skewlab "))
+    exec(block, names := {})
+    assert names["audit"].left_out == {"Customer": "identifier"}

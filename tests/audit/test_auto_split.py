@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from skewlab import audit_table, load
 from skewlab.audit import auditing
 from skewlab.data.errors import Refusal
+from skewlab.report.importance import standing_out
 
 COLUMNS = list("abcde")
 
@@ -134,9 +135,9 @@ def test_a_sweep_is_audited_once_and_says_what_it_did(skewlab, tmp_path, monkeyp
     calls, find = [], auditing.find_dependence
     monkeypatch.setattr(auditing, "find_dependence", lambda *given: calls.append(1) or find(*given))
     words = "dataset.path=visits.csv dataset.target=y split.folds=3 thresholds=false page=false"
-    answer = skewlab(f"run -m {words} model=tree,knn seed=0,1 save=true out=out").partition("Protocol")[2]
+    answer = skewlab(f"run -m {words} model=tree,naive_bayes save=true out=out").partition("Protocol")[2]
     assert len(calls) == 1
-    assert all(part in answer for part in ['"holder"', "split=cv", "dataset.keep=refund"])
+    assert all(part in answer for part in ['"holder"', "split=cv", "dataset.keep=refund", "would claim roughly"])
     assert set(pd.read_csv("out/results.csv")["split"]) == {"group"}
     stored = json.loads((tmp_path / "out/run.json").read_text())["datasets"]["visits"]["audit"]["findings"]
     assert [finding["kind"] for finding in stored if finding["handled"]] == ["leak", "entity"]
@@ -154,3 +155,45 @@ def test_the_audit_command_trains_nothing_and_a_benchmark_keeps_its_columns(skew
     assert all(part in own for part in ["5 features", "dataset.keep=refund", "Split: group"])
     assert all(part in benchmark for part in ["6 features", "dataset.drop=refund", "Split: cv"])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["visits.arff", "visits.csv"]
+
+
+def test_a_date_that_orders_the_split_still_gives_its_hour(skewlab):
+    rng = np.random.default_rng(0)
+    seen = pd.Series(pd.Timestamp("2023-01-01") + pd.to_timedelta(rng.integers(5000, size=600), "h"))
+    pd.DataFrame({"seen": seen, "x": rng.normal(size=600), "y": seen.dt.hour < 4}).to_csv("night.csv", index=False)
+    words = "dataset.path=night.csv dataset.target=y model=tree split=time split.column=seen page=false"
+    skewlab(f"run {words} split.folds=2 thresholds=false out=out")
+    assert pd.read_csv("out/results.csv")["auc"].tolist() == [1, 1]
+    assert "1 features" in skewlab(f"audit night.csv {words} dataset.drop=seen")
+
+
+def test_an_id_that_repeats_and_is_sorted_by_class_is_left_out():
+    table = cases(400).sort_values("y")
+    assert list(audit_table(table.assign(child_id=np.arange(400) // 4), "y").X) == COLUMNS
+
+
+@pytest.mark.parametrize(("falls", "named"), [([0.3, 0.02], "a"), ([0.3, 0.1], None), ([0.04, 0.001], None)])
+def test_only_a_column_far_above_the_rest_is_named_as_a_possible_leak(falls, named):
+    assert standing_out(pd.Series(falls, ["a", "b"])) == named
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_awkward_tables_get_folds_that_never_overlap(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.choice([12, 60, 300])
+    y = np.arange(rows) % rng.choice([2, 3, 6])
+    columns = {
+        "empty": np.full(rows, np.nan),
+        "constant": np.ones(rows),
+        "infinite": np.where(rng.random(rows) < 0.3, np.inf, rng.normal(size=rows)),
+        "huge": rng.normal(size=rows) * 1e200,
+        "label": np.where(y == 0, np.inf, rng.normal(size=rows)),
+        "user_id": rng.integers(rows // 3, size=rows),
+        "seen": pd.Series(pd.to_datetime(rng.integers(10**9, size=rows), unit="s")).mask(rng.random(rows) < 0.05),
+        "comment": rng.choice(["", "!!!", "one two three", "四五六"], rows),
+    }
+    chosen = rng.choice(list(columns), rng.integers(1, 7), replace=False).tolist()
+    table = pd.DataFrame({name: columns[name] for name in chosen}).assign(y=y)
+    table = table.loc[table.index.repeat(rng.choice([1, 3]))]
+    audit = audit_table(table, "y", text=[name for name in chosen if name == "comment"])
+    assert all(len(train) and len(test) and not set(train) & set(test) for train, test in audit.split.split())

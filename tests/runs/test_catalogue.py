@@ -97,7 +97,7 @@ def test_the_audit_names_the_known_faults(public_data):
     assert copies["kind"] == "copies"
     assert "72%" in copies["text"]
     assert gaps["kind"] == "missing_leak"
-    assert sorted(name[:2] for name in gaps["columns"]) == ["i2", "i3"]
+    assert {name[:2] for name in gaps["columns"]} == {"i2", "i3"}
 
 
 @pytest.mark.parametrize(

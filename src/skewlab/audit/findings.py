@@ -34,6 +34,8 @@ class Finding(NamedTuple):
         The columns that it concerns.
     handled : bool
         Whether columns or rows were left out for it, or the split respects it.
+    forest : tuple of float or None
+        If the split respects it, a quick forest's PR-AUC under random folds and under that split.
     """
 
     kind: str
@@ -41,6 +43,7 @@ class Finding(NamedTuple):
     text: str
     columns: Sequence[str] = ()
     handled: bool = False
+    forest: tuple[float, float] | None = None
 
 
 def giveaway(found: Giveaway, classes: Sequence[str], dataset: Dataset) -> Finding:
@@ -79,19 +82,22 @@ def dependences(found: Sequence[Dependence], followed: bool) -> list[Finding]:
             continue
         columns = [one.column] if one.column else []
         what, split, fair_if = _dependence_words(one)
-        loose, strict = f"{one.loose:.2f}", f"{one.strict:.2f}"
+        scores = (one.loose, one.strict)
         if followed:
-            text = (
-                f"{what}, so {split}. A quick forest has a PR-AUC of {strict} that way, where random folds would "
-                f"claim about {loose}. That holds only {fair_if}; split=cv gives it."
-            )
+            text = f"{what}, so {split}. Random folds (split=cv) are fair only {fair_if}.{forest_words(*scores)}"
+            findings.append(Finding(one.kind, True, text, columns, handled=True, forest=scores))
         else:
             text = (
-                f"{what}, so this split scores too well: a quick forest's PR-AUC falls from {loose} to {strict} when "
-                f"{split}. Set {_remedy(one)}."
+                f"{what}, so this split scores too well: a quick forest's PR-AUC falls from {one.loose:.2f} to "
+                f"{one.strict:.2f} when {split}. Set {_remedy(one)}."
             )
-        findings.append(Finding(one.kind, True, text, columns, handled=followed))
+            findings.append(Finding(one.kind, True, text, columns))
     return findings
+
+
+def forest_words(loose: float, strict: float) -> str:
+    """The end of a finding's text, which the answer replaces with an estimate for the user's own method."""
+    return f" A quick forest has a PR-AUC of {strict:.2f} under this split, and {loose:.2f} under random folds."
 
 
 def _dependence_words(found: Dependence) -> tuple[str, str, str]:
@@ -139,13 +145,11 @@ def copied_rows(copies: Copies, found: Sequence[Dependence], kept_together: bool
         text += "This split may test a model on copies of its training rows, which scores too well."
         return [Finding("copies", copied >= SERIOUS_SHARE * rows, text)]
     text += "Copies stay on one side of every split, unless split.duplicates=ignore."
-    falls = [one for one in found if one.kind == "copies"]
-    if falls:
-        text += (
-            f" A quick forest has a PR-AUC of {falls[0].strict:.2f} that way, where random folds would claim about "
-            f"{falls[0].loose:.2f}."
-        )
-    return [Finding("copies", bool(falls), text, handled=True)]
+    for one in found:
+        if one.kind == "copies":
+            scores = (one.loose, one.strict)
+            return [Finding("copies", True, text + forest_words(*scores), handled=True, forest=scores)]
+    return [Finding("copies", False, text, handled=True)]
 
 
 def _conflicts(copies: Copies, labels: np.ndarray) -> list[Finding]:

@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
+from scipy.special import expit, logit
+
+from skewlab.audit.findings import forest_words
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.report.wording import SCORE_NAMES, listing, macro_note, score_name
 
@@ -62,8 +67,8 @@ def _audit(grid: Grid) -> list[str]:
     changed, flagged = {}, []
     for name, about in grid.about["datasets"].items():
         serious = [finding for finding in (about.get("audit") or {}).get("findings", []) if finding["serious"]]
-        if handled := [finding["text"] for finding in serious if finding.get("handled")]:
-            changed[name] = handled
+        if handled := [finding for finding in serious if finding.get("handled")]:
+            changed[name] = _what_was_done(grid, name, handled)
         if len(handled) < len(serious):
             flagged.append(name)
     if len(grid.about["datasets"]) == 1:
@@ -75,6 +80,26 @@ def _audit(grid: Grid) -> list[str]:
     if flagged:
         said.append(f"The audit of {listing(flagged)} has a serious finding: read it before relying on these scores.")
     return said
+
+
+def _what_was_done(grid: Grid, dataset: str, findings: list[dict[str, Any]]) -> list[str]:
+    """The findings, and what random folds would claim: the best method's PR-AUC, raised as much as the forest's is."""
+    tasks = [name for name, task in grid.tasks.items() if task.dataset == dataset]
+    best = grid.leader(tasks[0]) if len(tasks) == 1 else None
+    measured = [finding for finding in findings if finding.get("forest")]
+    if not best or not measured or not grid.cells[tasks[0], best].defined["pr_auc"]:
+        return [finding["text"] for finding in findings]
+    # Copies stay together under split=cv too, so their figures count only if nothing else was found.
+    loose, strict = ([one for one in measured if one["kind"] != "copies"] or measured)[-1]["forest"]
+    own = grid.cells[tasks[0], best].mean["pr_auc"]
+    claimed = expit(logit(np.clip([own, loose, strict], 1e-4, 1 - 1e-4)) @ [1, 1, -1])
+    said = [
+        one["text"].removesuffix(forest_words(*one["forest"])) if one in measured else one["text"] for one in findings
+    ]
+    return [
+        *said,
+        f"{best} has a PR-AUC of {own:.2f} under this split; random folds would claim roughly {claimed:.2f}.",
+    ]
 
 
 def _untouched(cell: Cell) -> list[str]:

@@ -189,7 +189,7 @@ def labelled_rows(cells: Cells, target: str, options: Options, notes: list[str])
     labels, joined = read_labels(column)
     if joined:
         notes.append(f'Spellings of one class were joined in "{target}", leaving {", ".join(labels.categories[:10])}.')
-    leave_out(labels.isna(), "for rows_spelled no label")
+    leave_out(labels.isna(), "for having no label")
     return labels.dropna()
 
 
