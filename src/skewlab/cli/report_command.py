@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from skewlab.cli.presenting import show_results
 from skewlab.cli.terminal import say
@@ -40,7 +41,7 @@ def _as_asked(record: Record, arguments: Namespace) -> Record:
     scores = load_scores(own_score_targets(arguments.scores, arguments.metric), arguments.config_dir)
     record = with_own_scores(record, scores)
     names = {key: name for key, _, name in (word.partition("=") for word in arguments.name)}
-    about = record.about | {
+    about: dict[str, Any] = record.about | {
         "metric": own_score_name(arguments.metric or record.about["metric"]),
         "reference": arguments.reference or record.about["reference"],
         "names": record.about.get("names", {}) | names,

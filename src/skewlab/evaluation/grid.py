@@ -216,7 +216,8 @@ def _fold_columns(keys: list[FoldKey], runs: list[RunRecord]) -> dict[FoldKey, i
 
 
 def _cells(record: Record) -> dict[Any, Cell]:
-    runs, positions = defaultdict(list), defaultdict(list)
+    runs = defaultdict(list)
+    positions: dict[tuple[Task, Method], list[int]] = defaultdict(list)
     for run in record.runs:
         runs[identify(run.identity)].append(run)
     results = record.results.fillna({"variant": "", "note": "", "repeat": NO_FOLD, "fold": NO_FOLD})

@@ -29,7 +29,7 @@ class Sensitivity:
 
 def sensitivities(grid: Grid) -> dict[str, Sensitivity]:
     """For each key that has several numeric values with all else the same, the cells along it."""
-    parts = [*grid.tasks.values(), *grid.methods.values()]
+    parts: list[Task | Method] = [*grid.tasks.values(), *grid.methods.values()]
     keys = dict.fromkeys(setting.partition("=")[0] for part in parts for setting in part.settings)
     found = {key: _along(grid, key) for key in keys}
     return {key: sensitivity for key, sensitivity in found.items() if sensitivity.curves}

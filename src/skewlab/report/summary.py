@@ -1,5 +1,7 @@
 """The tables of scores."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 
@@ -105,7 +107,7 @@ def interval_table(grid: Grid) -> Table:
 
 
 def _rank_row(grid: Grid, label: str, groups: list[pd.Series]) -> list[Entry]:
-    entries = {}
+    entries: dict[Hashable, Entry] = {}
     for ranks in groups:
         lowest = ranks.iloc[0]
         entries |= {method: number(value, ".2f", value == lowest) for method, value in ranks.items()}
