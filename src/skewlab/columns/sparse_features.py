@@ -12,7 +12,6 @@ from skewlab.columns.text_features import TextScore, TfIdf
 from skewlab.data.rows import Rows
 
 KNOTS = 5
-RAMPS = 6
 TEXT_SCALE = 4.0  # an n-gram's TF-IDF is far below 1, and the penalty is the same for every feature
 
 
@@ -43,19 +42,9 @@ class Spline:
         ranks = (np.searchsorted(known, quantiles) + np.searchsorted(known, quantiles, "right")) / 2
         return cls(feature, quantiles, (ranks - ranks[0]) / max(np.ptp(ranks), 1))
 
-    @property
-    def ramp_count(self) -> int:
-        """How many columns `ramps` gives."""
-        return min(RAMPS, len(self.quantiles) - 1)
-
-    def ramps(self, encoded: Rows) -> np.ndarray:
-        """Rows by stretches between knots: how much of each lies below the value, from -0.5 to 0.5; 0 if missing."""
-        ramps = (self._ranks(encoded)[:, None] * self.ramp_count - np.arange(self.ramp_count)).clip(0, 1) - 0.5
-        return np.nan_to_num(ramps.astype(np.float32))
-
     def transform(self, encoded: Rows) -> np.ndarray:
         """Rows by the rank, the hat function of each knot, and the mark."""
-        ranks = self._ranks(encoded)
+        ranks = np.interp(encoded.values[:, self.feature], self.quantiles, self.ranks)
         missing = np.isnan(encoded.values[:, self.feature])
         knots = min(KNOTS, len(self.quantiles)) if len(self.quantiles) > 2 else 0
         hats = (1 - np.abs(ranks[:, None] * (knots - 1) - np.arange(knots))).clip(0)
@@ -63,13 +52,10 @@ class Spline:
         block[missing, :-1] = np.r_[1, np.zeros(knots)]
         return block
 
-    def _ranks(self, encoded: Rows) -> np.ndarray:
-        return np.interp(encoded.values[:, self.feature], self.quantiles, self.ranks)
-
 
 @dataclass
 class OneHot:
-    """A mark for each value of a column, or of a pair of columns, that two training rows or more have."""
+    """A mark for each value of a column, or of a pair of columns, that training has. Among very many, single rows get none."""
 
     columns: list[int]
     keys: np.ndarray

@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from skewlab.columns.features import sum_by_source
-from skewlab.columns.sparse_features import Spline
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores, margins_to_terms
@@ -14,12 +13,11 @@ from skewlab.models.one_shot import OneShot, margins_to_scores, margins_to_terms
 WIDTHS = (128, 64)
 PATIENCE = 4  # epochs
 AVERAGING = 0.7  # how much of the running mean of the weights an epoch keeps
-MAX_SPLINES = 64  # a wider table's numbers enter as z-scores alone
 
 
 @parameters
 class SmallNetwork(OneShot):
-    """Two hidden layers on softly clipped z-scores and on splines, with the weights averaged over the last epochs.
+    """Two hidden layers on softly clipped z-scores, with the weights averaged over the last epochs.
 
     Parameters
     ----------
@@ -39,8 +37,6 @@ class SmallNetwork(OneShot):
     """
 
     epochs: Count = 60
-    alpha: float = 0.1
-    ple: float = 1.0
 
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
         """Each input's change from its mean times its slope, with every ReLU taken as its chord (DeepLIFT's rule)."""
@@ -52,7 +48,6 @@ class SmallNetwork(OneShot):
             inputs, centre = np.maximum(sums, 0), np.maximum(central_sums, 0)
             chords.append((inputs - centre) / np.where(sums == central_sums, 1, sums - central_sums))
         sources = self.representation_.vectoriser_.sources()
-        sources += [[spline.feature] for spline in self.splines_ for _ in range(spline.ramp_count)]
         terms = []
         for slopes in self.layers_[-1][:-1].T:
             for layer, chord in zip(self.layers_[-2::-1], reversed(chords), strict=True):
@@ -63,21 +58,14 @@ class SmallNetwork(OneShot):
     def _takes_weights(self) -> bool:
         return True
 
-    def _train(self, training: TrainingSet) -> None:
-        numbers = np.flatnonzero(training.source.levels == 0)
-        splines = [Spline.fit(training.source, int(at)) for at in numbers] if len(numbers) <= MAX_SPLINES else []
-        self.splines_ = [spline for spline in splines if len(spline.quantiles) > 2 and self.ple]
-        super()._train(training)
-
     def _inputs(self, rows: Rows) -> np.ndarray:
         scaled = self.representation_.encode(rows).astype(np.float32)
-        clipped = scaled / np.sqrt(1 + (scaled / 3) ** 2)
-        return np.hstack([clipped, *(self.ple * spline.ramps(rows) for spline in self.splines_)])
+        return scaled / np.sqrt(1 + (scaled / 3) ** 2)
 
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         batch = min(int(np.clip(len(labels) // 16, 16, 256)), len(labels))
         seed = np.random.RandomState(self._seed)  # an integer would shuffle every epoch alike
-        network = MLPClassifier(WIDTHS, alpha=self.alpha, batch_size=batch, learning_rate_init=6e-3, random_state=seed)
+        network = MLPClassifier(WIDTHS, alpha=0.1, batch_size=batch, learning_rate_init=6e-3, random_state=seed)
         valid = training.validation(labels, weights)
         valid_inputs = self._inputs(valid.rows) if valid else None
         averaged: list[np.ndarray] = []
@@ -88,7 +76,7 @@ class SmallNetwork(OneShot):
             averaged = [
                 AVERAGING * old + (1 - AVERAGING) * new for old, new in zip(averaged or layers, layers, strict=True)
             ]
-            loss = -float(epoch)
+            loss = -float(epoch)  # without validation rows, the last epoch is the best
             if valid:
                 scores = _forward(averaged, valid_inputs)[np.arange(len(valid.labels)), valid.labels]
                 loss = -np.log(scores + 1e-6) @ valid.weights

@@ -3,6 +3,7 @@
 import math
 import time
 import warnings
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
@@ -167,7 +168,8 @@ class Blend(Model):
             if time.monotonic() > maker.training.deadline and not is_needed:
                 return None
             bag: Bag = maker.bag(number)
-            fitted = members[name].train(bag, self._seed + number, threads_each)
+            seed = (self._seed + number + zlib.crc32(name.encode())) % 2**31
+            fitted = members[name].train(bag, seed, threads_each)
             logits = np.zeros((0, self.class_count_))
             if bag.training.valid_rows is not None:
                 logits = member_logits(fitted, bag.training.valid_rows, bag.held_wide)

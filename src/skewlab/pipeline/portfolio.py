@@ -77,16 +77,15 @@ def portfolio(rows: int, trees: int, networks: int, epochs: int) -> dict[str, Li
     pace = float(np.clip(np.sqrt(rows / 20_000), 1, 3))  # on a large table, small steps only cost time
     deep = LightGBM(learning_rate=0.07 * pace, patience=25, colsample_bynode=0.8, min_child_samples=3, reg_lambda=1)
     smooth = LightGBM(learning_rate=0.1 * pace, patience=30, num_leaves=6, colsample_bynode=0.6, extra_trees=True)
-    shallow = LightGBM(learning_rate=0.12 * pace, patience=25, num_leaves=5)
     forest = ExtraTrees(n_estimators=trees, min_samples_leaf=3 if rows > 2000 else 1, max_features=0.33)
+    network_names = ["network", *(f"network {number}" for number in range(2, networks + 1))]
     return {
         "deep boosting": Learner(deep),
         "linear": Linear(0.3),
-        "extra trees": Learner(forest, 60_000),
+        "extra trees": Learner(forest, 40_000),
         "smooth boosting": Learner(smooth, 200_000),
-        **{"network" + " again" * again: Learner(SmallNetwork(epochs=epochs), 60_000) for again in range(networks)},
+        **{name: Learner(SmallNetwork(epochs=epochs), 60_000) for name in network_names},
         "loose linear": Linear(2.0),
-        "shallow boosting": Learner(shallow, 200_000),
     }
 
 
