@@ -28,7 +28,7 @@ done
 "$python" -c 'from sklearn.datasets import load_breast_cancer as load; load(as_frame=True).frame.to_csv("new.csv", index=False)'
 env/bin/skewlab fit new.csv --target target split=holdout page=false -o . > log 2>&1 || { cat log; exit 1; }
 env/bin/skewlab predict model new.csv -o expected.csv > /dev/null
-PATH=$(dirname "$python"):$PATH PIP_QUIET=1 bash -e <(sed -n '/^    python -m venv scoring/,/^$/p' "$checkout/docs/outputs.md")
+PATH=$(dirname "$python"):$PATH PIP_QUIET=1 PIP_COMPILE=0 bash -e <(sed -n '/^    python -m venv scoring/,/^$/p' "$checkout/docs/outputs.md")
 scoring/bin/python -c 'import importlib.util; assert not importlib.util.find_spec("torch")'
 cmp expected.csv scored.csv
 echo "a saved model scores without PyTorch"
