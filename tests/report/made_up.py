@@ -66,7 +66,7 @@ def sweep(datasets, resamplers, models, *, repeats=1, rows=200, labels=("no", "y
             made.predictions = _predictions(random, rows, repeats, labels, 1 + skill / 6)
             made.details["decision"] = {"sentence": "Of 1,000 rows it flags 90.", "lift": "The top 5% hold 40%."}
             for fold in made.details["folds"]:
-                fold["importance"] = {column: random.uniform(0.1, 0.2), "income": 0.05, "city": -0.002}
+                fold["importance"] = {column: random.uniform(0.25, 0.35), "income": 0.05, "city": -0.002}
             if extras:
                 _add_extras(random, made.details["folds"], resampler, model, labels)
             runs.append((made, results))

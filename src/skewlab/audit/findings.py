@@ -9,6 +9,7 @@ import pandas as pd
 
 from skewlab.audit.dependence import Dependence
 from skewlab.audit.giveaways import Giveaway
+from skewlab.audit.wording import forest_words
 from skewlab.columns.column import setting
 from skewlab.columns.typing import IDENTIFIER
 from skewlab.data.copies import Copies
@@ -93,11 +94,6 @@ def dependences(found: Sequence[Dependence], followed: bool) -> list[Finding]:
             )
             findings.append(Finding(one.kind, True, text, columns))
     return findings
-
-
-def forest_words(loose: float, strict: float) -> str:
-    """The end of a finding's text, which the answer replaces with an estimate for the user's own method."""
-    return f" A quick forest has a PR-AUC of {strict:.2f} under this split, and {loose:.2f} under random folds."
 
 
 def _dependence_words(found: Dependence) -> tuple[str, str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from skewlab.audit.findings import forest_words
+from skewlab.audit.wording import forest_words
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.report.wording import SCORE_NAMES, listing, macro_note, score_name
 
