@@ -8,8 +8,6 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin, get_type_hints
 
-from sklearn.base import BaseEstimator
-
 from skewlab.data.errors import Refusal
 
 Class = TypeVar("Class", bound=type)
@@ -32,6 +30,8 @@ def parameters(cls: Class) -> Class:
     """Give a class the constructor that scikit-learn expects: it stores its own fields and those it inherits."""
     dataclasses.dataclass(kw_only=True, eq=False, repr=False)(cls)
     if hasattr(cls, "_get_param_names"):  # which would read the signature anew at each of a sweep's many clones
+        from sklearn.base import BaseEstimator  # here, so that a class that is no estimator does not load it
+
         names = BaseEstimator._get_param_names.__func__
         cls._get_param_names = classmethod(cache(names))  # type: ignore[arg-type]
     return cls
