@@ -103,7 +103,7 @@ def _comes_in_bursts(labels: np.ndarray, is_rare: np.ndarray) -> bool:
     """Whether the rare rows lie in runs all through the file, and not in one place as in a file sorted by class."""
     bursts = np.count_nonzero(is_rare[1:] & ~is_rare[:-1])
     in_every_third = all(len(np.unique(third)) > labels.max() for third in np.array_split(labels, 3))
-    return bursts >= MIN_BURSTS and in_every_third and _autocorrelation(is_rare) >= 0.5
+    return bool(bursts >= MIN_BURSTS and in_every_third and _autocorrelation(is_rare) >= 0.5)
 
 
 def _autocorrelation(is_rare: np.ndarray) -> float:

@@ -19,6 +19,7 @@ from skewlab.audit.probe import FOLDS, Probe, Sample
 from skewlab.data.partition import deal
 
 ROWS_OF_A_CLASS = 5000
+MIN_ROWS = 10  # of its class in a region
 MIN_SHARE, MIN_PURITY = 0.2, 0.98  # a region holds this much of its class, which fills it this far;
 WHOLE_SHARE, WHOLE_PURITY = 0.95, 0.75  # or nearly all of the class, and few other rows
 MIN_SHARE_IF_PURE, MIN_ROWS_IF_PURE = 0.1, 20  # or less of the class, and no other row at all
@@ -77,24 +78,24 @@ def _numbers_rows_by_class(column: pd.Series, labels: np.ndarray) -> bool:
     """Whether whole numbers were handed out to the rows, perhaps anew for each class, in a way that tells the class."""
     if column.dtype.kind != "f":
         return False
-    head = column.head(2000)
+    values = column.to_numpy()
+    head = values[:2000][np.isfinite(values[:2000])]
     if (head % 1).any():
         return False
     if _NAMED_AS_ID.search(str(column.name)) and _sorts_classes(column, labels):  # even if it repeats
         return True
-    if head.nunique() < len(head) / (labels.max() + 2):
+    if len(np.unique(head)) < len(head) / (labels.max() + 2):
         return False
-    values = column.to_numpy()
-    of_class = [np.sort(values[(labels == label) & ~np.isnan(values)]) for label in range(labels.max() + 1)]
+    of_class = [np.sort(values[(labels == label) & np.isfinite(values)]) for label in range(labels.max() + 1)]
     of_class = sorted((own for own in of_class if len(own)), key=lambda own: own[0])
+    if len(of_class) < 2:
+        return False
     steps = np.concatenate([np.diff(own) for own in of_class])
     # A measurement whose values often lie one step apart also repeats values, about half as often. An index does not.
     adjacent, repeats = (steps == steps[steps > 0].min(initial=np.inf)).sum(), (steps == 0).sum()
     is_counter = adjacent >= 30 and repeats <= adjacent // 50
     is_sorted = len(steps) >= 30 and not repeats and all(one[-1] < later[0] for one, later in pairwise(of_class))
-    if len(of_class) < 2 or not (is_counter or is_sorted):
-        return False
-    return bool(kruskal(*of_class).pvalue < 1e-4)
+    return bool((is_counter or is_sorted) and kruskal(*of_class).pvalue < 1e-4)
 
 
 def _sorts_classes(column: pd.Series, labels: np.ndarray) -> bool:
@@ -132,7 +133,7 @@ class _Regions:
     def _tells_class(self, kind: str, label: int, inside: np.ndarray) -> bool:
         """Whether a region with these class counts holds much of a class, little else, and more than luck would."""
         hits = inside[label]
-        if hits < 10:
+        if hits < MIN_ROWS:
             return False
         share = hits / self.sizes[label]
         share_of_others = (inside.sum() - hits) / max(self.sizes.sum() - self.sizes[label], 1)
@@ -193,7 +194,7 @@ def _sharp_range(values: np.ndarray, counts: np.ndarray, gains: np.ndarray, labe
     start = int(cumulative[: end + 1].argmin())
     inside, nothing = np.zeros(len(values), bool), np.zeros(len(values), bool)
     inside[start:end] = True
-    if inside.all() or not inside.any():
+    if inside.all() or counts[inside, label].sum() < MIN_ROWS:
         return nothing
     rows, hits = counts.sum(axis=1), counts[:, label]
     errors = np.where(inside, rows - hits, hits)

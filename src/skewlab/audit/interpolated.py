@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit.near_copies import nearby_blocks
+from skewlab.columns.coding import LARGEST
 
 NEIGHBOURS = 30
-MIN_COLUMNS = 3
+MIN_COLUMNS, MAX_COLUMNS = 3, 200
 BLOCK_ROWS, TRIAL_ROWS, TRIAL_QUERIES = 4000, 1500, 150
 ANGLES = (1e-3, 3e-2)  # by which a line may bend, in radians; the second allows for rounded values
 MIN_SHARE = 0.2  # of a class on such lines, and five times that of another class
@@ -17,7 +18,7 @@ def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
     """A mask of the synthetic rows."""
     synthetic = np.zeros(len(labels), bool)
     numbers = features.select_dtypes(float)
-    values = numbers.loc[:, np.isfinite(numbers).all()].to_numpy()
+    values = numbers.loc[:, (numbers.abs() < LARGEST).all()].iloc[:, :MAX_COLUMNS].to_numpy()
     rng = np.random.default_rng(0)
     some = values[rng.integers(len(values), size=1000)]
     is_fractional = (some % 1).any(axis=0) & (some.std(axis=0) > 0)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from skewlab.columns.coding import LARGEST
 from skewlab.data.partition import linked
 from skewlab.numerics.ngrams import count_words
 
@@ -66,13 +67,15 @@ def _points(features: pd.DataFrame) -> np.ndarray:
     """Numbers in standard deviations, and a random point for each category; projected at random if they are many."""
     rng, columns = np.random.default_rng(0), []
     for _, column in features.items():
-        if column.dtype == "category":
+        if isinstance(column.dtype, pd.CategoricalDtype):
             positions = rng.normal(size=(2, len(column.cat.categories) + 1)).astype(np.float32) / math.sqrt(2)
             columns += list(positions[:, column.cat.codes.to_numpy()])
         elif column.dtype.kind == "f":
-            values = column.where(np.isfinite(column))
-            if (spread := values.std()) > 0:
-                columns.append(((values - values.mean()) / spread).fillna(0).to_numpy(np.float32))
+            values = column.to_numpy().clip(-LARGEST, LARGEST)
+            is_known = np.abs(values) < LARGEST
+            known = values[is_known]
+            if len(known) and (spread := known.std()) > 0:
+                columns.append(np.where(is_known, (values - known.mean()) / spread, 0).astype(np.float32))
     points = np.array(columns, np.float32).reshape(len(columns), len(features)).T
     if len(columns) > MAX_DIMENSIONS:
         return points @ rng.normal(size=(len(columns), MAX_DIMENSIONS)).astype(np.float32)
@@ -85,7 +88,7 @@ def nearby_blocks(
     """Halve the rows along random directions until no part has more than `size`. Keep parts up to `max_rows`."""
     blocks = [np.arange(len(points))]
     while len(blocks[0]) > size:
-        along = points @ rng.normal(size=points.shape[1]).astype(np.float32)
+        along = points @ np.asarray(rng.normal(size=points.shape[1]), np.float32)
         ordered = [block[np.argpartition(along[block], (len(block) + 1) // 2)] for block in blocks]
         blocks = [half for block in ordered for half in np.array_split(block, 2)]
         if len(blocks) > 16 and sum(map(len, blocks)) > max_rows:
