@@ -118,7 +118,7 @@ class DriftWatch:
 
     def shifts(self) -> list[Shift]:
         """The columns that have clearly changed, the largest change first. Dates are expected to move on."""
-        found = []
+        found: list[Shift] = []
         comparisons = sum(map(len, self.counts))
         for position in range(len(self.counts)):
             if position in self.coder.categories:

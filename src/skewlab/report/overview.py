@@ -7,6 +7,7 @@ from skewlab.report.canvas import Chart
 from skewlab.report.caveats import caveats
 from skewlab.report.decision import DecisionReport
 from skewlab.report.decision_figures import decision_charts
+from skewlab.report.importance import mean_importance
 from skewlab.report.wording import listing, sentences
 
 
@@ -35,7 +36,9 @@ def overview(analysis: Analysis) -> Overview | None:
     first, *others = report.against_chance()
     if is_useful:
         lift = cell.runs[0].details.get("decision", {}).get("lift", "")
-        main = f"The model leans most on {listing(list(report.risks)[:3])}." if report.risks else ""
+        importance = mean_importance(cell.folds)
+        columns = list(importance.index[importance > 0][:3])
+        main = f"The model leans most on {listing(columns)}." if columns else ""
         said = [sentences(report.instruction(), first), sentences(*others, lift), report.cost_sentence(), main]
     else:
         warning = "This model does not beat chance, so do not act on what it flags."

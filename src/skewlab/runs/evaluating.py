@@ -39,10 +39,10 @@ def check_model(
     `target` is None for the column that held the labels in training. `options` are those of `read_for_scoring`.
     """
     scorer = FileScorer(pipeline, path, options, reads_costs=True)
-    parts = []
+    parts, target = [], target or str(pipeline.schema_["target"])
     for cells, typed in scorer.chunks():
         names = cells.attrs["names"]
-        target = _find_target(target or pipeline.schema_["target"], names, path.name)
+        target = _find_target(target, names, path.name)
         groups = list(dict.fromkeys(find_columns(by, names, path.name, "--by")))
         if target in groups:
             raise Refusal(f'"{target}" is the target, so its groups have no scores. Set --by to another column.')
@@ -75,7 +75,7 @@ def check_model(
         table["probability"] = probabilities[:, positive]
     predictions = pd.DataFrame(table | group_columns(typed[groups]) | pipeline.rule.costs(typed))
     outcomes = Outcomes(predictions, classes, positive, pipeline.rule.rule)
-    report = DecisionReport(outcomes, pipeline.rule, str(target), getattr(pipeline, "threshold_", None))
+    report = DecisionReport(outcomes, pipeline.rule, target, getattr(pipeline, "threshold_", None))
     warnings = scorer.watch.warnings(pipeline.classes_, positive)
     check = ModelCheck(path.name, report, read_promise(pipeline, folder), scorer.watch.shifts(), warnings, notes)
     tuned = {rule: pipeline.decide(probabilities, rule) for rule in ("f1", "gmean")}
