@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from skewlab.columns.inference import infer_column
 from skewlab.columns.labels import label_key, truth_of
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
-from skewlab.evaluation.outcomes import Outcomes
+from skewlab.evaluation.outcomes import Outcomes, rule_column
 from skewlab.evaluation.record import RESULT_COLUMNS
 from skewlab.evaluation.scores import fold_scores
 from skewlab.files.cells import Cells, OpenTable
@@ -24,6 +24,28 @@ from skewlab.report.decision import DecisionReport
 from skewlab.report.model_check import ModelCheck
 from skewlab.runs.loading import REMOVED, SYNTHETIC, labelled_rows
 from skewlab.runs.promises import read_promise
+
+
+class ScoredRows(NamedTuple):
+    """What is kept of a file once it is scored.
+
+    Attributes
+    ----------
+    target, groups
+        The names of its column of labels, and of those of groups.
+    text
+        The cells that `labelled_rows` needs, and those of groups that the model does not read.
+    typed
+        The groups and costs that the model does read.
+    """
+
+    target: str
+    groups: list[str]
+    text: pd.DataFrame
+    typed: pd.DataFrame
+    scores: np.ndarray
+    probabilities: np.ndarray
+    notes: list[str]
 
 
 def check_model(
@@ -39,47 +61,27 @@ def check_model(
     `target` is None for the column that held the labels in training. `options` are those of `read_for_scoring`.
     """
     scorer = FileScorer(pipeline, path, options, reads_costs=True)
-    parts, target = [], target or str(pipeline.schema_["target"])
-    for cells, typed in scorer.chunks():
-        names = cells.attrs["names"]
-        target = _find_target(target, names, path.name)
-        groups = list(dict.fromkeys(find_columns(by, names, path.name, "--by")))
-        if target in groups:
-            raise Refusal(f'"{target}" is the target, so its groups have no scores. Set --by to another column.')
-        wanted = {target, names[0], names[-1], SYNTHETIC, REMOVED, *(name for name in groups if name not in typed)}
-        text = cells.set_axis(names, axis="columns")[[name for name in names if name in wanted]]
-        kept = [name for name in typed.columns if name in groups or name in pipeline.rule.cost_columns.values()]
-        parts.append((text, typed[kept], *scorer.score(typed)))
-    text, typed = (pd.concat([part[position] for part in parts]) for position in (0, 1))
-    scores, probabilities = (np.vstack([part[position] for part in parts]) for position in (2, 3))
-    missing = [*pipeline.schema_["missing"], *options.get("missing", ())]
-    reading, notes = read_options({**options, "missing": missing}), [*cells.attrs["notes"], *scorer.watch.notes()]
-    columns = {name: pa.chunked_array([pa.array(text[name], pa.string())]) for name in text.columns}
-    context = Context(path.name, text.index, missing, reading.decimal)
-    untyped = [Column(name, columns[name], context) for name in groups if name not in typed]
-    typed = typed.assign(**{column.name: infer_column(column, "any")[1] for column in untyped})
-    labelled = Cells(OpenTable(path.name, list(columns), iter(())), columns, text.index)
+    scored = _score_file(scorer, target or pipeline.schema_["target"], by)
     classes, positive = [str(name) for name in pipeline.classes_], pipeline.positive_
-    labels = _class_codes(
-        labelled_rows(labelled, target, reading, notes), classes, positive, f'"{target}" of {path.name}'
-    )
+    reading = read_options({**options, "missing": [*pipeline.schema_["missing"], *options.get("missing", ())]})
+    notes = [*scored.notes, *scorer.watch.notes()]
 
-    known = labelled.rows.to_numpy()
-    decided = pd.Categorical.from_codes(pipeline.apply_rule(probabilities, typed)[known], classes)
-    typed, scores, probabilities = typed.iloc[known], scores[known], probabilities[known]
-    table = {"row": known, "label": pd.Categorical.from_codes(labels, classes)}
-    table |= dict.fromkeys(["predicted_f1", "predicted_gmean", "predicted_rule"], decided)
-    if positive is None:
-        table |= {f"probability_{name}": column for name, column in zip(classes, probabilities.T, strict=True)}
-    else:
-        table["probability"] = probabilities[:, positive]
-    predictions = pd.DataFrame(table | group_columns(typed[groups]) | pipeline.rule.costs(typed))
-    outcomes = Outcomes(predictions, classes, positive, pipeline.rule.rule)
-    report = DecisionReport(outcomes, pipeline.rule, target, getattr(pipeline, "threshold_", None))
+    columns = {str(name): pa.chunked_array([pa.array(cells, pa.string())]) for name, cells in scored.text.items()}
+    cells = Cells(OpenTable(path.name, list(columns), iter(())), columns, scored.text.index)
+    context = Context(path.name, cells.rows, reading.missing, reading.decimal)
+    for name in scored.groups:
+        if name not in scored.typed:
+            scored.typed[name] = infer_column(Column(name, cells.columns[name], context), "any")[1]
+    found = labelled_rows(cells, scored.target, reading, notes)
+    labels, rows = _class_codes(found, classes, positive, f'"{scored.target}" of {path.name}'), cells.rows.to_numpy()
+
+    outcomes = Outcomes(_predictions(pipeline, scored, rows, labels), classes, positive, pipeline.rule.rule)
+    report = DecisionReport(outcomes, pipeline.rule, scored.target, getattr(pipeline, "threshold_", None))
     warnings = scorer.watch.warnings(pipeline.classes_, positive)
     check = ModelCheck(path.name, report, read_promise(pipeline, folder), scorer.watch.shifts(), warnings, notes)
+    probabilities = scored.probabilities[rows]
     tuned = {rule: pipeline.decide(probabilities, rule) for rule in ("f1", "gmean")}
-    return check, fold_scores(labels, scores, positive, probabilities, tuned)
+    return check, fold_scores(labels, scored.scores[rows], positive, probabilities, tuned)
 
 
 def results_row(check: ModelCheck, scores: Mapping[str, float]) -> pd.DataFrame:
@@ -91,6 +93,42 @@ def results_row(check: ModelCheck, scores: Mapping[str, float]) -> pd.DataFrame:
     if costs := outcomes.total_costs():
         row |= {f"cost_{name}": cost for name, cost in costs._asdict().items()}
     return pd.DataFrame([row | {"worse_than_promised": check.is_worse}])
+
+
+def _score_file(scorer: FileScorer, target: str, by: Sequence[str]) -> ScoredRows:
+    source, costs, chunks = scorer.path.name, scorer.pipeline.rule.cost_columns.values(), []
+    for cells, typed in scorer.chunks():
+        names = cells.attrs["names"]
+        target, groups = (
+            _find_target(target, names, source),
+            list(dict.fromkeys(find_columns(by, names, source, "--by"))),
+        )
+        if target in groups:
+            raise Refusal(f'"{target}" is the target, so its groups have no scores. Set --by to another column.')
+        # The first and last columns tell a repeated header from a row.
+        wanted = {target, names[0], names[-1], SYNTHETIC, REMOVED, *(name for name in groups if name not in typed)}
+        text = cells.set_axis(names, axis="columns")[[name for name in names if name in wanted]]
+        kept = typed[[name for name in typed.columns if name in groups or name in costs]]
+        chunks.append((text, kept, *scorer.score(typed)))
+    texts, typed_chunks, scores, probabilities = zip(*chunks, strict=True)
+    joined = pd.concat(texts), pd.concat(typed_chunks), np.vstack(scores), np.vstack(probabilities)
+    return ScoredRows(target, groups, *joined, cells.attrs["notes"])
+
+
+def _predictions(pipeline: SkewClassifier, scored: ScoredRows, rows: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
+    """The labelled `rows` as in `predictions.csv`. The rule sees the whole file, as it does in `predict`."""
+    classes, typed = [str(name) for name in pipeline.classes_], scored.typed.iloc[rows]
+    decided = pipeline.apply_rule(scored.probabilities, scored.typed)[rows]
+    table = {
+        "row": rows,
+        "label": pd.Categorical.from_codes(labels, classes),
+        rule_column(pipeline.rule.rule): pd.Categorical.from_codes(decided, classes),
+    }
+    for position, name in enumerate(classes):
+        if pipeline.positive_ in (None, position):
+            column = f"probability_{name}" if pipeline.positive_ is None else "probability"
+            table[column] = scored.probabilities[rows, position]
+    return pd.DataFrame(table | group_columns(typed[scored.groups]) | pipeline.rule.costs(typed))
 
 
 def _find_target(target: str, names: Sequence[str], source: str) -> str:
