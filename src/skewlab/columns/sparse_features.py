@@ -55,7 +55,7 @@ class Spline:
 
 @dataclass
 class OneHot:
-    """A mark for each value of a column, or of a pair of columns, that training has. Among very many, single rows get none."""
+    """A mark for each value of a column, or of a pair of columns. Among very many, one that occurs once gets none."""
 
     columns: list[int]
     keys: np.ndarray

@@ -152,6 +152,8 @@ class Model(TableClassifier):
 
         None if the model has no quick way to tell, and then its scores are probed.
         """
+        if not isinstance(self.representation_, Raw):
+            return None
         terms = self.feature_terms(self.encode(rows), self.encode(typical))
         if terms is None or not self.features_:
             return terms
@@ -160,6 +162,11 @@ class Model(TableClassifier):
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray | None:
         """`logit_terms`, for what `encode` gave."""
         return None
+
+    def _sum_by_feature(self, terms: np.ndarray, encoded: Rows) -> np.ndarray:
+        """Add up the terms of the z-scores and one-hot codes that each feature became."""
+        assert isinstance(self.representation_, Raw)
+        return sum_by_source(terms, self.representation_.vectoriser_.sources(), len(encoded.levels))
 
     def _score_columns(self, rows: Rows) -> np.ndarray:
         return self.score_features(self.encode(rows))

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 from sklearn.ensemble import ExtraTreesClassifier
 
-from skewlab.columns.features import sum_by_source
 from skewlab.data.parameters import parameters
 from skewlab.data.rows import Rows
 from skewlab.models.random_forest import RandomForest
@@ -31,12 +30,13 @@ class ExtraTrees(RandomForest):
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
         """Each split on a row's path credits its feature with the change in the votes, here scaled to logits."""
         inputs, trees = self._inputs(encoded).astype(np.float32), [one.tree_ for one in self.estimator_.estimators_]
-        paths = sum(tree.decision_path(inputs) @ _steps(tree) for tree in trees) / len(trees)
-        terms = paths.toarray().reshape(len(inputs), self.class_count_, -1)
+        paths = sparse.hstack([tree.decision_path(inputs) for tree in trees], "csr")
+        steps = sparse.vstack([_steps(tree) for tree in trees], "csr") / len(trees)
+        terms = (paths @ steps).toarray().reshape(len(inputs), self.class_count_, -1)
         start = np.mean([tree.value[0, 0] for tree in trees], axis=0) + FLOOR
         change = terms.sum(2) / start
         scale = np.divide(np.log1p(change), change, out=np.ones_like(change), where=change != 0) / start
-        return sum_by_source(terms * scale[:, :, None], self.representation_.vectoriser_.sources(), len(encoded.levels))
+        return self._sum_by_feature(terms * scale[:, :, None], encoded)
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         return (super()._predict(inputs) + FLOOR) / (1 + FLOOR * self.class_count_)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from skewlab.columns.features import sum_by_source
 from skewlab.data.parameters import Positive, parameters
 from skewlab.data.rows import Rows
 from skewlab.models.one_shot import margins_to_terms
@@ -32,7 +31,7 @@ class Logistic(Stock):
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
         centred = self._inputs(encoded) - self._inputs(typical).mean(0)
         terms = margins_to_terms(centred[:, None] * self.estimator_.coef_)
-        return sum_by_source(terms, self.representation_.vectoriser_.sources(), len(encoded.levels))
+        return self._sum_by_feature(terms, encoded)
 
     def _estimator(self, rows: int) -> Any:
         return LogisticRegression(C=self.C, max_iter=1000)

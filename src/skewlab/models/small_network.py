@@ -5,7 +5,6 @@ import time
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from skewlab.columns.features import sum_by_source
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores, margins_to_terms
@@ -47,12 +46,11 @@ class SmallNetwork(OneShot):
             sums, central_sums = inputs @ layer[:-1] + layer[-1], centre @ layer[:-1] + layer[-1]
             inputs, centre = np.maximum(sums, 0), np.maximum(central_sums, 0)
             chords.append((inputs - centre) / np.where(sums == central_sums, 1, sums - central_sums))
-        sources = self.representation_.vectoriser_.sources()
         terms = []
         for slopes in self.layers_[-1][:-1].T:
             for layer, chord in zip(self.layers_[-2::-1], reversed(chords), strict=True):
                 slopes = (slopes * chord) @ layer[:-1].T
-            terms.append(sum_by_source(changes * slopes, sources, len(encoded.levels)))
+            terms.append(self._sum_by_feature(changes * slopes, encoded))
         return margins_to_terms(np.stack(terms, axis=1))
 
     def _takes_weights(self) -> bool:
@@ -67,7 +65,7 @@ class SmallNetwork(OneShot):
         seed = np.random.RandomState(self._seed)  # an integer would shuffle every epoch alike
         network = MLPClassifier(WIDTHS, alpha=0.1, batch_size=batch, learning_rate_init=6e-3, random_state=seed)
         valid = training.validation(labels, weights)
-        valid_inputs = self._inputs(valid.rows) if valid else None
+        valid_inputs = self._inputs(valid.rows) if valid else inputs[:0]
         averaged: list[np.ndarray] = []
         best_loss, best_epoch = np.inf, 0
         for epoch in range(self.epochs):

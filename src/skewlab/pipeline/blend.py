@@ -6,7 +6,7 @@ import warnings
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -23,6 +23,7 @@ from skewlab.numerics.threads import one_blas_thread, usable_threads
 from skewlab.pipeline.bagging import BagMaker
 from skewlab.pipeline.portfolio import Bag, Fitted, Learner, Linear, member_logits, portfolio, quick_to_explain
 from skewlab.pipeline.stacking import stacking_weights
+from skewlab.representations.raw import Raw
 
 FRUGAL_ROWS = 150_000  # about how many rows all the bags together train on, unless there is a budget
 ENOUGH_HELD_OUT = 200  # rows of the rarest class, from which the members can be told apart
@@ -90,7 +91,7 @@ class Blend(Model):
 
     def logit_terms(self, rows: Rows, typical: Rows) -> np.ndarray | None:
         """The members' own terms, weighted. A booster's SHAP values are slow, so its first bags stand for all."""
-        if not self.pools_logits_:
+        if not self.pools_logits_ or not isinstance(self.representation_, Raw):
             return None
         encoded, typical_encoded, width = self.encode(rows), self.encode(typical), len(rows.levels)
         total = np.zeros((len(rows), self.class_count_, width))
@@ -102,7 +103,7 @@ class Blend(Model):
                 total += weight * sum_by_source(terms, self.sparse_.sources(self.features_), width)
             else:
                 asked = quick_to_explain(bags)
-                terms = sum(model.feature_terms(encoded, typical_encoded) for model in asked) / len(asked)
+                terms = np.mean([model.feature_terms(encoded, typical_encoded) for model in asked], axis=0)
                 total += weight * sum_by_source(terms, self.features_.sources(), width)
         return total
 
@@ -137,7 +138,7 @@ class Blend(Model):
                 trained = {name: trained[name] for name in self._weigh(trained, training)}
             self._train_bags({name: members[name] for name in trained}, maker, range(1, maker.count), trained)
             weights = self._weigh(trained, training)
-        self.models_ = [_merged([one.fitted for one in trained[name]]) for name in weights]
+        self.models_: list[list[Any]] = [_merged([one.fitted for one in trained[name]]) for name in weights]
         self.weights_, self.pools_logits_ = np.array(list(weights.values())), True
         self.sparse_ = maker.features if any(isinstance(members[name], Linear) for name in weights) else None
         held, logits = _out_of_fold([trained[name] for name in weights])

@@ -88,7 +88,7 @@ def _made_whole(values: np.ndarray, base: np.ndarray, log_odds: np.ndarray) -> t
 
 
 def _reason(name: str, value: object) -> str:
-    if pd.isna(value):  # type: ignore[call-overload]
+    if pd.isna(value):
         return f"{name} is missing"
     if isinstance(value, float):
         return f"{name} = {value:.15g}"
