@@ -14,4 +14,5 @@ sweep:
   - label=patient model.patience=15
   - label=slow model.learning_rate=0.0001
   - label=small_gains resampler.mean_weight=10
+  - label=log representation.cells=log
   - label=embedded representation.cells=embedded

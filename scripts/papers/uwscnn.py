@@ -44,6 +44,7 @@ def choices(study: Study) -> str:
         "patient": "Patience of 15 epochs, not 5",
         "slow": "A tenth of the learning rate",
         "small_gains": "Ten times Su",
+        "log": "Log-scaled and centred cells, not z-scores",
         "embedded": "Embedded cells, which the paper lacks",
     }
     rows = [Row(title, "struct_class_net", "uws", label) for label, title in forms.items()]

@@ -19,6 +19,7 @@ from skewlab.models.small_convolution import SmallConvolution
 from skewlab.models.training import EveryRow, Recipe, predict, run_epoch, train, training_step
 from skewlab.pipeline import SkewClassifier
 from skewlab.representations import DataShuffle
+from skewlab.resamplers import UWS
 
 CROSS_ENTROPY = BatchLoss("cross_entropy", torch.ones(2))
 
@@ -142,3 +143,14 @@ def test_a_model_that_takes_idle_cores_gives_the_same_scores_on_any_number(model
     X, y = blobs((3000, 600), gap=1)
     one, two = (model(n_estimators=20, n_jobs=jobs, random_state=0).fit(X, y).predict_proba(X) for jobs in (1, 2))
     np.testing.assert_array_equal(one, two)
+
+
+@pytest.mark.parametrize(
+    ("counts", "resampler", "epochs"),
+    [((9000, 1000), UWS(), 2), ((9000, 1000), None, 4), ((9000, 500, 500), UWS(), 6), ((2000, 340), UWS(), 16)],
+)
+def test_struct_class_net_halves_its_epochs_only_on_many_redrawn_rows_of_two_classes(counts, resampler, epochs):
+    """The usual epochs are 150 steps for each bit of the label, in epochs of 35 or 9 batches."""
+    model = StructClassNet(widths=[1] * 7, patience=99)
+    pipeline = SkewClassifier(model=model, resampler=resampler, thresholds=False, random_state=0).fit(*blobs(counts))
+    assert len(pipeline.model_.history_["train_loss"]) == epochs

@@ -1,5 +1,6 @@
 """An ensemble of narrow Struct_Class_Nets."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -39,6 +40,7 @@ class CompactNet(StructClassNet):
     """
 
     fewest_epochs: ClassVar[int] = 6
+    long_epoch: ClassVar[float] = math.inf  # narrow networks keep all their epochs
 
     members: Count = 4
     shortcut: bool = True

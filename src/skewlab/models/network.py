@@ -111,7 +111,7 @@ class Network(Model):
             self.network_ = self._build().to(device)
             self._prepare(training, inputs)
             self.details_["parameters"] = sum(weights.numel() for weights in self.network_.parameters())
-            history = train(self.network_, (inputs, labels), valid, sampler, loss, self._recipe(len(labels), device))
+            history = train(self.network_, (inputs, labels), valid, sampler, loss, self._recipe(training, device))
         self.history_ = asdict(history)
 
     def _takes_weights(self) -> bool:
@@ -134,17 +134,18 @@ class Network(Model):
     def _tensor(self, rows: Rows, device: torch.device) -> Tensor:
         return torch.as_tensor(self._inputs(rows), dtype=torch.float32, device=device)
 
-    def _recipe(self, rows: int, device: torch.device) -> Recipe:
+    def _recipe(self, training: TrainingSet, device: torch.device) -> Recipe:
+        rows = len(training.labels)
         batch_size = self.batch_size or min(max(rows // 8, 32), self._largest_batch())
-        epochs = self.epochs or self._default_epochs(math.ceil(rows / batch_size))
+        epochs = self.epochs or self._default_epochs(training, math.ceil(rows / batch_size))
         wide = self.details_["parameters"] > 500_000
         half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))
         one_cycle = self.schedule == "one_cycle"
         return Recipe(epochs, batch_size, self.learning_rate, self.weight_decay, one_cycle, self.patience, half)
 
-    def _default_epochs(self, batches: int) -> int:
+    def _default_epochs(self, training: TrainingSet, batches: int) -> int:
         """Enough epochs of this many batches for `_steps`, which grow with the logarithm of the number of classes."""
-        class_factor = math.log2(self.class_count_)
+        class_factor = math.log2(training.classes)
         epochs = np.clip(self._steps() * class_factor // batches, self.fewest_epochs, self.most_epochs)
         return int(max(epochs, self.least_steps * class_factor // batches))
 

@@ -1,11 +1,13 @@
 """Struct_Class_Net."""
 
+import math
 from collections.abc import Sequence
 from typing import ClassVar
 
 from torch import nn
 
 from skewlab.data.parameters import Count, Positive, Share, parameters
+from skewlab.data.rows import TrainingSet
 from skewlab.models.image_network import ImageNetwork
 from skewlab.models.small_convolution import SmallConvolution
 from skewlab.representations.base import Representation
@@ -41,6 +43,7 @@ class StructClassNet(ImageNetwork):
 
     fewest_epochs: ClassVar[int] = 4
     most_epochs: ClassVar[int] = 20
+    long_epoch: ClassVar[float] = 16  # batches; see `_default_epochs`
 
     widths: Sequence[Count] = (32, 32, 32, 64, 128, 256, 360)
     dropout: Share = 0.5
@@ -52,6 +55,13 @@ class StructClassNet(ImageNetwork):
 
     def _steps(self) -> int:
         return 150
+
+    def _default_epochs(self, training: TrainingSet, batches: int) -> int:
+        """Half as many long epochs if a row sampler repeats the rare class, which the network would soon memorise."""
+        epochs = super()._default_epochs(training, batches)
+        if training.sampler and training.classes == 2 and batches > self.long_epoch:
+            return math.ceil(epochs / 2)
+        return epochs
 
     def _body(self, channels: int, height: int, width: int) -> nn.Module:
         head = nn.Linear(self.widths[-1], self.class_count_)
