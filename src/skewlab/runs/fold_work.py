@@ -37,7 +37,7 @@ class FoldWork:
             self._shared = {key: made for key, made in self._shared.items() if key[0] != "resample"}
         self._resampler = resampler_config
         learned = {name: value for name, value in vars(self._reader).items() if name.endswith("_")}
-        vars(pipeline).update(learned, notes_=list(self._reader.notes_))
+        pipeline.__dict__.update(learned, notes_=list(self._reader.notes_))
         parts = pipeline.checked_parts(np.bincount(self._begun.labels), len(self._begun.rows.levels))
         pipeline.complete(replace(self._begun, parts=parts, shared=self._shared, clock=Clock()))
 
