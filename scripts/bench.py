@@ -7,11 +7,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import commands, estimators, files, papers, sweeps
+from benchmarks import commands, estimators, files, own_file, papers, sweeps
 from benchmarks.measuring import Bench
+from benchmarks.tables import Shape
 
-JOBS = {job.__name__: job for module in (estimators, commands, files, sweeps, papers) for job in module.JOBS}
-LONG = {job.__name__ for module in (commands, files, sweeps, papers) for job in module.LONG}
+MODULES = (estimators, commands, files, own_file, sweeps, papers)
+JOBS = {job.__name__: job for module in MODULES for job in module.JOBS}
+LONG = {job.__name__ for module in MODULES for job in module.LONG}
 PLAIN = Path(__file__).with_name("plain.py")
 LIMIT, QUICK_LIMIT = 300, 8
 
@@ -40,6 +42,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="small tables only, and none of the long jobs")
     parser.add_argument("--limit", type=float, help=f"the seconds that a case of a table by size may take ({LIMIT})")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="only these rows of the tables by size")
+    parser.add_argument("--rows", nargs="+", type=int, default=[], help="the sizes of those tables, of 20 columns")
     arguments = parser.parse_args()
     if unknown := set(arguments.jobs) - set(JOBS):
         parser.error(f"there is no job {', '.join(unknown)}")
@@ -50,6 +53,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), arguments.baseline.resolve(), arguments.quick, limit, arguments.only)
         bench.earlier = arguments.earlier and arguments.earlier.resolve()
+        bench.shapes = [Shape(rows) for rows in arguments.rows]
         for name in arguments.jobs or [name for name in JOBS if not (arguments.quick and name in LONG)]:
             JOBS[name](bench)
     print(f"\nThe benchmark took {time.perf_counter() - start:.0f} s.")

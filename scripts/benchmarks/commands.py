@@ -55,14 +55,6 @@ def one_row(bench: Bench) -> None:
     pair("1,000 calls of a loaded `xgboost`, one row each", bench.call(_row_by_row, saved, path))
 
 
-def fit_and_evaluate(bench: Bench) -> None:
-    """An analyst's two commands with all their defaults: the audit, the blend, the saved model and the pages."""
-    shape = Shape(7000)
-    path, out = made_up_csv(bench.scratch, shape), bench.scratch / "fitted"
-    pair(f"`skewlab fit`, {shape}", bench.command(f"fit {path} --target y fresh=true -o {out}"))
-    pair(f"`skewlab evaluate`, {shape}", bench.command(f"evaluate {out} {path} -o {out}-evaluated"))
-
-
 def _row_by_row(saved: Path, path: str) -> Callable[[], object]:
     classifier, row = skewlab.load(saved), pd.read_csv(path).head(1)
     return lambda: [classifier.predict_proba(row) for _ in range(1000)]
@@ -81,4 +73,4 @@ def wide_xgboost(bench: Bench) -> None:
     pair(f"`xgboost`, {shape}", ours, "five plain fits", theirs, f"auc {ours.auc:.4f}, its {theirs.auc:.4f}")
 
 
-JOBS, LONG = [start_up, bare_runs, one_row, fit_and_evaluate, single_runs, wide_xgboost], [wide_xgboost]
+JOBS, LONG = [start_up, bare_runs, one_row, single_runs, wide_xgboost], [wide_xgboost]

@@ -85,4 +85,4 @@ def _auc(model: Any, X: np.ndarray, y: np.ndarray) -> float:
     return float(roc_auc_score(y[:cut], stock.scores(model.fit(X[cut:], y[cut:]), X[:cut])))
 
 
-JOBS = [resamplers, representations, models]
+JOBS, LONG = [resamplers, representations, models], []

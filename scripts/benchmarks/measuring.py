@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -20,6 +20,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
+from benchmarks.tables import Shape
 from skewlab.data.errors import Refusal
 
 SCRIPTS = Path(__file__).resolve().parents[1]
@@ -55,6 +56,7 @@ class Bench:
     """A scratch folder with its own cache, the baseline script if there is one, and how much is to be timed."""
 
     earlier: Path | None = None  # a checkout of an earlier release
+    shapes: Sequence[Shape] = ()  # in place of those that a table by size has by itself
 
     def __init__(self, scratch: Path, baseline: Path | None, quick: bool, limit: float, only: list[str] | None) -> None:
         self.scratch, self.baseline, self.quick, self.limit, self.only = scratch, baseline, quick, limit, only

@@ -35,6 +35,7 @@ def by_size(bench: Bench, title: str, name: str, shapes: Sequence[Shape], ours: 
     """
     if bench.only and name not in bench.only:
         return
+    shapes = bench.shapes or shapes
     _head(f"| {title} | {' | '.join(map(str, shapes))} | Growth |\n|---|{'--:|' * (len(shapes) + 1)}")
     mine, rivals, cells = {}, {}, []
     for shape in shapes:
