@@ -10,7 +10,7 @@ from skewlab.representations.base import Representation
 
 
 class Raw(Representation):
-    """Z-scores for numbers, with the median and a 0/1 column for gaps, and one-hot codes for categories.
+    """Z-scores for numbers and one-hot codes for categories. A missing number gets the median and a 0/1 indicator.
 
     Examples
     --------
