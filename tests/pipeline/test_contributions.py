@@ -103,3 +103,17 @@ def test_reasons_and_importances_speak_of_the_users_columns():
     identifier, contract, remark, joined = pipeline.feature_importances_
     assert identifier == 0
     assert joined < min(contract, remark) / 3
+
+
+@pytest.mark.parametrize("model", [BLEND, KNN(), Logistic()], ids=name)
+def test_a_text_is_set_beside_a_typical_one_whatever_other_texts_are_scored(model):
+    rng = np.random.default_rng(0)
+    alarming = rng.random(300) < 0.2
+    words = rng.choice(["parcel", "late", "the", "agent", "kind", "was", "and", "slow", "bill", "very"], (300, 6))
+    remarks = [" ".join(row) + " cancel" * int(alarm) for row, alarm in zip(words, alarming, strict=True)]
+    X = pd.DataFrame({"Remark": remarks, "Age": rng.normal(size=300)})
+    pipeline = SkewClassifier(model=model, random_state=0).fit(X, alarming ^ (rng.random(300) < 0.05))
+    found = pipeline.contributions(X)
+    np.testing.assert_allclose(pipeline.contributions(X.iloc[[7, 3]]), found.iloc[[7, 3]], atol=1e-4)
+    assert found["Remark"][alarming].min() > 0
+    assert found["Remark"][~alarming].median() < 0.1 * found["Remark"][alarming].median()

@@ -17,6 +17,7 @@ MAX_NGRAMS = 100_000  # of words, and again of characters
 MAX_TRAINING_ROWS = 50_000
 CHUNK = 10_000  # texts at a time
 C = 10.0
+TYPICAL_TEXT = -2  # stands for the text of a made-up row, since a model keeps no real ones
 
 
 @dataclass
@@ -69,10 +70,14 @@ class TfIdf:
 
 @dataclass
 class TextScore:
-    """What a logistic regression on a text's n-grams says of each class, and the text's length."""
+    """What a logistic regression on a text's n-grams says of each class, and the text's length.
+
+    `typical` holds the mean features of the training rows, which are those of `TYPICAL_TEXT`.
+    """
 
     tf_idf: TfIdf
     score: LinearScore
+    typical: np.ndarray
 
     @property
     def columns(self) -> list[int]:
@@ -89,19 +94,25 @@ class TextScore:
             train = folds[sample] != fold
             weights = None if supervision.weights is None else supervision.weights[sample][train]
             scores[fold] = LinearScore.fit(ngrams[train], supervision.labels[sample][train], weights, C)
-        encoder = cls(tf_idf, LinearScore.mean(list(scores.values())))
-        features = np.empty((len(rows), 2 if len(encoder.score.bias) == 2 else len(encoder.score.bias) + 1))
+        score = LinearScore.mean(list(scores.values()))
+        features = np.empty((len(rows), 2 if len(score.bias) == 2 else len(score.bias) + 1))
         for fold in np.unique(folds):
-            features[folds == fold] = cls(tf_idf, scores.get(fold, encoder.score)).transform(rows[folds == fold])
-        return encoder, features
+            features[folds == fold] = _features(tf_idf, scores.get(fold, score), rows[folds == fold])
+        return cls(tf_idf, score, features.mean(0)), features
 
     def transform(self, rows: Rows) -> np.ndarray:
         """Rows by features: the logit of each class (of two, the second), and the log of the length."""
-        chunks = (rows[start : start + CHUNK] for start in range(0, len(rows), CHUNK))
-        logits = np.vstack([self.score.logits(self.tf_idf.transform(chunk)) for chunk in chunks])
-        index, texts = _distinct_texts(rows, self.tf_idf.column)
-        lengths = np.log1p([len(text) for text in texts])[index]
-        return np.column_stack([logits[:, 1:] if logits.shape[1] == 2 else logits, lengths])
+        features = _features(self.tf_idf, self.score, rows)
+        features[rows.values[:, self.tf_idf.column] == TYPICAL_TEXT] = self.typical
+        return features
+
+
+def _features(tf_idf: TfIdf, score: LinearScore, rows: Rows) -> np.ndarray:
+    chunks = (rows[start : start + CHUNK] for start in range(0, len(rows), CHUNK))
+    logits = np.vstack([score.logits(tf_idf.transform(chunk)) for chunk in chunks])
+    index, texts = _distinct_texts(rows, tf_idf.column)
+    lengths = np.log1p([len(text) for text in texts])[index]
+    return np.column_stack([logits[:, 1:] if logits.shape[1] == 2 else logits, lengths])
 
 
 def _distinct_texts(rows: Rows, column: int) -> tuple[np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from skewlab.columns.text_features import TYPICAL_TEXT
 from skewlab.data.rows import Rows
 from skewlab.numerics.shapley import sampled_shapley
 
@@ -29,6 +30,8 @@ def contributions(
     width, classes = len(rows.levels), len(pipeline.classes_)
     typical = pipeline.profile_.made_up(rows.levels, TYPICAL_ROWS)
     background = pipeline.profile_.made_up(rows.levels, int(np.clip(effort // (2 * width), 1, 16)))
+    for made_up in (typical, background):
+        made_up.values[:, pipeline.coder_.texts] = TYPICAL_TEXT
     slope = pipeline.calibration_.slope if pipeline.calibration_ else 1.0
 
     def logits(values: np.ndarray) -> np.ndarray:
