@@ -59,7 +59,8 @@ def test_shuffled_labels_fail_and_a_rarer_class_does_not(evaluate):
     assert "clearly worse than cross-validation promised" in said
     assert "calibration is off" in said
     assert pd.read_csv("march/results.csv")["worse_than_promised"].item()
-    evaluate(MARCH[(MARCH["Churn"] == "No") | (MARCH.index % 6 == 0)])
+    said = evaluate(MARCH[(MARCH["Churn"] == "No") | (MARCH.index % 6 == 0)])
+    assert "calibration is off" in said
 
 
 def test_other_spellings_names_and_unlabelled_rows(evaluate):
@@ -71,6 +72,12 @@ def test_other_spellings_names_and_unlabelled_rows(evaluate):
     for pair in ("Tenure: months:Months", "Months:Tenure: months"):
         assert "no label: 100" in evaluate(renamed, f"--target Left 'dataset.rename={pair}'")
         pd.testing.assert_frame_equal(pd.read_csv("march/results.csv"), expected)
+
+
+def test_a_renamed_column_gives_groups_under_either_name(evaluate):
+    for name in ("Tariff", "Plan"):
+        evaluate(MARCH.rename(columns={"Plan": "Tariff"}), f"--by {name} dataset.rename=Tariff:Plan")
+        assert sorted(pd.read_csv("march/tables/groups.csv")["rows"]) == sorted(MARCH["Plan"].value_counts())
 
 
 def test_bad_input_is_refused_and_loses_nothing(evaluate, skewlab):

@@ -96,6 +96,7 @@ def test_bands_of_numbers_do_not_overlap(values):
 def test_rare_categories_are_pooled_and_dates_are_ranges():
     words = pd.Series([*"aaabbcd", None], dtype="category")
     assert list(bands(words, 4, categories=2)) == [*"aaabb", "(others)", "(others)", "(missing)"]
+    assert list(bands(words, 4, categories=3)) == [*"aaabb", "(others)", "(others)", "(missing)"]
     days = pd.Series(pd.date_range("2024-01-01", periods=20))
     first, *_ = risk_by_band(days, np.arange(20) < 3, np.full(20, 0.5))
     assert first == {"band": "2024-01-01 to 2024-01-04", "share": 0.2, "observed": 0.75, "predicted": 0.5}

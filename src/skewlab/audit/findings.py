@@ -54,7 +54,7 @@ def giveaway(found: Giveaway, classes: Sequence[str], dataset: Dataset) -> Findi
     if found.kind == "index":
         text = f"The column {names} numbers the rows, and its order gives the label away."
     elif found.kind == "missing":
-        text = f"Which values of {names} are missing gives the label away: that picks out {rows}."
+        text = f"Whether a value is missing in {names} gives the label away: that picks out {rows}."
     else:
         text = f"The column {names} gives the label away: it picks out {rows}."
     kind = "missing_leak" if found.kind == "missing" else "leak"

@@ -19,6 +19,7 @@ from skewlab.report.answer import opening
 from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
 from skewlab.report.importance import how_to_drop, mean_importance, standing_out
 from skewlab.report.summary import runs_table
+from skewlab.report.wording import count
 
 MAX_COLUMNS = 40
 MAX_NOTES = 12
@@ -27,9 +28,9 @@ MAX_ROWS = 60
 
 def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None:
     """A data set's size, notes and audit; with its columns if it is the `only` one and the user's own."""
-    classes = ", ".join(f"{label} {count:,}" for label, count in facts["classes"].items())
+    classes = ", ".join(f"{label} {rows:,}" for label, rows in facts["classes"].items())
     positive = f'; positive: "{facts["positive"]}"' if facts["positive"] is not None else ""
-    say(f"{name}: {facts['rows']:,} rows, {facts['columns']:,} features; classes: {classes}{positive}", "bold")
+    say(f"{name}: {facts['rows']:,} rows, {count(facts['columns'], 'feature')}; classes: {classes}{positive}", "bold")
     if only:
         columns = column_table(only)
         rows = [

@@ -12,7 +12,7 @@ MOST_SINGLE_VALUES = 12  # a column of numbers or dates with no more values than
 def bands(column: pd.Series, ranges: int, categories: int) -> pd.Categorical:
     """Each row's band: one of up to `ranges` ranges with about equal rows, or one of the commonest `categories`.
 
-    A range is named by the least and the greatest value in it.
+    A range is named by the least and the greatest value in it. Of too many categories, those of one row are pooled.
     """
     if column.dtype.kind in "iufM":
         rank = column.rank(method="dense") if column.nunique() <= MOST_SINGLE_VALUES else _range_of(column, ranges)
@@ -22,7 +22,8 @@ def bands(column: pd.Series, ranges: int, categories: int) -> pd.Categorical:
     else:
         words = column.astype("str")
         counts = words.value_counts()
-        names = sorted(counts.index[:categories])
+        commonest = counts.index if len(counts) <= categories else counts.index[counts > 1][:categories]
+        names = sorted(commonest)
         codes = pd.Index(names, dtype="str").get_indexer(pd.Index(words))
         if len(counts) > categories:
             codes[(codes < 0) & words.notna().to_numpy()] = len(names)

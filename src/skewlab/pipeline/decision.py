@@ -141,6 +141,6 @@ def _checked_costs(column: pd.Series, key: str) -> np.ndarray:
             more = f" and {is_wrong.sum() - 5:,} more" if is_wrong.sum() > 5 else ""
             raise Refusal(
                 f'The cost in "{column.name}" is {problem} in data row {first}{more}. Give each row a cost of 0 or '
-                f"more, or set decision.{key} to a number."
+                f"more, or fit a model with decision.{key} set to a number."
             )
     return costs

@@ -163,8 +163,8 @@ class DriftWatch:
             allowed = max(0.5 * min(middle, 1 - middle), 0.01) + 3 * np.sqrt(middle * (1 - middle) * noise)
             if abs(share - expected) > allowed:
                 found.append(
-                    f'{share:.1%} of the rows are flagged as "{classes[label]}" by the fixed threshold, against '
-                    f"{expected:.1%} in training."
+                    f'The model sees {"more" if share > expected else "less"} risk of "{classes[label]}" than in '
+                    f"training: {share:.1%} of the rows pass a threshold that {expected:.1%} passed there."
                 )
         return found
 

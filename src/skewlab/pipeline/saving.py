@@ -122,7 +122,7 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
     folder = folder / "model" if (folder / "model" / MANIFEST).is_file() else folder
     if not (folder / MANIFEST).is_file():
         raise Refusal(
-            f"{folder} holds no saved model: it has no {MANIFEST}. Make one with `skewlab run ... save=true`."
+            f"{folder} holds no saved model: it has no {MANIFEST}. Make one with `skewlab fit`, or with save=true."
         )
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())

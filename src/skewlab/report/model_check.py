@@ -135,11 +135,14 @@ class ModelCheck:
         if outcomes.positive is not None:
             total = outcomes.probabilities[:, outcomes.positive].sum()
             expected = f"The model expected {total:,.0f} cases, and there were {outcomes.is_case.sum():,}."
-        worst = max(self.calibration, key=self._excess_error)
+        bands = pd.DataFrame(self.calibration)  # an error too small to see in any band can show in all together
+        overall = {"share": 1, **(bands["share"] @ bands[["predicted", "observed"]])}
+        worst = max([*self.calibration, overall], key=self._excess_error)
         if self._excess_error(worst) <= 0:
-            return sentences(expected, "Its calibration holds: the probabilities agree with what happened.")
+            return sentences(expected, "These rows show no clear error in its calibration.")
         stated, observed = percent(worst["predicted"]), percent(worst["observed"])
-        return sentences(expected, f"Its calibration is off: where it said {stated}, the true share was {observed}.")
+        said = f"it said {stated} on average, and" if worst is overall else f"where it said {stated},"
+        return sentences(expected, f"Its calibration is off: {said} the true share was {observed}.")
 
     def _excess_error(self, band: dict[str, Any]) -> float:
         stated, rows = band["predicted"], band["share"] * self.report.outcomes.rows

@@ -99,10 +99,10 @@ def _score_file(scorer: FileScorer, target: str, by: Sequence[str]) -> ScoredRow
     source, costs, chunks = scorer.path.name, scorer.pipeline.rule.cost_columns.values(), []
     for cells, typed in scorer.chunks():
         names = cells.attrs["names"]
-        target, groups = (
-            _find_target(target, names, source),
-            list(dict.fromkeys(find_columns(by, names, source, "--by"))),
-        )
+        in_training = dict(zip(cells.columns, names, strict=True))  # a renamed column answers to both its names
+        target = _find_target(in_training.get(target, target), names, source)
+        groups = find_columns([in_training.get(name, name) for name in by], names, source, "--by")
+        groups = list(dict.fromkeys(groups))
         if target in groups:
             raise Refusal(f'"{target}" is the target, so its groups have no scores. Set --by to another column.')
         # The first and last columns tell a repeated header from a row.
