@@ -151,3 +151,31 @@ def test_a_report_of_some_methods_leaves_the_results_whole(skewlab, monkeypatch)
     assert 'Did you mean "smote"' in skewlab("report o --methods smot", status=2)
     assert "both be shown" in skewlab("report o --name smote=none", status=2)
     assert "no run has it" in skewlab(f"{RUN} model=tree names.tre=CART", status=2)
+
+
+def test_one_sweep_gives_the_curves_and_without_them_the_main_tables(skewlab, monkeypatch):
+    monkeypatch.setattr("skewlab.report.page.page_files", lambda analysis: {})
+    skewlab(
+        f"{RUN} model=tree resampler=none,smote resampler.k_neighbors=2,5 dataset.label_noise=0,0.2 thresholds=false"
+    )
+    defaults = pd.read_csv("o/tables/sensitivity.csv").query("Default == 'yes'")
+    assert set(zip(defaults["Key"], defaults["Value"], strict=True)) == {
+        ("dataset.label_noise", 0),
+        ("resampler.k_neighbors", 5),
+    }
+    assert "Protocol: stratified 3-fold cross-validation, seed 0. " in Path("o/tables/f1.md").read_text("utf-8")
+    skewlab("report o --where resampler.k_neighbors=5 --where dataset.label_noise=0 --name smote=λ-SMOTE -o main")
+    results = pd.read_csv("main/results.csv")
+    assert list(results["resampler"]) == ["none"] * 3 + ["smote"] * 3
+    assert set(results["variant"]) == {"split.folds=3 thresholds=false"}
+    latex = Path("main/tables/f1.tex").read_text("utf-8")
+    assert r"tree+$\lambda$-SMOTE" in latex
+    assert latex.count(r"\label{tab:f1}") == 1
+    assert "The runs have 2, 5." in skewlab("report o --where resampler.k_neighbors=3", status=2)
+
+
+def test_a_score_that_fails_on_one_data_set_of_many_is_refused_before_training(skewlab):
+    table((60, 30, 30)).to_csv("three.csv", index=False)
+    said = skewlab(f"{RUN} dataset.path=t.csv,three.csv model=tree scores=sklearn.metrics.jaccard_score", status=2)
+    assert "failed on 3 classes" in said
+    assert not Path("o").exists()

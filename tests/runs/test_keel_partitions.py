@@ -8,6 +8,7 @@ from tables import blobs
 
 from skewlab import audit_table
 from skewlab.data.errors import Refusal
+from skewlab.files.formats import dataset_files, file_stem
 
 HEADER = "@relation made\n@attribute a real\n@attribute b real\n@attribute Class {positive, negative}\n@data\n"
 
@@ -61,3 +62,12 @@ def test_a_missing_partition_is_refused(tmp_path):
     (tmp_path / "folds/made-5-4tst.dat").unlink()
     with pytest.raises(Refusal, match=r"lack made-5-4tst\.dat"):
         audit_table(tmp_path / "folds")
+
+
+@pytest.mark.parametrize("path", ["keel", "keel/*", "keel/**/*.dat"])
+def test_partitions_are_found_at_any_depth_and_stand_for_the_whole_file(tmp_path, path):
+    for name, folder in [("near", "near-5-fold"), ("far", "far/far-5-fold"), ("hidden", ".trash/hidden")]:
+        write_partitions(tmp_path / "keel" / folder, name)
+    for download in ("near.dat", "near.zip", "near-5-fold.zip", "far/far.dat", "other.dat"):
+        (tmp_path / "keel" / download).touch()
+    assert [file_stem(file) for file in dataset_files(str(tmp_path / path))] == ["far", "near", "other"]

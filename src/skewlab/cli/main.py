@@ -111,6 +111,7 @@ def build_parser() -> tuple[Parser, dict[str, Parser]]:
     report.add_argument("--scores", **several, help="functions of your own to score with, such as my_file.f2")
     report.add_argument("--methods", **several, help="keep only these resamplers, models or model+resampler pairs")
     report.add_argument("--datasets", **several, help="keep only these data sets")
+    report.add_argument("--where", action="append", default=[], metavar="KEY=VALUES", help="keep only these settings")
     report.add_argument("--name", action="append", default=[], metavar="OPTION=NAME", help="a display name")
     report.add_argument("--config-dir", "-cd", type=Path, metavar="FOLDER", help="find your scores' modules here")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from skewlab.cli.overrides import read_overrides
 from skewlab.cli.presenting import show_results
 from skewlab.cli.terminal import say
 from skewlab.data.errors import Refusal
@@ -24,7 +25,8 @@ def execute(arguments: Namespace) -> int:
     """Rebuild one folder's report in place, or write that of several to another folder."""
     records = [read_record(folder) for folder in arguments.folders]
     record = records[0] if len(records) == 1 else merge(records)
-    record = _as_asked(select(record, arguments.methods, arguments.datasets), arguments)
+    where = read_overrides(arguments.where, sweep=True)
+    record = _as_asked(select(record, arguments.methods, arguments.datasets, where), arguments)
     first = arguments.folders[0]
     if len(records) == 1 and (arguments.output or first).resolve() == first.resolve():
         out, analysis = first, _rebuild(record, first)

@@ -63,7 +63,8 @@ def _text(cell: Any, spread: bool) -> Text:
 @contextmanager
 def progress(total: int) -> Iterator[Any]:
     """One display for a sweep, with the time left and the epochs of the fit in this process. Gives `advance`."""
-    screen, start = console(stderr=True), time.monotonic()
+    screen = console(stderr=True)
+    first_done = logged = time.monotonic()
     columns = [
         TextColumn("{task.description}"),
         BarColumn(),
@@ -73,18 +74,20 @@ def progress(total: int) -> Iterator[Any]:
     ]
     quiet = not screen.is_terminal or not total
     with Progress(*columns, console=screen, transient=True, disable=quiet, speed_estimate_period=3600) as bars:
-        fits, steps, logged = bars.add_task("fits", total=total), bars.add_task("", visible=False), start
+        fits, steps = bars.add_task("fits", total=total), bars.add_task("", visible=False)
 
         def show_step(what: str, done: int, of: int) -> None:
             bars.update(steps, description=what, completed=min(done, of - 0.001), total=of, visible=True)
 
         def advance() -> None:
-            nonlocal logged
+            nonlocal logged, first_done
             bars.advance(fits)
             now, done = time.monotonic(), int(bars.tasks[0].completed)
-            if quiet and now - logged > max(LOG_EVERY, (now - start) / 10) and done < total:
+            if done == 1:  # its time includes the workers' start, and would not tell the time left
+                first_done = logged = now
+            elif quiet and now - logged > max(LOG_EVERY, (now - first_done) / 10) and done < total:
                 logged = now
-                seconds_left = (now - start) * (total - done) / done
+                seconds_left = (now - first_done) * (total - done) / (done - 1)
                 say(f"{done:,} of {total:,} fits, about {seconds_left:,.0f} s left", stderr=True)
 
         with listening(show_step):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def own_score_name(target: str) -> str:
-    """What the tables call the function `module.name`. One of skewlab's own scores keeps its name."""
+    """What the tables call the function `module.name`. A built-in score keeps its name."""
     return target.rpartition(".")[2]
 
 
@@ -55,8 +55,8 @@ class OwnScore:
             if len(np.unique(labels)) < fold.scores.shape[1]:
                 return np.nan
             raise Refusal(
-                f"The score {self.target} failed ({type(error).__name__}: {error}). It must return one number. "
-                "Mend it and run the command again; no fold is fitted twice."
+                f"The score {self.target} failed on {fold.scores.shape[1]} classes ({type(error).__name__}: {error}). "
+                "It must return one number. Mend it and run the command again; no fold is fitted twice."
             ) from error
         return value if np.isfinite(value) else np.nan
 

@@ -44,6 +44,11 @@ class Ranking:
     critical_difference: float = np.nan
 
     @property
+    def leaders(self) -> list[str]:
+        """The methods that share the best mean rank."""
+        return list(self.by_family.index[self.by_family == self.by_family.iloc[0]])
+
+    @property
     def standard_error(self) -> float:
         """Of the difference between two mean ranks, if all methods are alike."""
         methods = len(self.by_family)

@@ -65,6 +65,15 @@ class RunRecord:
         """The key of its data in the record's `about["datasets"]`; a sweep may read one file in several ways."""
         return str(self.details.get("dataset", self.identity.dataset))
 
+    def setting(self, key: str, default: Any) -> Any:
+        """The value of a key such as `model.max_depth` in the config, or `default` if the run has no such key."""
+        value: Any = self.config
+        for part in key.split("."):
+            if not isinstance(value, dict) or part not in value:
+                return default
+            value = value[part]
+        return value
+
 
 @dataclass
 class Record:

@@ -6,7 +6,6 @@ from typing import Any
 
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.evaluation.methods import Method, Task, method_name, task_name
-from skewlab.evaluation.record import RunRecord
 
 Value = float | None
 
@@ -41,8 +40,9 @@ def _along(grid: Grid, key: str) -> Sensitivity:
     for (task_key, method_key), cell in grid.cells.items():
         if not cell.finished or not cell.runs:
             continue
-        run, value = cell.runs[0], _value(cell.runs[0], key)
-        if not _is_value(value):
+        run = cell.runs[0]
+        value = run.setting(key, default="")
+        if not _is_number_or_null(value):
             continue
         task, method = grid.tasks[task_key], grid.methods[method_key]
         task = task._replace(settings=_without(task.settings, key))
@@ -58,20 +58,12 @@ def _along(grid: Grid, key: str) -> Sensitivity:
     for (task, method), cells in lines.items():
         order = sorted(cells, key=lambda value: (value is not None, value))
         found.curves[task_name(task, tasks, grid.names), names[method]] = {value: cells[value] for value in order}
-        if method in defaults and _is_value(defaults[method]):
+        if method in defaults and _is_number_or_null(defaults[method]):
             found.defaults[names[method]] = defaults[method]
     return found
 
 
-def _value(run: RunRecord, key: str) -> Any:
-    """A key's value in a run's config; an empty text if the config lacks the key."""
-    value: Any = run.config
-    for part in key.split("."):
-        value = value.get(part, "") if isinstance(value, dict) else ""
-    return value
-
-
-def _is_value(value: Any) -> bool:
+def _is_number_or_null(value: Any) -> bool:
     return value is None or type(value) in (int, float)
 
 

@@ -19,7 +19,7 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.arff import is_arff, read_arff
 from skewlab.files.cells import OpenTable
 from skewlab.files.delimited import open_text, read_delimited
-from skewlab.files.keel import join_partitions, partition_files, partitioned_name, partitions_in
+from skewlab.files.keel import join_partitions, partition_files, partitioned_name, partitions_below
 from skewlab.files.options import Options
 from skewlab.files.stored import read_parquet, read_workbook
 
@@ -32,22 +32,23 @@ _UNPACKERS |= {b"BZh%d1AY&" % level: bz2.open for level in range(1, 10)}
 def dataset_files(path: str, key: str = "dataset.path") -> list[Path]:
     """The files that a `dataset.path` means: one file, the tables in a folder, or those that match a pattern.
 
-    A data set's KEEL partitions count as one file, and are also found in the folders within a folder.
+    A data set's KEEL partitions count as one file, and are found at any depth below a folder.
     """
     location = Path(path).expanduser()
     if location.is_file() or partition_files(location):
         return [location]
     if location.is_dir():
         tables = _tables_among([str(file) for file in location.iterdir() if file.is_file()])
-        files = join_partitions([Path(name) for name in tables]) + partitions_in(location.glob("[!.]*/"))
+        files = join_partitions([*map(Path, tables), *partitions_below(location)])
         if not files:
             raise Refusal(f"The folder {path} holds no tables. Set {key} to a file, or to a pattern: '*.csv'.")
-        return sorted(files)
+        return files
     matches = [Path(name) for name in glob.glob(str(location), recursive=True)]  # noqa: PTH207
-    files = join_partitions([file for file in matches if file.is_file()]) + partitions_in(filter(Path.is_dir, matches))
+    partitions = [file for folder in matches if folder.is_dir() for file in partitions_below(folder)]
+    files = join_partitions([*filter(Path.is_file, matches), *partitions])
     if not files:
         raise Refusal(f"{_no_such_file(location)} Set {key}.")
-    return sorted(set(files))
+    return files
 
 
 def file_stem(path: Path) -> str:

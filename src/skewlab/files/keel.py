@@ -4,7 +4,7 @@ The path `ecoli3-5-*.dat` stands for it.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from skewlab.data.errors import Refusal
@@ -14,7 +14,7 @@ _PATTERN = re.compile(r"(?P<name>.+)-(?P<folds>\d+)[a-z]*-\*\.dat")
 
 
 def join_partitions(files: Sequence[Path]) -> list[Path]:
-    """The files, with one pattern for each data set's partitions, in place of them and of its whole file."""
+    """The files, with one pattern for each data set's partitions instead of them, their archive and its whole file."""
     sides: dict[Path, set[str]] = {}
     pattern_of = {}
     for file in files:
@@ -22,14 +22,18 @@ def join_partitions(files: Sequence[Path]) -> list[Path]:
             pattern_of[file] = file.with_name(f"{found['name']}-{found['scheme']}-*.dat")
             sides.setdefault(pattern_of[file], set()).add(found["side"])
     patterns = {pattern for pattern in sides if sides[pattern] == {"tra", "tst"}}
-    whole = {pattern.with_name(f"{partitioned_name(pattern)}.dat") for pattern in patterns}
-    return sorted(patterns | {file for file in files if pattern_of.get(file) not in patterns and file not in whole})
+    replaced = {file for file, pattern in pattern_of.items() if pattern in patterns}
+    for pattern in patterns:
+        name = partitioned_name(pattern)
+        downloads = [f"{name}.dat", f"{name}.zip", pattern.name.replace("*.dat", "fold.zip")]
+        replaced |= {folder / download for folder in pattern.parents[:2] for download in downloads}
+    return sorted(patterns | (set(files) - replaced))
 
 
-def partitions_in(folders: Iterable[Path]) -> list[Path]:
-    """A pattern for each data set whose partitions lie in one of the folders."""
-    files = [file for folder in folders for file in folder.glob("[!.]*.dat")]
-    return [path for path in join_partitions(files) if partitioned_name(path)]
+def partitions_below(folder: Path) -> list[Path]:
+    """The training and test files in a folder and at any depth below it, except in hidden folders."""
+    files = [file for file in folder.rglob("*.dat") if _PARTITION.fullmatch(file.name)]
+    return [file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)]
 
 
 def partitioned_name(path: Path) -> str | None:

@@ -50,7 +50,7 @@ class Options:
     date_order: str | None = None
     sheet: str | None = None
     ratio: float | None = None
-    label_noise: float | None = None
+    label_noise: float = 0
 
 
 USER_KEYS: dict[str, Any] = {key: [] if value == () else value for key, value in asdict(Options()).items()}

@@ -114,7 +114,7 @@ def _across_tasks(analysis: Analysis) -> list[str]:
     if ranking.families < len(ranking.tasks):
         scope += f" ({count(ranking.families, 'family', 'families')}, each counted once)"
     said = [
-        f"Over {scope}, {_lead(_leaders(ranking))} mean rank in {name}: {ranks.iloc[0]:.2f} among {len(ranks)} methods."
+        f"Over {scope}, {_lead(ranking.leaders)} mean rank in {name}: {ranks.iloc[0]:.2f} among {len(ranks)} methods."
     ]
     if ranking.families < FEWEST_FAMILIES:
         said += [f"That is too few for a test across data sets, which needs {FEWEST_FAMILIES} unrelated ones.", *each]
@@ -133,16 +133,12 @@ def _across_tasks(analysis: Analysis) -> list[str]:
     return said
 
 
-def _leaders(ranking: Ranking) -> list[str]:
-    return list(ranking.by_family.index[ranking.by_family == ranking.by_family.iloc[0]])
-
-
 def _lead(leaders: list[str]) -> str:
     return f"{listing(leaders)} {'has' if len(leaders) == 1 else 'share'} the best"
 
 
 def _within_group(grid: Grid, within: str, ranking: Ranking, names: dict[str, str]) -> str:
-    lead = _lead([names[method] for method in _leaders(ranking)])
+    lead = _lead([names[method] for method in ranking.leaders])
     friedman = "" if np.isnan(ranking.p) else f" (Friedman's p = {ranking.p:.2g})"
     return sentences(
         f"With {within}, {lead} mean rank: {ranking.by_family.iloc[0]:.2f} among {len(ranking.by_family)}{friedman}.",
@@ -151,7 +147,7 @@ def _within_group(grid: Grid, within: str, ranking: Ranking, names: dict[str, st
 
 
 def _rank_verdict(grid: Grid, ranking: Ranking, names: dict[str, str], tested: str) -> list[str]:
-    leaders = _leaders(ranking)
+    leaders = ranking.leaders
     behind = ranking.by_family.drop(leaders) - ranking.by_family.iloc[0]
     if len(ranking.by_family) == 2:
         first, second = ranking.by_family.index

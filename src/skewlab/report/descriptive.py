@@ -28,6 +28,7 @@ def dataset_table(grid: Grid) -> Table:
             ]
         )
     caption = (
+        "The data sets. "
         "IR is the largest class over the smallest. A row of the smallest class is safe with 4 or 5 of its own class "
         "among its 5 nearest neighbours, borderline with 2 or 3, rare with 1 and an outlier with none (Napierala and "
         "Stefanowski, 2016). Fisher is the largest discriminant ratio of one feature, and 1-NN the share of those rows "

@@ -11,9 +11,12 @@ import pandas as pd
 from skewlab.report.table import Entry, Table
 
 MOST_ROWS = 45  # what fits on a page of an article
-MOST_WAITING = 16  # LaTeX holds only so many tables that wait for a place
+MAX_PENDING_FLOATS = 16  # LaTeX stops if many more tables wait for a page
 
+_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon varphi"
+_GREEK += " chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 _LATEX = {
+    **{letter: f"$\\{name}$" for letter, name in zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK.split(), strict=True)},
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*"},  # after \\ these would be read as its argument
     "\\": r"\textbackslash{}",
@@ -25,6 +28,9 @@ _LATEX = {
     '"': r"\texttt{\char34}",
     "`": r"{}\`{}",
     "±": r"$\pm$",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    "\N{EN DASH}": r"\textendash{}",
+    "²": r"\textsuperscript{2}",
     "†": r"$\dagger$",
     "‡": r"$\ddagger$",
     "§": r"$\mathsection$",
@@ -61,16 +67,21 @@ def markdown(tables: Sequence[Table]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def latex(tables: Sequence[Table]) -> str:
-    """booktabs tables to `\\input`. One that is too long or too wide for a page continues in further ones."""
-    parts = []
+def latex(tables: Sequence[Table], label: str) -> str:
+    """booktabs tables to `\\input`. One that is too long or too wide for a page continues in further ones.
+
+    The first is `\\ref{tab:LABEL}`.
+    """
+    parts: list[str] = []
     for table in tables:
-        caption = table.caption
+        caption = _latex_text(table.caption)
         for columns in _even_parts(range(table.labels, len(table.header)), table.most_columns):
             for rows in _even_parts(range(len(table.rows) + len(table.footer)), MOST_ROWS):
+                if not parts:
+                    caption += rf"\label{{tab:{label}}}"
                 parts.append(_latex_table(table, caption, rows, [*range(table.labels), *columns]))
-                caption = f"{table.title}, continued."
-                if len(parts) % MOST_WAITING == 0:
+                caption = _latex_text(f"{table.title}, continued.")
+                if len(parts) % MAX_PENDING_FLOATS == 0:
                     parts[-1] += "\\clearpage\n"
     return _LATEX_HEAD + "".join(parts)
 
@@ -131,7 +142,7 @@ def _latex_table(table: Table, caption: str, rows: range, columns: list[int]) ->
     footer = [table.footer[row - len(table.rows)] for row in rows if row >= len(table.rows)]
     blocks = [[list(map(Entry, table.header))], table.rows[rows.start : rows.stop], footer]
     alignment = "".join("l" if index < table.labels else "c" for index in columns)
-    return _LATEX_TABLE % (_latex_text(caption), alignment, "\n\\midrule\n".join(map(lines, filter(None, blocks))))
+    return _LATEX_TABLE % (caption, alignment, "\n\\midrule\n".join(map(lines, filter(None, blocks))))
 
 
 def _entry(entry: Entry, escape: Callable[[str], str], plus_minus: str, bold: str) -> str:

@@ -1,14 +1,18 @@
-"""Keep some of a record's methods or data sets."""
+"""Keep some of a record's methods, data sets or settings."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
 from skewlab.evaluation.record import Record, RunRecord
 
+ABSENT = object()
 
-def select(record: Record, methods: Sequence[str] = (), datasets: Sequence[str] = ()) -> Record:
+
+def select(record: Record, methods: Sequence[str], datasets: Sequence[str], where: Mapping[str, list[Any]]) -> Record:
     """The record of the chosen runs. An empty choice keeps all.
 
     Parameters
@@ -16,8 +20,10 @@ def select(record: Record, methods: Sequence[str] = (), datasets: Sequence[str] 
     methods
         Resamplers and models, of which a run needs one of each kind that is named; and `model+resampler` pairs or
         labels, whose runs are kept besides.
+    where
+        The values that each key may have. A run without the key is kept.
     """
-    if not methods and not datasets:
+    if not methods and not datasets and not where:
         return record
     _check_known("data set", datasets, [run.identity.dataset for run in record.runs])
     options = {side: [run.identity[side] for run in record.runs] for side in ("resampler", "model")}
@@ -30,6 +36,13 @@ def select(record: Record, methods: Sequence[str] = (), datasets: Sequence[str] 
         return not methods or by_options or any(name in methods for name in _whole_names(run))
 
     runs = [run for run in record.runs if is_chosen(run) and (not datasets or run.identity.dataset in datasets)]
+    for key, values in where.items():
+        found = [_value(run, key) for run in runs]
+        if runs and not any(value in values for value in found):
+            known = dict.fromkeys(json.dumps(value) for value in found if value is not ABSENT)
+            advice = f"The runs have {', '.join(known)}." if known else "Give a key such as resampler.k_neighbors."
+            raise Refusal(f"No run has that value of {key}. {advice}")
+        runs = [run for run, value in zip(runs, found, strict=True) if value is ABSENT or value in values]
     if not runs:
         raise Refusal("No run has those methods on those data sets. Name more of them.")
     identities, used = {run.identity for run in runs}, {run.data_name for run in runs}
@@ -39,6 +52,12 @@ def select(record: Record, methods: Sequence[str] = (), datasets: Sequence[str] 
         about["reference"] = None
     results = record.results[[RunIdentity.from_row(row) in identities for row in rows]].reset_index(drop=True)
     return replace(record, results=results, runs=runs, about=about)
+
+
+def _value(run: RunRecord, key: str) -> Any:
+    """A key's value as it was typed: the name of an option, or of the user's own loss."""
+    value = run.setting(key, ABSENT)
+    return value.get("name", value.get("_target_")) if isinstance(value, dict) else value
 
 
 def _whole_names(run: RunRecord) -> list[str]:

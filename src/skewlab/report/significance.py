@@ -10,7 +10,7 @@ from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
 from skewlab.evaluation.ranking import Ranking
 from skewlab.evaluation.record import SCORES
 from skewlab.report.table import Entry, Table, number, p_value
-from skewlab.report.wording import SCORE_NAMES, macro_note, protocol, sentences
+from skewlab.report.wording import SCORE_NAMES, listing, macro_note, protocol, sentences
 
 SIGNIFICANCE_COLUMNS = ["metric", "within", "a", "b", "test", "r_plus", "r_minus", "p", "p_holm"]
 _ACROSS = (
@@ -57,7 +57,9 @@ def friedman_table(grid: Grid, groups: dict[str, Group], rankings: dict[str, dic
     """Friedman's test for each score and group that has enough families and methods; no table if none has."""
     rows = [
         [
-            *map(Entry, [SCORE_NAMES[score], within, groups[within].members[ranking.by_family.index[0]]]),
+            Entry(SCORE_NAMES[score]),
+            Entry(within),
+            Entry(listing([groups[within].members[method] for method in ranking.leaders], 3)),
             number(len(ranking.by_family), "d"),
             number(ranking.families, "d"),
             number(ranking.statistic, ".2f"),

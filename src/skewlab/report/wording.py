@@ -120,7 +120,7 @@ def _split_words(grid: Grid, task: str) -> str:
         "time": count(len(folds), "split") + " in time, tested on later rows",
         "given": "a given test file" if len(folds) == 1 else f"{len(folds)} given folds",
     }
-    _, split, settings = grid.tasks[task]
+    dataset, split, settings = grid.tasks[task]
     seeded = ("seed " if len(seeds) == 1 else "pooled over seeds ") + listing([str(seed) for seed in sorted(seeds)])
     if any(cell.finished and set(cell.seeds) != seeds for cell in cells):
         seeded += " (not every method has each)"
@@ -129,5 +129,8 @@ def _split_words(grid: Grid, task: str) -> str:
     as_given = split == "given" and len(folds) > 1
     if split != "group" and not as_given and any(run.details.get("grouped") for cell in cells for run in cell.runs):
         words.append("copied rows kept together")
+    # A setting that differs between the tasks of one data set is part of their names.
+    siblings = [other for other in grid.tasks.values() if other.dataset == dataset]
+    shared = [setting for setting in settings if all(setting in other.settings for other in siblings)]
     said_already = ("split.folds=", "split.repeats=", "split.test_size=")
-    return ", ".join([*words, *(setting for setting in settings if not setting.startswith(said_already))])
+    return ", ".join([*words, *(setting for setting in shared if not setting.startswith(said_already))])

@@ -69,7 +69,7 @@ def _table_files(analysis: Analysis) -> Files:
 
 
 def _printed(name: str, tables: list[Table]) -> Files:
-    return {f"{name}.md": formats.markdown(tables), f"{name}.tex": formats.latex(tables)} if tables else {}
+    return {f"{name}.md": formats.markdown(tables), f"{name}.tex": formats.latex(tables, label=Path(name).name)}
 
 
 def _in_all_formats(name: str, tables: list[Table]) -> Files:

@@ -29,10 +29,12 @@ def check_sweep_keys(runs: Sequence[Run]) -> None:
 
 def checked_scores(runs: Sequence[Run], config_dir: Path | None) -> list[OwnScore]:
     """The own scores of prepared runs, each tried on made-up rows so that a mistake shows before any training."""
-    config, problem = runs[0].config, next(run.problem for run in runs if run.problem)
+    config = runs[0].config
     scores = load_scores(own_score_targets(config["scores"], config["metric"]), config_dir)
+    kinds_of_labels = {(len(run.problem.coded[1]), run.problem.positive) for run in runs if run.problem}
     for score in scores:
-        score.lower_is_better(len(problem.coded[1]), problem.positive)
+        for classes, positive in kinds_of_labels:
+            score.lower_is_better(classes, positive)
     return scores
 
 
