@@ -52,7 +52,7 @@ def test_the_intervals_hold_the_true_scores_95_times_in_100():
 def test_copies_of_a_row_in_repeats_or_in_a_group_add_no_certainty():
     labels, scores = drawn(np.random.default_rng(0), 2000)
     once, rows = score_intervals(labels, scores, 1)["auc"].error, np.arange(2000)
-    fold = intervals.Tested(labels, scores.argmax(1), scores, None, {}, rows)
+    fold = intervals.FoldPredictions(labels, scores.argmax(1), scores, None, {}, rows)
     assert mean_intervals([fold] * 5, 1)["auc"].error == pytest.approx(once, rel=0.05)
     copies = np.tile(rows, 5)
     assert score_intervals(labels[copies], scores[copies], 1, units=copies)["auc"].error == pytest.approx(

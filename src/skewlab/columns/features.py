@@ -76,8 +76,8 @@ class Features:
 
 
 def sum_by_source(terms: np.ndarray, sources: list[list[int]], width: int) -> np.ndarray:
-    """Add up the last axis into `width` places. A term with several `sources` is shared equally among them."""
-    counts = np.array([len(places) for places in sources])
+    """Add up the last axis into `width` columns. A term with several `sources` is shared equally among them."""
+    counts = np.array([len(columns) for columns in sources])
     shares = (np.repeat(1 / counts, counts), np.concatenate(sources), np.r_[0, counts.cumsum()])
     summed = terms.reshape(-1, len(sources)) @ sparse.csr_array(shares, shape=(len(sources), width))
     return np.reshape(summed, (*terms.shape[:-1], width))

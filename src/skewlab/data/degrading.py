@@ -35,7 +35,7 @@ class Degrading:
     label_noise: Noise | None = None
 
     def apply(self, labels: np.ndarray, train: np.ndarray, seed: list[int]) -> TrainingRows:
-        """What is left of the rows at the indices `train`, given the codes of all the data set's labels."""
+        """Thin and mislabel the rows at the indices `train`. `labels` are the class codes of the whole data set."""
         rng, notes = np.random.default_rng(seed), []
         if self.ratio:
             rare = rng.permutation(train[labels[train] == np.bincount(labels).argmin()])

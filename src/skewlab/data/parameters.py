@@ -40,7 +40,8 @@ def parameters(cls: Class) -> Class:
 def check_parameters(method: Any, prefix: str = "") -> None:
     """Refuse a value that its field's annotation does not allow."""
     for name, (allows, wanted) in _rules(type(method)).items():  # type: ignore[arg-type]
-        if not allows(value := getattr(method, name)):
+        value = getattr(method, name)
+        if not allows(value):
             raise BadParameter(f"{prefix or type(method).__name__}.{name} is {value!r}. Set it to {wanted}.")
 
 
@@ -53,12 +54,14 @@ def _rules(cls: type) -> dict[str, tuple[Callable[[Any], bool], str]]:
 
 
 def _rule(hint: Any) -> tuple[Callable[[Any], bool], str]:
+    """A test of whether a value fits an annotation, and the words for what does."""
     origin, parts = get_origin(hint), get_args(hint)
-    if origin is Annotated and parts[0] is object:
-        return parts[2], parts[1]
     if origin is Annotated:
-        kind = Integral if parts[0] is int else Real
-        return lambda v: isinstance(v, kind) and not isinstance(v, bool) and math.isfinite(v) and parts[2](v), parts[1]
+        base, wanted, in_range = parts[:3]
+        if base is object:
+            return in_range, wanted
+        kind = Integral if base is int else Real
+        return lambda v: isinstance(v, kind) and not isinstance(v, bool) and math.isfinite(v) and in_range(v), wanted
     if origin is Literal:
         return lambda v: isinstance(v, str) and v in parts, " or ".join(parts)
     if origin in (Union, UnionType):
@@ -67,6 +70,7 @@ def _rule(hint: Any) -> tuple[Callable[[Any], bool], str]:
     if origin is Sequence:
         allows, wanted = _rule(parts[0])
         return lambda v: isinstance(v, list | tuple) and len(v) > 0 and all(map(allows, v)), f"a list, each {wanted}"
-    if hint in (plain := {NoneType: "null", bool: "true or false", str: "text"}):
+    plain = {NoneType: "null", bool: "true or false", str: "text"}
+    if hint in plain:
         return lambda v: isinstance(v, hint), plain[hint]
     return lambda v: True, "anything"

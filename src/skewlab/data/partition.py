@@ -28,15 +28,17 @@ class Ties:
 
 
 def groups_with_copies(
-    find: Callable[[], Copies], duplicates: str, groups: np.ndarray | None = None
+    find_copies: Callable[[], Copies], duplicates: str, groups: np.ndarray | None = None
 ) -> np.ndarray | None:
     """Codes for the `groups`, joined wherever two of them hold copies of a record. A row with no group is its own."""
     if groups is not None:
         codes = pd.factorize(groups)[0]
         groups = np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
     copies = None
-    if duplicates != "ignore" and (found := find()).twins:
-        copies = found.groups if duplicates == "together" else found.together
+    if duplicates != "ignore":
+        found = find_copies()
+        if found.twins:
+            copies = found.groups if duplicates == "together" else found.together
     return join_groups(copies, groups)
 
 
@@ -83,7 +85,8 @@ def deal(
     fractions = counts[larger_groups] / totals.clip(1)
     for position in np.argsort(-fractions.max(1), kind="stable")[:MAX_PLACED_SINGLY]:
         one = larger_groups[position]
-        fullness = (load + counts[one] / 2) / totals.clip(1) @ fractions[position] / wanted
+        class_shares = (load + counts[one] / 2) / totals.clip(1)  # parts by classes, with half of this group added
+        fullness = class_shares @ fractions[position] / wanted
         part[one] = np.argmin(fullness + 1e-9 * load.sum(1) / len(labels))
         load[part[one]] += counts[one]
     for label in np.argsort(totals, kind="stable"):
@@ -121,7 +124,7 @@ def without_test_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray 
 
 
 def pair_of(held: np.ndarray) -> Pair:
-    """The rows that are not `held`, and those that are."""
+    """The (train, test) indices for a mask of the held-out rows."""
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 

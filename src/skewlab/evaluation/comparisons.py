@@ -26,7 +26,7 @@ class Pair(NamedTuple):
     b: str
 
 
-class Group(NamedTuple):
+class RankingGroup(NamedTuple):
     """Methods that are ranked together: their full names with the names that suffice here, and the reference's."""
 
     members: dict[str, str]
@@ -88,7 +88,7 @@ def choose_reference(grid: Grid) -> Reference:
     return Reference(side, names[side][0], f"the first {side} listed{absent}")
 
 
-def ranking_groups(grid: Grid) -> dict[str, Group]:
+def ranking_groups(grid: Grid) -> dict[str, RankingGroup]:
     """The methods of each model, or of each resampler if the reference is a model.
 
     Ranked all together, good and bad models would make the resamplers seem to differ. That group is added only where
@@ -101,14 +101,17 @@ def ranking_groups(grid: Grid) -> dict[str, Group]:
     groups = {within: members for within, members in sharing.items() if len(members) > 1}
     if len(groups) < len(sharing):
         groups = {ALL: {method: method for method in grid.methods}, **groups}
-    return {within: Group(members, _plainest(grid, list(members), side, name)) for within, members in groups.items()}
+    return {
+        within: RankingGroup(members, _nearest_defaults(grid, list(members), side, name))
+        for within, members in groups.items()
+    }
 
 
 def pairs_with(grid: Grid, side: str, name: str) -> list[Pair]:
     """Each method, second, with the one that differs from it only in having `name` as its resampler or model."""
     pairs = []
     for within, group in _differing_in(grid, side).items():
-        if first := _plainest(grid, list(group), side, name):
+        if first := _nearest_defaults(grid, list(group), side, name):
             pairs += [Pair(first, other, within, group[first], group[other]) for other in group if other != first]
     return pairs
 
@@ -120,7 +123,7 @@ def against_reference(grid: Grid) -> list[Comparison]:
     side, name, _ = choose_reference(grid)
     pairs = pairs_with(grid, side, name)
     paired = {method for pair in pairs for method in (pair.first, pair.second)}
-    first = _plainest(grid, list(grid.methods), side, name)
+    first = _nearest_defaults(grid, list(grid.methods), side, name)
     pairs += [Pair(first, other, ALL, first, other) for other in grid.methods if other not in {*paired, first}]
     comparisons = [comparison for score in grid.scores for comparison in compare(grid, pairs, score, score)]
     groups = defaultdict(list)
@@ -157,9 +160,9 @@ def compare(grid: Grid, pairs: Sequence[Pair], first_score: str, second_score: s
             for scores in (folds.scores[first_score][first], folds.scores[second_score][second])
         )
         comparable = folds.comparable[first] & folds.comparable[second]
-        gains[family].append(np.where(comparable, moments(a)[1] - moments(b)[1], np.nan))
+        gains[family].append(np.where(comparable, moments(a).mean - moments(b).mean, np.nan))
         by_fold[task] = a - b
-    by_family = np.transpose([moments(np.transpose(members))[1] for members in gains.values()])
+    by_family = np.transpose([moments(np.transpose(members)).mean for members in gains.values()])
     across = []
     if len(grid.tasks) > 1:
         across = [_across(second_score, pair, own) for pair, own in zip(pairs, by_family, strict=True)]
@@ -201,10 +204,10 @@ def _differing_in(grid: Grid, side: str) -> dict[str, dict[str, str]]:
 
 def _tally(gains: np.ndarray) -> tuple[float, int, int, int]:
     rounded = gains.round(DECIMALS)
-    return float(moments(rounded)[1]), int((rounded > 0).sum()), int((rounded == 0).sum()), int((rounded < 0).sum())
+    return float(moments(rounded).mean), int((rounded > 0).sum()), int((rounded == 0).sum()), int((rounded < 0).sum())
 
 
-def _plainest(grid: Grid, methods: list[str], side: str, name: str) -> str:
+def _nearest_defaults(grid: Grid, methods: list[str], side: str, name: str) -> str:
     """Of the methods with that resampler or model, a labelled one, with fewest settings; empty if there is none."""
     matching = {key: grid.methods[key] for key in methods if getattr(grid.methods[key], side) == name}
     return min(matching, key=lambda key: (not matching[key].label, len(matching[key].settings)), default="")

@@ -46,7 +46,7 @@ class Cell:
         )
         self.skipped = not self.finished and not self.failed
         self.scores = scores[[row["status"] == "ok" for row in rows]]
-        self.defined, self.mean, self.std = (dict(zip(names, of, strict=True)) for of in moments(self.scores.T))
+        self.defined, self.mean, self.std = (dict(zip(names, values, strict=True)) for values in moments(self.scores.T))
         self.seconds = [row["seconds"] for row in rows if row["status"] == "ok"]
         self.notes = Counter((row["status"], row["note"]) for row in rows if row["note"])
         self.folds: list[dict[str, Any]] = [fold for run in runs for fold in run.details.get("folds", [])]
@@ -100,7 +100,8 @@ class Grid:
     def __init__(self, record: Record) -> None:
         self.about = record.about
         cells = _cells(record)
-        tasks, methods = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
+        tasks = list(dict.fromkeys(task for task, _ in cells))
+        methods = list(dict.fromkeys(method for _, method in cells))
         models = [method.model for method in methods]
         methods.sort(key=lambda method: models.index(method.model))
         self.names: dict[str, str] = self.about.get("names") or {}
@@ -161,10 +162,10 @@ class Grid:
         """Tasks by methods: the mean, signed so that more is better, and NaN where a cell cannot be compared."""
         if score not in self._merits:
             means = np.full((len(self.tasks), len(self.methods)), np.nan)
-            for down, task in enumerate(self.tasks):
-                for across, method in enumerate(self.methods):
-                    if self.folds[task].comparable[across]:
-                        means[down, across] = self.cells[task, method].mean[score]
+            for row, task in enumerate(self.tasks):
+                for column, method in enumerate(self.methods):
+                    if self.folds[task].comparable[column]:
+                        means[row, column] = self.cells[task, method].mean[score]
             signed = self.sign(score) * means.round(DECIMALS)
             self._merits[score] = pd.DataFrame(signed, list(self.tasks), list(self.methods))
         return self._merits[score]
@@ -174,7 +175,7 @@ class Grid:
         merits, tasks, methods = self.merits(score).to_numpy(), list(self.tasks), list(self.methods)
         highest = np.nanmax(merits, axis=1, initial=-np.inf, keepdims=True)
         contested = np.isfinite(merits).sum(axis=1, keepdims=True) > 1
-        return {(tasks[down], methods[across]) for down, across in np.argwhere((merits == highest) & contested)}
+        return {(tasks[row], methods[column]) for row, column in np.argwhere((merits == highest) & contested)}
 
     def _family(self, task: str) -> str:
         name = self.tasks[task].dataset
@@ -183,18 +184,19 @@ class Grid:
 
     def _line_up(self, task: str) -> FoldScores:
         row = self.row(task)
-        anyones = {key for cell in row.values() for key in cell.finished}
-        columns = _fold_columns(sorted(anyones), [run for cell in row.values() for run in cell.runs])
+        finished_by_any = {key for cell in row.values() for key in cell.finished}
+        columns = _fold_columns(sorted(finished_by_any), [run for cell in row.values() for run in cell.runs])
         totals, counts = np.zeros((2, len(self.methods), len(set(columns.values())), len(self.all_scores)))
         finished = np.zeros(totals.shape[:2], dtype=bool)
         comparable = np.zeros(len(self.methods), dtype=bool)
         for position, method in enumerate(self.methods):
-            if method in row and (cell := row[method]).finished:
+            cell = row.get(method)
+            if cell and cell.finished:
                 at = [columns[key] for key in cell.finished]
                 np.add.at(totals[position], at, np.nan_to_num(cell.scores))
                 np.add.at(counts[position], at, ~np.isnan(cell.scores))
                 finished[position, at] = True
-                comparable[position] = anyones.isdisjoint(cell.failed)
+                comparable[position] = finished_by_any.isdisjoint(cell.failed)
         scores = np.moveaxis(totals / np.where(counts, counts, np.nan), -1, 0)
         shares = [fold["test_rows"] / fold["train_rows"] for cell in row.values() for fold in cell.folds]
         share = float(np.mean(shares)) if shares else np.nan
@@ -226,7 +228,7 @@ def _cells(record: Record) -> dict[Any, Cell]:
     for own in sorted(results.groupby(RUN_COLUMNS).indices.values(), key=min):
         positions[identify(rows[own[0]])] += list(own)
     scores = results[record.scores].astype(float).to_numpy()
-    labels = {method: str(label) for (_, method), own in runs.items() if (label := own[0].config.get("label"))}
+    labels = {method: str(own[0].config["label"]) for (_, method), own in runs.items() if own[0].config.get("label")}
     cells = {}
     for (task, method), own in positions.items():
         cell = Cell([rows[position] for position in own], scores[own], record.scores, runs[task, method])

@@ -34,7 +34,7 @@ class RunIdentity(Mapping[str, Any]):
     def from_row(cls, row: Mapping[Any, Any]) -> "RunIdentity":
         """The identity in a row of `results.csv`, or in an entry of `run.json`."""
         words = sorted(filter(None, re.split(r"\s+(?=[\w.+~]+=)", row["variant"] or "")))
-        settings = tuple(Setting(*word.partition("=")[::2]) for word in words)
+        settings = tuple(Setting(key, value) for key, _, value in (word.partition("=") for word in words))
         return cls(settings=settings, **{column: row[column] for column in RUN_COLUMNS if column != "variant"})
 
     @property

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from skewlab.data.partition import groups_per_class
 from skewlab.evaluation.jackknife import left_out_decisions, left_out_mean, left_out_ranking
 from skewlab.evaluation.paired import DECIMALS, LEVEL, moments
 from skewlab.evaluation.scores import squared_errors
@@ -23,7 +24,7 @@ CLEAR_SIGNAL = 5  # standard errors of AUC above 0.5 at which half of the extra 
 
 
 @dataclass(frozen=True)
-class Tested:
+class FoldPredictions:
     """The test rows of one fold.
 
     Attributes
@@ -45,15 +46,15 @@ class Tested:
     tuned: Mapping[str, np.ndarray]
     units: np.ndarray
 
-    def __getitem__(self, rows: np.ndarray) -> "Tested":
+    def __getitem__(self, rows: np.ndarray) -> "FoldPredictions":
         probabilities = None if self.probabilities is None else self.probabilities[rows]
         tuned = {name: codes[rows] for name, codes in self.tuned.items()}
-        return Tested(
+        return FoldPredictions(
             self.labels[rows], self.predicted[rows], self.scores[rows], probabilities, tuned, self.units[rows]
         )
 
 
-ScoreFunction = Callable[[Tested, int | None], float]
+ScoreFunction = Callable[[FoldPredictions, int | None], float]
 """Gives a fold's score, given the code of the positive class."""
 
 
@@ -96,7 +97,8 @@ class Interval(NamedTuple):
             return score - t * self.error, score + t * self.error
         observed, share = np.clip((np.array([self.score, score]) - self.least) / width, 0, 1)
         variance, error = round(observed * (1 - observed), DECIMALS), round(self.error / width, DECIMALS)
-        pull = t**2 / (variance / error**2 if variance and error else self.units)
+        effective_rows = variance / error**2 if variance and error else self.units
+        pull = t**2 / effective_rows
         centre, margin = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return self.least + width * (centre - margin) / (1 + pull), self.least + width * (centre + margin) / (1 + pull)
 
@@ -129,15 +131,15 @@ def score_intervals(
     """
     predicted = scores.argmax(1) if predicted is None else predicted
     units = np.arange(len(labels)) if units is None else units
-    return mean_intervals([Tested(labels, predicted, scores, probabilities, tuned or {}, units)], positive)
+    return mean_intervals([FoldPredictions(labels, predicted, scores, probabilities, tuned or {}, units)], positive)
 
 
 def mean_intervals(
-    folds: Sequence[Tested], positive: int | None, functions: Mapping[str, ScoreFunction] | None = None
+    folds: Sequence[FoldPredictions], positive: int | None, functions: Mapping[str, ScoreFunction] | None = None
 ) -> dict[str, Interval]:
     """Every score's mean over some folds, with its interval; also of the further scores in `functions`."""
     unit = pd.factorize(np.concatenate([fold.units for fold in folds]), sort=True, use_na_sentinel=False)[0]
-    units, classes = unit.max() + 1, folds[0].scores.shape[1]
+    units = unit.max() + 1
     batches = min(units, MOST_BATCHES)
     batch = (np.random.default_rng(0).permutation(units) % batches)[unit]
     by_fold, functions = defaultdict(list), functions or {}
@@ -151,14 +153,14 @@ def mean_intervals(
                 np.array([function(part, positive) if len(part.labels) else np.nan for part in [*parts, fold]])
             )
     labels = np.concatenate([fold.labels for fold in folds])
-    holding = np.bincount(pd.unique(unit * classes + labels) % classes)
-    rare_units = int(holding[holding > 0].min())
+    units_per_class = groups_per_class(labels, unit)
+    rare_units = int(units_per_class[units_per_class > 0].min())
     found = {}
     for name, of_folds in by_fold.items():
-        means = moments(np.transpose(of_folds))[1]
+        means = moments(np.transpose(of_folds)).mean
         count, centre, spread = moments(means[:-1])
         error, bias = spread * (count - 1) / np.sqrt(count.clip(1)), (count - 1) * (centre - means[-1])
-        if name in functions:  # no bias, since one that is a total falls by every row that is left out
+        if name in functions:  # a user's score may be a total, whose fall with fewer rows is no bias
             found[name] = Interval(
                 float(means[-1]), float(error), 0, min(rare_units, FUNCTION_BATCHES), -np.inf, np.inf
             )
@@ -166,7 +168,7 @@ def mean_intervals(
             found[name] = Interval(
                 float(means[-1]), float(error), float(bias), rare_units, *score_range(name, positive)
             )
-    # A model that catches no rare row has the same AUC without any of them, yet one more catch would move it so far.
+    # If a model catches no rare row, leaving one out changes nothing. So the error is at least one rare row's effect.
     auc = found["auc"]
     one_row = np.sqrt(max(auc.score * (1 - auc.score), 0)) / rare_units
     found["auc"] = auc._replace(error=float(np.maximum(auc.error, one_row)))
@@ -204,7 +206,9 @@ def resampling_units(groups: np.ndarray | None, times: np.ndarray | None) -> np.
     return ((moment.rank(method="min").to_numpy() - 1) * TIME_BLOCKS // len(times)).astype(int)
 
 
-def left_out_scores(fold: Tested, positive: int | None, batch: np.ndarray, batches: int) -> dict[str, np.ndarray]:
+def left_out_scores(
+    fold: FoldPredictions, positive: int | None, batch: np.ndarray, batches: int
+) -> dict[str, np.ndarray]:
     """Each score of a fold without each batch of rows in turn, and last with all the rows."""
     labels, classes = fold.labels, fold.scores.shape[1]
     found = left_out_decisions(labels, fold.predicted, classes, positive, batch, batches)

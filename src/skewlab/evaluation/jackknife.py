@@ -17,9 +17,9 @@ def left_out_decisions(
 ) -> dict[str, np.ndarray]:
     """The scores of the confusion matrix."""
     right = labels == predicted
-    hits = _left_out_counts(batch[right], batches, labels[right], classes)
-    true, said = (_left_out_counts(batch, batches, codes, classes) for codes in (labels, predicted))
-    return scores_of_counts(hits, true, said, positive)
+    n_correct = _left_out_counts(batch[right], batches, labels[right], classes)
+    n_true, n_predicted = (_left_out_counts(batch, batches, codes, classes) for codes in (labels, predicted))
+    return scores_of_counts(n_correct, n_true, n_predicted, positive)
 
 
 def left_out_ranking(
@@ -28,7 +28,7 @@ def left_out_ranking(
     """`auc` and `pr_auc`."""
     judged = range(scores.shape[1]) if positive is None else [positive]
     by_class = [_left_out_areas(labels == label, scores[:, label], batch, batches) for label in judged]
-    auc, pr_auc = moments(np.stack(by_class, axis=-1))[1]
+    auc, pr_auc = moments(np.stack(by_class, axis=-1)).mean
     exact = ranking_scores(labels, scores, positive)  # the levels may be coarse, so only the changes are taken
     return {"auc": auc - auc[-1] + exact["auc"], "pr_auc": pr_auc - pr_auc[-1] + exact["pr_auc"]}
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from skewlab.data.errors import Refusal
-from skewlab.evaluation.intervals import Tested
+from skewlab.evaluation.intervals import FoldPredictions
 from skewlab.evaluation.predictions import score_again
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class OwnScore:
             raise Refusal(f"The score {self.target} must take two arguments, such as (y_true, y_pred).")
         return names[1]
 
-    def __call__(self, fold: Tested, positive: int | None) -> float:
+    def __call__(self, fold: FoldPredictions, positive: int | None) -> float:
         """A fold's score; NaN if it needs probabilities that there are not, or fails where a class is absent."""
         given = {"y_score": fold.scores, "y_proba": fold.probabilities, "y_prob": fold.probabilities}
         labels, output = fold.labels, given.get(self.takes, fold.predicted)
@@ -67,7 +67,7 @@ class OwnScore:
         for right in (rows >= classes, rows < classes):
             predicted = np.where(right, labels, (labels + 1) % classes)
             scores = 0.9 * np.eye(classes)[predicted] + 0.1 / classes
-            values.append(self(Tested(labels, predicted, scores, scores, {}, rows), positive))
+            values.append(self(FoldPredictions(labels, predicted, scores, scores, {}, rows), positive))
         return values[0] < values[1]
 
 

@@ -23,12 +23,20 @@ class Estimate(NamedTuple):
     p: np.ndarray
 
 
-def moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The count, mean and sample standard deviation along the last axis, leaving out NaN."""
+class Moments(NamedTuple):
+    """How many values are not NaN, with their mean and sample standard deviation."""
+
+    defined: np.ndarray
+    mean: np.ndarray
+    std: np.ndarray
+
+
+def moments(values: np.ndarray) -> Moments:
+    """Summarise along the last axis, leaving out NaN."""
     count = (~np.isnan(values)).sum(axis=-1)
     mean = np.nansum(values, axis=-1) / np.where(count > 0, count, np.nan)
     squares = np.nansum((values - mean[..., None]) ** 2, axis=-1)
-    return count, mean, np.sqrt(squares / np.where(count > 1, count - 1, np.nan))
+    return Moments(count, mean, np.sqrt(squares / np.where(count > 1, count - 1, np.nan)))
 
 
 def corrected_t(values: np.ndarray, test_share: float) -> Estimate:
@@ -65,8 +73,8 @@ def signed_rank(differences: np.ndarray) -> tuple[float, float, float]:
     """
     rounded = differences.round(DECIMALS)
     unequal = rounded[rounded != 0]
-    _, size_of, ties = np.unique(np.abs(unequal), return_inverse=True, return_counts=True)
-    ranks = (ties.cumsum() - (ties - 1) / 2)[size_of]
+    _, tie_group, ties = np.unique(np.abs(unequal), return_inverse=True, return_counts=True)
+    ranks = (ties.cumsum() - (ties - 1) / 2)[tie_group]
     r_plus, r_minus = float(ranks[unequal > 0].sum()), float(ranks[unequal < 0].sum())
     if len(differences) < FEWEST_FAMILIES:
         return r_plus, r_minus, np.nan

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
-from skewlab.evaluation.intervals import Tested
+from skewlab.evaluation.intervals import FoldPredictions
 
 if TYPE_CHECKING:
     from skewlab.evaluation.record import Record, RunRecord
@@ -33,7 +33,7 @@ def fold_rows(predictions: pd.DataFrame) -> dict[Any, np.ndarray]:
     return dict(predictions.groupby(["repeat", "fold"]).indices)
 
 
-def tested_folds(run: "RunRecord", classes: list[str], positive: int | None) -> dict[tuple[int, int], Tested]:
+def tested_folds(run: "RunRecord", classes: list[str], positive: int | None) -> dict[tuple[int, int], FoldPredictions]:
     """The test rows of each finished (repeat, fold)."""
     table = run.predictions
     if table.empty:
@@ -43,7 +43,7 @@ def tested_folds(run: "RunRecord", classes: list[str], positive: int | None) -> 
     tuned = {name: class_codes(table[f"predicted_{name}"], classes) for name in ("f1", "gmean")}
     units = _units(run)
     return {
-        key: Tested(
+        key: FoldPredictions(
             labels[rows],
             predicted[rows],
             scores[rows],
@@ -55,7 +55,7 @@ def tested_folds(run: "RunRecord", classes: list[str], positive: int | None) -> 
     }
 
 
-def score_again(record: "Record", score: Callable[[Tested, int | None], dict[str, float]]) -> pd.DataFrame:
+def score_again(record: "Record", score: Callable[[FoldPredictions, int | None], dict[str, float]]) -> pd.DataFrame:
     """A record's results, with the scores that a function gives each finished fold's predictions."""
     found = {}
     for run in record.runs:

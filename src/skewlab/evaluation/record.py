@@ -14,7 +14,7 @@ import yaml
 
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
-from skewlab.evaluation.intervals import ScoreFunction, Tested
+from skewlab.evaluation.intervals import FoldPredictions, ScoreFunction
 from skewlab.evaluation.predictions import GROUP_PREFIX, score_again
 from skewlab.evaluation.scores import decision_scores
 from skewlab.files.ownership import file_digest, record_as_own
@@ -191,7 +191,7 @@ def read_record(out: Path) -> Record:
     return record
 
 
-def _added_scores(fold: Tested, positive: int | None) -> dict[str, float]:
+def _added_scores(fold: FoldPredictions, positive: int | None) -> dict[str, float]:
     scores = decision_scores(fold.labels, fold.predicted, fold.scores.shape[1], positive)
     return {name: scores[name] for name in ADDED_SCORES}
 

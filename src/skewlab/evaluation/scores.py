@@ -46,43 +46,46 @@ def squared_errors(labels: np.ndarray, probabilities: np.ndarray, positive: int 
 
 def decision_scores(labels: np.ndarray, predicted: np.ndarray, classes: int, positive: int | None) -> dict[str, float]:
     """The scores that follow from the confusion matrix."""
-    hits, true, said = (
+    n_correct, n_true, n_predicted = (
         np.bincount(codes, minlength=classes) for codes in (labels[labels == predicted], labels, predicted)
     )
-    return {name: float(value) for name, value in scores_of_counts(hits, true, said, positive).items()}
+    return {name: float(value) for name, value in scores_of_counts(n_correct, n_true, n_predicted, positive).items()}
 
 
 def scores_of_counts(
-    hits: np.ndarray, true: np.ndarray, said: np.ndarray, positive: int | None
+    n_correct: np.ndarray, n_true: np.ndarray, n_predicted: np.ndarray, positive: int | None
 ) -> dict[str, np.ndarray]:
     """`decision_scores` from each class's correct, true and predicted rows. The classes are the last axis."""
-    hits, true, said = hits.astype(float), true.astype(float), said.astype(float)
-    rows, correct, held = true.sum(-1), hits.sum(-1), true > 0
-    several = np.where(held.sum(-1) > 1, 1, np.nan)  # a factor for the scores that need two classes
-    others = rows[..., None] - true
-    recall, specificity = ratio(hits, true), ratio(others - said + hits, others)
-    precision, f1 = ratio(hits, said), ratio(2 * hits, true + said)
+    n_correct, n_true, n_predicted = n_correct.astype(float), n_true.astype(float), n_predicted.astype(float)
+    rows, correct, present = n_true.sum(-1), n_correct.sum(-1), n_true > 0
+    has_two_classes = present.sum(-1) > 1
+    others = rows[..., None] - n_true
+    recall, specificity = ratio(n_correct, n_true), ratio(others - n_predicted + n_correct, others)
+    precision, f1 = ratio(n_correct, n_predicted), ratio(2 * n_correct, n_true + n_predicted)
     if positive is None:
         # As in scikit-learn, a class that is never predicted has a precision of 0.
-        by_class = {"f1": f1, "precision": np.where(held & (said == 0), 0, precision), "recall": recall}
-        by_class["specificity"] = np.where(held, specificity, np.nan)
-        found = {name: moments(values)[1] for name, values in by_class.items()}
+        by_class = {"f1": f1, "precision": np.where(present & (n_predicted == 0), 0, precision), "recall": recall}
+        by_class["specificity"] = np.where(present, specificity, np.nan)
+        found = {name: moments(values).mean for name, values in by_class.items()}
     else:
         by_class = {"f1": f1, "precision": precision, "recall": recall}
-        found = {name: np.where(held, values, np.nan)[..., positive] for name, values in by_class.items()}
+        found = {name: np.where(present, values, np.nan)[..., positive] for name, values in by_class.items()}
         found["specificity"] = specificity[..., positive]
-    above_chance = correct * rows - (true * said).sum(-1)
-    spread = np.sqrt((rows**2 - (said**2).sum(-1)) * (rows**2 - (true**2).sum(-1)))
-    return found | {
-        "gmean": several * np.nanprod(recall ** ratio(1, held.sum(-1, keepdims=True)), axis=-1),
-        "balanced_accuracy": several * moments(recall)[1],
-        "accuracy": ratio(correct, rows),
-        "mcc": several * np.nan_to_num(ratio(above_chance, spread)),
-        "kappa": several * ratio(above_chance, rows**2 - (true * said).sum(-1)),
-        "iba": (1 + IBA_ALPHA * (found["recall"] - found["specificity"])) * found["recall"] * found["specificity"],
+    above_chance = correct * rows - (n_true * n_predicted).sum(-1)
+    spread = np.sqrt((rows**2 - (n_predicted**2).sum(-1)) * (rows**2 - (n_true**2).sum(-1)))
+    need_two_classes = {
+        "gmean": np.nanprod(recall ** ratio(1, present.sum(-1, keepdims=True)), axis=-1),
+        "balanced_accuracy": moments(recall).mean,
+        "mcc": np.nan_to_num(ratio(above_chance, spread)),
+        "kappa": ratio(above_chance, rows**2 - (n_true * n_predicted).sum(-1)),
     }
+    found |= {name: np.where(has_two_classes, values, np.nan) for name, values in need_two_classes.items()}
+    found["accuracy"] = ratio(correct, rows)
+    dominance = found["recall"] - found["specificity"]
+    found["iba"] = (1 + IBA_ALPHA * dominance) * found["recall"] * found["specificity"]
+    return found
 
 
-def ratio(above: np.ndarray | float, below: np.ndarray) -> np.ndarray:
+def ratio(numerator: np.ndarray | float, denominator: np.ndarray) -> np.ndarray:
     """A quotient that is NaN where the divisor is zero."""
-    return above / np.where(below > 0, below, np.nan)
+    return numerator / np.where(denominator > 0, denominator, np.nan)

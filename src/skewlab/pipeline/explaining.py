@@ -27,8 +27,8 @@ def importance(pipeline: SkewClassifier, X: pd.DataFrame, labels: np.ndarray, se
     chosen = _some_of_each(labels, max(FEWEST_ROWS, SCORED_ROWS // len(columns)) // len(pipeline.classes_) + 1, rng)
     rows = everyone[chosen]
     shuffled = np.tile(rows.values, (len(columns) + 1, 1, 1))
-    for place, column in enumerate(columns):
-        shuffled[place, :, column] = rng.choice(everyone.values[:, column], len(rows), replace=False)
+    for index, column in enumerate(columns):
+        shuffled[index, :, column] = rng.choice(everyone.values[:, column], len(rows), replace=False)
     scores = pipeline.model_.scores(replace(rows, values=np.concatenate(list(shuffled))))
     aucs = [ranking_scores(labels[chosen], part, pipeline.positive_)["auc"] for part in np.split(scores, len(shuffled))]
     if np.isnan(aucs[-1]):

@@ -18,7 +18,7 @@ UNTOUCHED = re.compile(r'left class (".*?") untouched')  # in the note of a fold
 
 def against_chance(grid: Grid, tasks: Iterable[str]) -> list[str]:
     """Where even the best method does not beat chance, in its ranking of the rows or else in the metric."""
-    leaders = {task: best for task in tasks if (best := grid.leader(task))}
+    leaders = {task: grid.leader(task) for task in tasks if grid.leader(task)}
     useless = [task for task in leaders if grid.no_better_than_chance(task)]
     behind = [task for task in leaders if task not in useless and _not_above_chance(grid, task, leaders[task])]
     said = []
@@ -52,9 +52,9 @@ def caveats(grid: Grid) -> list[str]:
     for words, applies in troubles.items():
         if names := [_cell_name(grid, *key) for key, cell in grid.cells.items() if applies(cell)]:
             said.append(words.format(listing(names, 3)))
-    neglectful = {key: classes for key, cell in grid.cells.items() if (classes := _untouched(cell))}
-    if neglectful:
-        names = [f"{_cell_name(grid, *key)} (class {listing(classes, 3)})" for key, classes in neglectful.items()]
+    untouched = {key: _untouched(cell) for key, cell in grid.cells.items() if _untouched(cell)}
+    if untouched:
+        names = [f"{_cell_name(grid, *key)} (class {listing(classes, 3)})" for key, classes in untouched.items()]
         said.append(
             f"The resampler left a rare class untouched in some folds of {listing(names, 3)}. It may handle only two "
             "classes, so these scores may not do it justice."
@@ -92,7 +92,8 @@ def _what_was_done(grid: Grid, dataset: str, findings: list[dict[str, Any]]) -> 
     # Copies stay together under split=cv too, so their figures count only if nothing else was found.
     loose, strict = ([one for one in measured if one["kind"] != "copies"] or measured)[-1]["forest"]
     own = grid.cells[tasks[0], best].mean["pr_auc"]
-    claimed = expit(logit(np.clip([own, loose, strict], 1e-4, 1 - 1e-4)) @ [1, 1, -1])
+    own_logit, loose_logit, strict_logit = logit(np.clip([own, loose, strict], 1e-4, 1 - 1e-4))
+    claimed = expit(own_logit + loose_logit - strict_logit)
     said = [
         one["text"].removesuffix(forest_words(*one["forest"])) if one in measured else one["text"] for one in findings
     ]

@@ -82,4 +82,4 @@ def sensitivity_table(grid: Grid, sensitivities: dict[str, Sensitivity]) -> list
 
 def _mean_times(cell: Cell) -> np.ndarray:
     steps = [[fold.get("seconds", {}).get(step, np.nan) for fold in cell.folds] for step in STEPS]
-    return np.append(moments(np.array(steps, dtype=float))[1], np.mean(cell.seconds))
+    return np.append(moments(np.array(steps, dtype=float)).mean, np.mean(cell.seconds))

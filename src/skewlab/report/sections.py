@@ -91,10 +91,11 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section, by_rule
 
 def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:
     for method in _recorded(cells, "importance", most=1):
-        if len(falls := mean_importance(cells[method].folds)):
-            if column := standing_out(falls):
+        importances = mean_importance(cells[method].folds)
+        if len(importances):
+            if column := standing_out(importances):
                 made.drop = how_to_drop(cells[method].runs[0], column)
-            yield fit_figures.importance(method, falls)
+            yield fit_figures.importance(method, importances)
     labelled = {method: cell for method, cell in cells.items() if grid.methods[method].label}
     side, name, _ = choose_reference(grid)
     references = {method: cell for method, cell in cells.items() if getattr(grid.methods[method], side) == name}
@@ -113,11 +114,12 @@ def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Ch
 
 def _recorded(cells: dict[str, Cell], key: str, most: int) -> fit_figures.Recorded:
     """What the folds recorded under a key, for the best few methods that have it."""
-    found = {
-        method: [value for fold in cell.folds if (value := _losses(fold) if key == "losses" else fold.get(key))]
-        for method, cell in cells.items()
-    }
-    return dict([(method, values) for method, values in found.items() if values][:most])
+    found: fit_figures.Recorded = {}
+    for method, cell in cells.items():
+        values = [_losses(fold) if key == "losses" else fold.get(key) for fold in cell.folds]
+        if any(values) and len(found) < most:
+            found[method] = [value for value in values if value]
+    return found
 
 
 def _losses(fold: dict[str, Any]) -> dict[str, list[float]]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from skewlab.evaluation.comparisons import Comparison, Group, choose_reference
+from skewlab.evaluation.comparisons import Comparison, RankingGroup, choose_reference
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.intervals import score_range
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
@@ -53,7 +53,7 @@ def threshold_tables(grid: Grid, comparisons: list[Comparison]) -> list[Table]:
     return _tables(grid, comparisons, "Moving the threshold against resampling", opening, holm, with_score=True)
 
 
-def friedman_table(grid: Grid, groups: dict[str, Group], rankings: dict[str, dict[str, Ranking]]) -> list[Table]:
+def friedman_table(grid: Grid, groups: dict[str, RankingGroup], rankings: dict[str, dict[str, Ranking]]) -> list[Table]:
     """Friedman's test for each score and group that has enough families and methods; no table if none has."""
     rows = [
         [
@@ -83,7 +83,7 @@ def friedman_table(grid: Grid, groups: dict[str, Group], rankings: dict[str, dic
     return [Table("Friedman's test", caption, header, rows, labels=3)] if rows else []
 
 
-def rank_table(grid: Grid, groups: dict[str, Group], rankings: dict[str, Ranking], score: str) -> list[Table]:
+def rank_table(grid: Grid, groups: dict[str, RankingGroup], rankings: dict[str, Ranking], score: str) -> list[Table]:
     """One score's mean ranks within each group, with Holm's test against the reference; no table on one data set."""
     rows = []
     for within, ranking in rankings.items():

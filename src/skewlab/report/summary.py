@@ -78,7 +78,8 @@ def score_table(grid: Grid, score: str, rankings: dict[str, Ranking]) -> Table:
             if overall.families < len(overall.tasks):
                 by_family = f"{label}, {count(overall.families, 'family', 'families')}"
                 footer.append(_rank_row(grid, by_family, [ranking.by_family for ranking in ranked]))
-    if footer and (left_out := [task for task in grid.tasks if task not in overall.tasks]):
+    left_out = [task for task in grid.tasks if task not in overall.tasks]
+    if footer and left_out:
         remark = f"The ranks leave out {listing(left_out)}, where not every method can be compared."
     name = SCORE_NAMES[score]
     direction = " (lower is better)" if grid.sign(score) < 0 else ""

@@ -36,7 +36,8 @@ class AuditedSplit(BaseCrossValidator):
 
     def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[Pair]:
         """The positions of each fold's training and test rows. `X` must have the audited rows, in their order."""
-        if X is not None and (rows := np.shape(X)[0]) != self._rows:
+        rows = self._rows if X is None else np.shape(X)[0]
+        if rows != self._rows:
             raise Refusal(f"These folds are for {self._rows:,} rows, not {rows:,}. Pass the audit's own X and y.")
         return iter(self._pairs)
 

@@ -172,12 +172,12 @@ def labelled_rows(cells: Cells, target: str, options: Options, notes: list[str])
             cells.keep(~chosen)
 
     if SYNTHETIC in cells.columns or REMOVED in cells.columns:
-        if REMOVED in cells.columns or not (synthetic := rows_spelled(SYNTHETIC, "1")).any():
+        if REMOVED in cells.columns or not rows_spelled(SYNTHETIC, "1").any():
             raise Refusal(
                 f"{source} was undersampled by skewlab resample. With real rows removed, scores on it would be too "
                 "good. Use the file that it was made from, and set resampler."
             )
-        leave_out(synthetic, f"as synthetic, by the column {SYNTHETIC}")
+        leave_out(rows_spelled(SYNTHETIC, "1"), f"as synthetic, by the column {SYNTHETIC}")
         notes.append("If skewlab 0.2.0 wrote it by a method that also removes rows, its scores are too good.")
         del cells.columns[SYNTHETIC]
     context = Context(source, cells.rows, options.missing)

@@ -61,7 +61,7 @@ class Problem:
 
 @dataclass
 class Run:
-    """One config on its way to results.
+    """One resolved config, with its data and whether it can be trained.
 
     Attributes
     ----------
@@ -179,7 +179,7 @@ def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
 
 
 class _Memo:
-    """Values, or the refusals that they met, by JSON keys."""
+    """A cache by JSON keys. A refusal is cached too, and raised again."""
 
     def __init__(self) -> None:
         self._known: dict[str, Any] = {}
