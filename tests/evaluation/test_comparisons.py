@@ -150,3 +150,12 @@ def test_the_leader_is_corrected_over_all_pairs():
     p = against_leader(Grid(made), "a")
     assert p.index[0] == "knn+smote"
     assert p["knn+none"] == pytest.approx(3 * compared(made, "pr_auc")[0].p)
+
+
+def test_a_loss_can_be_the_reference():
+    variants = ["", "model.loss=focal", "model.loss=my.own"]
+    made = record(*(run("a", "none", "mlp", LOW, variant=variant) for variant in variants), reference="my.own")
+    assert [(one.pair.a, one.pair.b) for one in compared(made)] == [
+        ("mlp (model.loss=my.own)", "mlp"),
+        ("mlp (model.loss=my.own)", "mlp (model.loss=focal)"),
+    ]

@@ -67,5 +67,10 @@ def test_groups_are_resampled_whole_also_in_old_results(skewlab, table, tmp_path
     assert by_group.error > 0.8 * np.sqrt(by_group.score * (1 - by_group.score) / 80)
     del record.runs[0].predictions["unit"]
     assert accuracy().error == pytest.approx(by_group.error, rel=0.4)
+    whole = record.runs[0].predictions
+    record.runs[0].predictions = whole.query("repeat == 0 and fold < 2")
+    assert Grid(record).estimates("t", "logistic+none").bounds("auc")[0] < 0.5
+    assert "beat chance" not in " ".join(answer(record))
+    record.runs[0].predictions = whole
     record.runs[0].details["grouped"] = False
     assert accuracy().error < by_group.error / 2

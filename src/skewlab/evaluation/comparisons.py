@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skewlab.evaluation.grid import Grid
+from skewlab.evaluation.methods import Method
 from skewlab.evaluation.paired import DECIMALS, FEWEST_FAMILIES, LEVEL, corrected_t, holm, moments, signed_rank
 
 WILCOXON, CORRECTED_T = "wilcoxon", "corrected_t"
@@ -80,6 +81,9 @@ def choose_reference(grid: Grid) -> Reference:
     for side in names:
         if asked in names[side]:
             return Reference(side, asked, "as asked for")
+    for method in methods:
+        if _has_reference_loss(grid, method):
+            return Reference("model", method.model, f"with the loss {asked}, as asked for")
     absent = f", since {asked} was not run" if asked else ""
     models = {halves["model"] for halves in grid.halves.values()}
     side = "resampler" if len(models) < len(methods) else "model"
@@ -208,6 +212,18 @@ def _tally(gains: np.ndarray) -> tuple[float, int, int, int]:
 
 
 def _nearest_defaults(grid: Grid, methods: list[str], side: str, name: str) -> str:
-    """Of the methods with that resampler or model, a labelled one, with fewest settings; empty if there is none."""
+    """The method that stands for a resampler or model; empty if none has it.
+
+    One with the loss that `reference` names comes first, then a labelled one, then the one with fewest settings.
+    """
     matching = {key: grid.methods[key] for key in methods if getattr(grid.methods[key], side) == name}
-    return min(matching, key=lambda key: (not matching[key].label, len(matching[key].settings)), default="")
+
+    def order(key: str) -> tuple[bool, bool, int]:
+        method = matching[key]
+        return not _has_reference_loss(grid, method), not method.label, len(method.settings)
+
+    return min(matching, key=order, default="")
+
+
+def _has_reference_loss(grid: Grid, method: Method) -> bool:
+    return f"model.loss={grid.about.get('reference')}" in method.settings

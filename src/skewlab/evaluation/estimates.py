@@ -7,7 +7,7 @@ import numpy as np
 
 from skewlab.evaluation.chance import beats_chance, chance_levels
 from skewlab.evaluation.intervals import Interval, ScoreFunction, mean_intervals
-from skewlab.evaluation.predictions import classes_of, tested_folds
+from skewlab.evaluation.predictions import classes_of, lacks_units, tested_folds
 from skewlab.evaluation.record import RunRecord
 
 
@@ -25,6 +25,7 @@ class Estimates:
     ) -> None:
         classes, self._positive = classes_of(dataset)
         folds = [fold for run in runs for fold in tested_folds(run, classes, self._positive).values()]
+        self._lacks_units = any(map(lacks_units, runs))
         self._counts = [np.bincount(fold.labels, minlength=len(classes)) for fold in folds]
         self.intervals: dict[str, Interval] = mean_intervals(folds, self._positive, functions) if folds else {}
         self.chance = chance_levels(np.sum(self._counts, axis=0), self._positive) if folds else {}
@@ -35,4 +36,6 @@ class Estimates:
 
     def no_better_than_chance(self, tried: int = 1) -> bool:
         """Whether the method, the best of `tried`, fails to rank the test rows better than a random order does."""
+        if self._lacks_units:  # a few whole folds stand in for the groups, and too wide an interval proves nothing
+            return False
         return bool(self.intervals) and beats_chance(self.intervals, self._counts, self._positive, tried) is False

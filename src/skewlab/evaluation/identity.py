@@ -42,6 +42,11 @@ class RunIdentity(Mapping[str, Any]):
         """The settings as text, such as `model.k=3 thresholds=false`."""
         return " ".join(map(str, self.settings))
 
+    @property
+    def reference_names(self) -> list[str]:
+        """What `reference` may call this run: its resampler, its model, and a loss other than the default."""
+        return [self.resampler, self.model, *(value for key, value in self.settings if key == "model.loss")]
+
     def describe(self) -> str:
         """Everything, as `key=value` words."""
         options = [f"{column}={self[column]}" for column in RUN_COLUMNS if column != "variant"]

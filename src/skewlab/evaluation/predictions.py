@@ -75,13 +75,16 @@ def by_class(table: pd.DataFrame, kind: str, classes: list[str], positive: int |
     return np.where(np.arange(2) == positive, column, 1 - column)
 
 
+def lacks_units(run: "RunRecord") -> bool:
+    """Whether the split had groups or times that the predictions do not hold, as in results of release 0.2.0."""
+    by_time = str(run.config["split"].get("_target_")).endswith(".ByTime")
+    return bool(run.details.get("grouped") or by_time) and len(run.predictions) > 0 and "unit" not in run.predictions
+
+
 def _units(run: "RunRecord") -> np.ndarray:
     table = run.predictions
-    if "unit" in table:
-        return table["unit"].to_numpy()
-    by_time = str(run.config["split"].get("_target_")).endswith(".ByTime")
-    if not (run.details.get("grouped") or by_time):
-        return table["row"].to_numpy()
-    # Release 0.2.0 stored no groups or times. But rows that are in the same folds in every repeat make up whole ones.
+    if not lacks_units(run):
+        return table["unit" if "unit" in table else "row"].to_numpy()
+    # Rows that are in the same folds in every repeat make up whole groups.
     folds = table.pivot_table(index="row", columns="repeat", values="fold", fill_value=-1)
     return np.unique(folds, axis=0, return_inverse=True)[1][folds.index.get_indexer(pd.Index(table["row"]))]

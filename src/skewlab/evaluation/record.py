@@ -114,10 +114,10 @@ def check_report_keys(
             f'There is no metric "{metric}". {did_you_mean(str(metric), scores)} '
             "A score of your own is named with its module, as in my_file.my_score."
         )
-    methods = dict.fromkeys(name for identity in identities for name in (identity.resampler, identity.model))
+    methods = dict.fromkeys(name for identity in identities for name in identity.reference_names)
     if reference is not None and reference not in methods:
         raise Refusal(
-            f'No run has the reference "{reference}" as resampler or model. {did_you_mean(reference, methods)}'
+            f'No run has the reference "{reference}" as resampler, model or loss. {did_you_mean(reference, methods)}'
         )
 
 

@@ -48,7 +48,7 @@ def select(record: Record, methods: Sequence[str], datasets: Sequence[str], wher
     identities, used = {run.identity for run in runs}, {run.data_name for run in runs}
     rows = record.results[RUN_COLUMNS].to_dict("records")
     about = record.about | {"datasets": {name: own for name, own in record.about["datasets"].items() if name in used}}
-    if not any(about.get("reference") in (identity.resampler, identity.model) for identity in identities):
+    if not any(about.get("reference") in identity.reference_names for identity in identities):
         about["reference"] = None
     results = record.results[[RunIdentity.from_row(row) in identities for row in rows]].reset_index(drop=True)
     return replace(record, results=results, runs=runs, about=about)
