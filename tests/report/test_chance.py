@@ -74,3 +74,11 @@ def test_groups_are_resampled_whole_also_in_old_results(skewlab, table, tmp_path
     record.runs[0].predictions = whole
     record.runs[0].details["grouped"] = False
     assert accuracy().error < by_group.error / 2
+
+
+def test_a_threshold_of_zero_is_recorded(skewlab, table, tmp_path):
+    table(shift=0)
+    skewlab(f"{RUN} split=holdout model=tree model.max_depth=1 decision.rule=recall decision.at_least=0.99")
+    (run,) = read_record(tmp_path / "o").runs
+    assert run.details["folds"][0]["threshold"] == 0
+    assert (run.predictions["predicted_rule"] == "1").all()

@@ -163,7 +163,9 @@ def test_one_sweep_gives_the_curves_and_without_them_the_main_tables(skewlab, mo
         ("dataset.label_noise", 0),
         ("resampler.k_neighbors", 5),
     }
-    assert "Protocol: stratified 3-fold cross-validation, seed 0, dataset.target=y. " in Path("o/tables/f1.md").read_text("utf-8")
+    assert "Protocol: stratified 3-fold cross-validation, seed 0, dataset.target=y. " in Path(
+        "o/tables/f1.md"
+    ).read_text("utf-8")
     skewlab("report o --where resampler.k_neighbors=5 --where dataset.label_noise=0 --name smote=λ-SMOTE -o main")
     results = pd.read_csv("main/results.csv")
     assert list(results["resampler"]) == ["none"] * 3 + ["smote"] * 3

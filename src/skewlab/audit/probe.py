@@ -57,7 +57,7 @@ class Probe:
             ranks = pd.factorize(column, sort=True)[0] + 1  # so that outliers do not use up the random thresholds
             numbers.append(ranks)
             if column.dtype.kind == "M":
-                numbers += [part.fillna(-1) for part in (column.dt.hour, column.dt.weekday, column.dt.month)]
+                numbers += [part.fillna(-1) for part in (column.dt.hour, column.dt.day_of_week, column.dt.month)]
             elif name in codes or (column.dtype == "category" and ranks.max() > 10):
                 self.add_codes(ranks)
         self.numbers = self._strongest(np.array(numbers, np.float32).T)

@@ -145,7 +145,7 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, re
     labels, classes = problem.coded
     trained_classes, labels = np.searchsorted(classes, pipeline.classes_), labels[fold.test]
 
-    def widened(columns: np.ndarray) -> np.ndarray:
+    def with_all_classes(columns: np.ndarray) -> np.ndarray:
         wide = np.zeros((len(columns), len(classes)))
         wide[:, trained_classes] = columns
         return wide
@@ -153,14 +153,14 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, re
     start = time.perf_counter()
     scores = pipeline.model_.scores(rows)
     result.details["seconds"]["predicting"] = time.perf_counter() - start
-    arrays = result.arrays = {"scores": widened(scores)}
+    arrays = result.arrays = {"scores": with_all_classes(scores)}
     decisions = {}
     if pipeline.calibration_:
         probabilities = pipeline.calibration_(scores)
         decisions = {
             rule: trained_classes[pipeline.decide(probabilities, rule)].astype(np.int16) for rule in pipeline.cuts_
         }
-        arrays |= {"probabilities": widened(probabilities), **decisions}
+        arrays |= {"probabilities": with_all_classes(probabilities), **decisions}
     result.scores = fold_scores(labels, arrays["scores"], problem.positive, arrays.get("probabilities"), decisions)
     result.details["test_rows"] = len(labels)
     lacking = {"training": np.delete(classes, trained_classes), "test": np.delete(classes, labels)}
@@ -178,9 +178,11 @@ def _details(pipeline: SkewClassifier) -> dict[str, Any]:
         "tuned": pipeline.tuned_,
         "history": getattr(model, "history_", None),
         "class_weights": dict(zip(names, weights, strict=True)) if np.ptp(weights or [[0]], axis=1).any() else None,
-        "threshold": getattr(pipeline, "threshold_", None) if pipeline.cuts_ else None,
     }
-    return {name: value for name, value in details.items() if value}
+    recorded = {name: value for name, value in details.items() if value}
+    if pipeline.cuts_ and hasattr(pipeline, "threshold_"):
+        recorded["threshold"] = pipeline.threshold_
+    return recorded
 
 
 def _explain(pipeline: SkewClassifier, problem: Problem, fold: Fold, seed: int, result: FoldResult) -> None:
