@@ -9,6 +9,7 @@ from skewlab.data.errors import Refusal
 
 NAN = np.nan
 MEASURES = [f"{value:.1f}" for value in np.linspace(0.5, 90, 40)]
+YEARS_OR_SOME = [*map(str, range(12)), "0.5", *["some"] * 15]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,7 @@ def test_types_can_be_overridden(load_column):
         (["None", "Unknown", "None"], ["None", "Unknown", "None"]),
         (["007", "010", "7"], ["007", "010", "7"]),
         (["2", "3", "4", "5more"] * 3, ["2", "3", "4", "5more"] * 3),
+        (YEARS_OR_SOME, YEARS_OR_SOME),
         (["Male", "male ", "MALE", "Male"], ["Male"] * 4),
         (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
         (["9007199254740993", "9007199254740992"] * 2, ["9007199254740993", "9007199254740992"] * 2),

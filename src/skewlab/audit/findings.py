@@ -109,7 +109,7 @@ def _dependence_words(found: Dependence) -> tuple[str, str, str]:
         return (
             f'Rows with the same "{found.column}" depend on each other',
             f'the split is by group, and keeps the rows of each "{found.column}" in one fold',
-            f'for new rows of a "{found.column}" that the table already has',
+            f'for new rows whose "{found.column}" the table already has',
         )
     where = f' in "{found.column}"' if found.column else ""
     return (
@@ -169,12 +169,15 @@ def _missing(features: pd.DataFrame) -> list[Finding]:
     counts = counts[counts > 0]
     if counts.empty:
         return []
-    text = (
-        f"{counts.sum():,} values ({_percent(counts.sum() / features.size)}) are missing, "
-        f"in {quote_names(counts.index)}; "
-        f'"{counts.index[0]}" lacks the most, {_percent(counts.iloc[0] / len(features))}. '
-        f"No row is left out for that. To do without the column, set {setting('drop', counts.index[0])}."
-    )
+    emptiest, share = counts.index[0], _percent(counts.iloc[0] / len(features))
+    if len(counts) == 1:
+        text = f'"{emptiest}" is missing in {counts.iloc[0]:,} of the rows ({share}).'
+    else:
+        text = (
+            f"{counts.sum():,} values ({_percent(counts.sum() / features.size)}) are missing, "
+            f'in {quote_names(counts.index)}; "{emptiest}" lacks the most, {share}.'
+        )
+    text += f" No row is left out for that. To do without the column, set {setting('drop', emptiest)}."
     return [Finding("missing", False, text, list(counts.index))]
 
 

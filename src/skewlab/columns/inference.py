@@ -14,6 +14,7 @@ from skewlab.columns.identifiers import words_identify
 from skewlab.files.cells import MISSING_AMONG_VALUES, holds, is_text
 
 _HEAD_ROWS = 2_000
+_MOST_LEVELS = 30
 
 
 def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
@@ -168,6 +169,8 @@ def _mostly_numbers(text: pd.Series, numeric: np.ndarray, counts: np.ndarray) ->
         return False
     if not words:
         return True
+    if numbers <= _MOST_LEVELS and counts[~numeric].sum() > max(numbers, 0.2 * counts.sum()):
+        return False  # a scale of which a common word, such as "some", is one step
     if numbers > 10:
         return words <= max(3, 0.2 * numbers) or text[numeric].str.contains(r"[.,]\d").sum() > words
     return numbers > 2 and counts[~numeric].sum() <= max(1, 0.01 * counts.sum())

@@ -104,7 +104,7 @@ class DecisionReport:
         if len(ends) == 1 and (self.threshold is None or f"{self.threshold:.3g}" in ends):
             return f"Threshold: {next(iter(ends))}, set for {aim}."
         saved = "" if self.threshold is None else f" and {self.threshold:.3g} in the saved model"
-        return f"Threshold: set for {aim}, which gave {' to '.join(ends)} in the test folds{saved}."
+        return f"Threshold: {' to '.join(ends)} in the test folds{saved}, set for {aim}."
 
     def against_chance(self) -> list[str]:
         """What the rule achieves, beside doing as much at random."""
