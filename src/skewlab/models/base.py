@@ -39,6 +39,11 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         for name, values in {"sample_weight": sample_weight, "groups": groups, "times": times}.items():
             if values is not None and np.asarray(values).shape != labels.shape:
                 raise Refusal(f"{name} must have one value for each of the {len(rows):,} rows.")
+        if times is not None and pd.api.types.infer_dtype(np.asarray(times)) == "string":
+            try:  # any other text would be put in the order of the alphabet
+                times = pd.to_datetime(np.asarray(times), format="ISO8601", utc=True).tz_convert(None)
+            except ValueError:
+                raise Refusal("times holds text. Give dates, such as those of skewlab.read, or numbers.") from None
         counted: Any = slice(None)
         if sample_weight is not None:
             weights = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
