@@ -73,7 +73,7 @@ def test_copies_conflicts_gaps_and_identifiers_are_counted(findings):
     found = findings(frame.assign(id=range(len(frame))))
     assert found["copies"]["text"].startswith("410 of 1,205 rows (34%)")
     assert found["conflicts"]["text"].startswith("6 rows")
-    assert found["missing"]["text"].startswith("50 values")
+    assert found["missing"]["text"].startswith('"z" is missing in 50 of the rows (4%)')
     assert (found["missing"]["columns"], found["identifier"]["columns"]) == (["z"], ["id"])
     assert [kind for kind, finding in found.items() if finding["serious"]] == ["copies"]
 
