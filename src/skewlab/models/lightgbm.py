@@ -9,7 +9,7 @@ import numpy as np
 from skewlab.data.parameters import Count, NonNegative, Several, Share, parameters
 from skewlab.data.progress import report_progress
 from skewlab.models.booster import Booster, Examples
-from skewlab.models.one_shot import margins_to_scores
+from skewlab.models.one_shot import margins_to_scores, negligible_loss
 
 
 @parameters
@@ -51,7 +51,8 @@ class LightGBM(Booster):
         watched = []
         if valid:
             watched.append(data.create_valid(valid.inputs, valid.labels, valid.weights))
-            callbacks.append(lightgbm.early_stopping(self.patience, verbose=False))
+            least_fall = negligible_loss(train.labels, train.weights)
+            callbacks.append(lightgbm.early_stopping(self.patience, verbose=False, min_delta=least_fall))
         settings = self._settings(len(train.labels)) | {"learning_rate": rate}
         self.booster_ = lightgbm.train(settings, data, rounds, watched, callbacks=callbacks)
         return int(self.booster_.current_iteration())

@@ -1,7 +1,7 @@
 """The base of the models that have no epochs: how they follow a row sampler and costs."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import entr, softmax
 
 from skewlab.data.rows import TrainingSet
 from skewlab.models.base import Model, mean_weights
@@ -50,3 +50,9 @@ def margins_to_scores(margins: np.ndarray) -> np.ndarray:
 def margins_to_terms(terms: np.ndarray) -> np.ndarray:
     """Rows by classes by features, from the terms of each margin. Two classes have one margin, that of the second."""
     return np.concatenate([np.zeros_like(terms), terms], axis=1) if terms.shape[1] == 1 else terms
+
+
+def negligible_loss(labels: np.ndarray, weights: np.ndarray | None) -> float:
+    """A fall in the mean log loss that is not worth more training. Where classes separate, the loss falls for ever."""
+    counts = np.bincount(labels, weights)
+    return 5e-4 * float(entr(counts / counts.sum()).sum())

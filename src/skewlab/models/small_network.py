@@ -7,7 +7,7 @@ from sklearn.neural_network import MLPClassifier
 
 from skewlab.data.parameters import Count, parameters
 from skewlab.data.rows import Rows, TrainingSet
-from skewlab.models.one_shot import OneShot, margins_to_scores, margins_to_terms
+from skewlab.models.one_shot import OneShot, margins_to_scores, margins_to_terms, negligible_loss
 
 WIDTHS = (128, 64)
 PATIENCE = 4  # epochs
@@ -67,7 +67,7 @@ class SmallNetwork(OneShot):
         valid = training.validation(labels, weights)
         valid_inputs = self._inputs(valid.rows) if valid else inputs[:0]
         averaged: list[np.ndarray] = []
-        best_loss, best_epoch = np.inf, 0
+        best_loss, best_epoch, least_fall = np.inf, 0, negligible_loss(labels, weights)
         for epoch in range(self.epochs):
             network.partial_fit(inputs, labels, sample_weight=weights, classes=np.arange(training.classes))
             layers = [np.vstack(layer) for layer in zip(network.coefs_, network.intercepts_, strict=True)]
@@ -77,8 +77,8 @@ class SmallNetwork(OneShot):
             loss = -float(epoch)  # without validation rows, the last epoch is the best
             if valid:
                 scores = _forward(averaged, valid_inputs)[np.arange(len(valid.labels)), valid.labels]
-                loss = -np.log(scores + 1e-6) @ valid.weights
-            if loss < best_loss:
+                loss = -np.log(scores + 1e-6) @ valid.weights / valid.weights.sum()
+            if loss < best_loss - least_fall:
                 self.layers_, best_loss, best_epoch = averaged, loss, epoch
             if epoch - best_epoch >= PATIENCE or time.monotonic() > training.deadline:
                 break
