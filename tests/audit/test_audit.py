@@ -81,3 +81,15 @@ def test_copies_conflicts_gaps_and_identifiers_are_counted(findings):
 def test_rows_that_coincide_by_chance_are_no_copies(findings):
     frame = pd.DataFrame(RNG.choice(["yes", "no"], (ROWS, 4)), columns=list("abcy"))
     assert [(kind, finding["serious"]) for kind, finding in findings(frame).items()] == [("conflicts", False)]
+
+
+@pytest.mark.parametrize("leaks", [True, False])
+def test_the_days_between_two_dates_can_give_the_label_away(findings, leaks):
+    rng = np.random.default_rng(1)
+    start = pd.Timestamp("2015-01-01") + pd.to_timedelta(rng.integers(3000, size=ROWS), "D")
+    days = np.where(RARE & leaks, rng.integers(30, size=ROWS), rng.integers(60, 120, size=ROWS))
+    found = findings(BASE.assign(closed=start + pd.to_timedelta(days, "D"), opened=start))
+    assert ("leak" in found) == leaks
+    if leaks:
+        assert found["leak"]["columns"] == ["closed"]
+        assert found["leak"]["text"].startswith('The time from "opened" to "closed"')

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from skewlab.columns.code_features import Code, find_codes
-from skewlab.columns.date_features import Calendar, Interval
+from skewlab.columns.date_features import Calendar, DaysBetween
 from skewlab.columns.encoder import Supervision
 from skewlab.data.rows import Rows
 from skewlab.models import LightGBM, Logistic
@@ -32,7 +32,7 @@ def test_the_calendar_agrees_with_pandas():
     np.testing.assert_allclose(found["hour"], when.dt.hour + when.dt.minute / 60)
     np.testing.assert_array_equal(found["weekday"], when.dt.day_of_week)
     np.testing.assert_allclose(found["winter"], np.cos(2 * np.pi * (when.dt.day_of_year - 1) / 365), atol=0.03)
-    np.testing.assert_allclose(Interval([0, 1]).transform(rows), 2.5)
+    np.testing.assert_allclose(DaysBetween([0, 1]).transform(rows), 2.5)
 
 
 def test_a_model_finds_weekends_nights_and_long_waits():

@@ -53,6 +53,8 @@ def giveaway(found: Giveaway, classes: Sequence[str], dataset: Dataset) -> Findi
     rows = f'{found.share:.0%} of the rows of "{classes[found.label]}" and hardly any others'
     if found.kind == "index":
         text = f"The column {names} numbers the rows, and its order gives the label away."
+    elif found.since:
+        text = f'The time from "{found.since}" to {names} gives the label away: it picks out {rows}.'
     elif found.kind == "missing":
         text = f"Whether a value is missing in {names} gives the label away: that picks out {rows}."
     else:

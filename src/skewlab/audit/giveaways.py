@@ -7,7 +7,7 @@ little else. It is cleared if the task is simply easy, so that other columns fin
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from skewlab.audit.candidates import MANY_GROUPS, are_many_small_groups
 from skewlab.audit.probe import FOLDS, Probe, Sample
+from skewlab.columns.date_features import MAX_DATES
 from skewlab.data.partition import deal
 
 ROWS_OF_A_CLASS = 5000
@@ -39,7 +40,8 @@ _NAMED_AS_ID = re.compile(r"(?:^|[_ .])(?i:id)$|[a-z]I[dD]$")
 class Giveaway:
     """A column, or several by their missing values, that picks out a `share` of the rows of the class `label`.
 
-    Its `kind` is `values`, `range` or `missing`; or `index` for a row number, which has no label.
+    Its `kind` is `values`, `range` or `missing`; or `index` for a row number, which has no label. If it is
+    not a column's dates that tell, but their distance from an earlier column's, `since` names that one.
     """
 
     columns: list[str]
@@ -47,6 +49,7 @@ class Giveaway:
     label: int = -1
     share: float = 1.0
     purity: float = 1.0
+    since: str | None = None
 
 
 def find_giveaways(features: pd.DataFrame, labels: np.ndarray) -> list[Giveaway]:
@@ -65,6 +68,7 @@ def find_giveaways(features: pd.DataFrame, labels: np.ndarray) -> list[Giveaway]
     named = [name for giveaway, _ in suspects for name in giveaway.columns]
     if suspect := regions.of_missing_together(sample.drop(columns=named).isna()):
         suspects.append(suspect)
+    suspects += _of_days_between(sample.drop(columns=named), regions)
     found = _not_cleared(suspects, sample, regions)
     by_missing = [giveaway for giveaway in found if giveaway.kind == "missing"]
     if len(by_missing) > 1:  # whole blocks of columns are often empty together, and make one finding
@@ -182,6 +186,19 @@ class _Regions:
                 frequent = counts[:, label] >= max(5, 0.01 * self.sizes[label])
                 yield "values", label, frequent & (own >= 20 * others)
                 yield "values", label, frequent & (own >= others)
+
+
+def _of_days_between(sample: pd.DataFrame, regions: _Regions) -> list[tuple[Giveaway, np.ndarray]]:
+    """Suspects among the days from one date to another, which models get as a feature. The later date is blamed."""
+    dates = [str(name) for name, dtype in sample.dtypes.items() if dtype.kind == "M"][:MAX_DATES]
+    suspects = {}
+    for earlier, later in combinations(dates, 2):
+        days = (sample[later] - sample[earlier]) / pd.Timedelta(days=1)
+        if (days < 0).sum() > (days > 0).sum():
+            earlier, later, days = later, earlier, -days
+        if suspect := regions.best([later], days):
+            suspects[later] = replace(suspect[0], since=earlier), suspect[1]
+    return list(suspects.values())
 
 
 def _sharp_range(values: np.ndarray, counts: np.ndarray, gains: np.ndarray, label: int) -> np.ndarray:

@@ -39,7 +39,7 @@ class Calendar:
 
 
 @dataclass
-class Interval:
+class DaysBetween:
     """The days from one column of dates to another."""
 
     columns: list[int]
@@ -49,9 +49,9 @@ class Interval:
         return np.diff(rows.values[:, self.columns])
 
 
-def date_encoders(rows: Rows, dates: list[int]) -> list[Calendar | Interval]:
+def date_encoders(rows: Rows, dates: list[int]) -> list[Calendar | DaysBetween]:
     """The encoders of the columns of dates at these positions."""
-    intervals = [Interval(list(pair)) for pair in combinations(dates[:MAX_DATES], 2)]
+    intervals = [DaysBetween(list(pair)) for pair in combinations(dates[:MAX_DATES], 2)]
     return [*(Calendar.fit(rows, column) for column in dates), *intervals]
 
 

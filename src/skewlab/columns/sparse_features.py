@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from skewlab.columns.code_features import Code, find_keys, row_keys
-from skewlab.columns.date_features import Calendar, Interval
+from skewlab.columns.date_features import Calendar, DaysBetween
 from skewlab.columns.features import Features
 from skewlab.columns.text_features import TextScore, TfIdf
 from skewlab.data.rows import Rows
@@ -91,7 +91,7 @@ class SparseFeatures:
         """Learn from the user's columns of some training rows, and from what `features` made of those."""
         is_plain = [not rows.levels[column] for column in features.kept]
         for encoder, width in zip(features.encoders, features.widths, strict=True):
-            is_plain += [isinstance(encoder, Calendar | Interval)] * width
+            is_plain += [isinstance(encoder, Calendar | DaysBetween)] * width
         coded = [[int(column)] for column in np.flatnonzero(rows.levels)]
         coded += [one.columns for one in features.encoders if isinstance(one, Code) and one.columns not in coded]
         return cls(

@@ -132,7 +132,7 @@ def _missed_targets(grid: Grid) -> list[str]:
         if reached < decision["at_least"]:
             verdict = "cannot be reached" if unreachable else "was not reached on the test rows"
         elif unreachable:
-            verdict = "cannot be reached reliably in every fold"
+            verdict = "cannot be reached with confidence on some folds' training rows, though it held on the test rows"
         else:
             continue
         missed.setdefault(f"{aim} {verdict}", []).append(f"{_cell_name(grid, *key)} gives {reached:.1%}")
