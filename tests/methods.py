@@ -29,6 +29,8 @@ def quick(group, name, **settings):
     method.set_params(**{key: value for key, value in QUICK.items() if key in known})
     if "widths" in known:
         method.set_params(widths=tuple(min(width, 16) for width in known["widths"]))
+    if name == "blend":
+        method.set_params(members=1, epochs=2, n_estimators=5)
     if getattr(method, "least_steps", 0):
         method.set_params(epochs=method.most_epochs)
     return method.set_params(**settings)

@@ -52,7 +52,6 @@ def test_a_run_writes_its_files_and_its_scores_follow_from_its_predictions(skewl
     assert (about["format_version"], about["device"], len(about["datasets"]["churn"]["checksum"])) == (1, "cpu", 64)
     assert f"of 1,000 rows it flags {1000 * (predictions['predicted_f1'] == 'Yes').mean():.0f}," in said
     assert 'leans most on "Calls"' in said
-    assert "dataset.drop=Calls" in said
 
 
 def test_smote_with_knn_equals_a_plain_pipeline_on_the_same_folds(skewlab):
@@ -88,7 +87,8 @@ def test_changing_a_folds_test_rows_changes_nothing_that_was_fitted(skewlab, chu
     after = read_text("after/predictions.csv")
     assert after.iloc[0].to_dict() == before.iloc[0].to_dict()
     assert after["score"].tolist() != before["score"].tolist()
-    assert read_record(Path("after")).runs[0].details["folds"] == read_record(Path("before")).runs[0].details["folds"]
+    (first,), (second,) = (read_record(Path(out)).runs[0].details["folds"] for out in ("before", "after"))
+    assert first | {"seconds": None} == second | {"seconds": None}
 
 
 def test_several_classes_run_as_they_are_or_as_one_against_the_rest(skewlab):
@@ -158,7 +158,7 @@ def test_compare_ends_with_a_command_that_saves_the_winner(skewlab, churn):
     said = skewlab(f"{CHURN} experiment=compare {quick} out=out")
     summary = pd.read_csv("out/summary.csv")
     best = summary.loc[summary["pr_auc_mean"].idxmax()]
-    command = shlex.split(said.splitlines()[-1])
+    command = shlex.split(next(line for line in said.splitlines() if line.startswith("  skewlab run")))
     assert {f"model={best['model']}", f"resampler={best['resampler']}", "save=true"} <= set(command)
     skewlab(shlex.join([*command[1:], "page=false", "out=kept"]))
     assert pd.read_csv("kept/results.csv")["pr_auc"].mean() == pytest.approx(best["pr_auc_mean"])

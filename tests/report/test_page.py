@@ -105,7 +105,8 @@ def test_fifteen_by_ten_is_readable(browser, tmp_path):
     table = page.locator("#scores .scroll").first
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
     assert (table.locator("tbody tr").count(), table.locator("tbody .best").count()) == (15, 15)
-    assert any(text.startswith("CD = 3.50") for text in figure_texts(tmp_path))
+    # Five resamplers on 15 data sets, within each classifier: 2.728 * sqrt(5 * 6 / (6 * 15)).
+    assert any(text.startswith(("CD = 1.57", "CD = 1.58")) for text in figure_texts(tmp_path))
     last = page.locator(".task").last
     assert not last.locator("img").first.is_visible()
     last.locator("summary").first.click()

@@ -5,6 +5,7 @@ from tables import blobs
 from torch import nn
 
 from skewlab.models import Logistic, Tree
+from skewlab.models.losses import BatchLoss
 from skewlab.models.training import Recipe, train
 from skewlab.pipeline import SkewClassifier
 from skewlab.resamplers import UWS, Weighted
@@ -29,7 +30,8 @@ def test_weights_after_two_epochs_of_the_training_loop_by_hand():
     draws = iter([np.array([0, 0, 1, 2, 4, 5]), np.array([0, 3, 3, 4, 4, 4])])
     sampler.draw = lambda: next(draws)
     answers = torch.eye(2)[[1, 0, 0, 0, 0, 1]]  # rows 0 and 4 are wrong
-    train(Says(), (answers, torch.tensor(LABELS)), None, sampler, None, Recipe(2, 4, 0.1, 0, False, 9))
+    loss = BatchLoss("cross_entropy", torch.tensor([4.0, 2.0]))
+    train(Says(), (answers, torch.tensor(LABELS)), None, sampler, loss, Recipe(2, 4, 0.1, 0, False, 9))
     # Epoch 1: one of three drawn rows of class 0 is wrong, and one of two of class 1. Epoch 2: one of two, one of one.
     assert sampler.weights == pytest.approx([0.75 + 1 / 3 + 1 / 2, 0.75, 0.75, 0.75, 1.5 + 1 / 2 + 1, 1.5])
 

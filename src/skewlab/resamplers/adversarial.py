@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.parameters import Count, NonNegative, Positive, parameters
 from skewlab.data.rows import Rows
 from skewlab.numerics.threads import one_blas_thread
@@ -35,9 +36,19 @@ class AdversarialSampler(OverSampler):
         for label in np.unique(new_labels[len(kept) :]):
             real, new = labels == label, (result.origin < 0) & (new_labels == label)
             result.rows.values[new] = valid_values(result.rows.values[new], rows.values[real], whole)
-            figures = fidelity(adapter.points[real], adapter.vectoriser.encode(result.rows[new]))
-            self.details_.setdefault("fidelity", {})[str(self.classes_[label])] = figures
+        self._record_fidelity(result, rows, labels)
         return result
+
+    def _use_real_codes(self, result: Resampled, rows: Rows, labels: np.ndarray) -> None:
+        super()._use_real_codes(result, rows, labels)
+        self._record_fidelity(result, rows, labels)
+
+    def _record_fidelity(self, result: Resampled, rows: Rows, labels: np.ndarray) -> None:
+        scaler, is_new = OneHotScaler.fit(rows), result.origin < 0
+        for label in np.unique(result.labels[is_new]):
+            real, new = rows[labels == label], result.rows[is_new & (result.labels == label)]
+            figures = fidelity(scaler.encode(real), scaler.encode(new))
+            self.details_.setdefault("fidelity", {})[str(self.classes_[label])] = figures
 
     def _kept_rows(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """The indices of the real rows that stay."""

@@ -66,11 +66,14 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         if result.fell_back:
             warnings.warn(" ".join(result.notes), UserWarning, stacklevel=2)
         if hasattr(X, "columns") or getattr(X, "dtype", np.dtype(object)).kind != "f":
-            use_real_codes(result, rows, labels)
+            self._use_real_codes(result, rows, labels)
         self.origin_ = result.origin
         new_y = self.classes_[result.labels]
         new_y = label_binarize(new_y, classes=self.classes_) if one_hot else new_y
         return self._as_given(result, X), _same_kind(new_y, y)
+
+    def _use_real_codes(self, result: Resampled, rows: Rows, labels: np.ndarray) -> None:
+        use_real_codes(result, rows, labels)
 
     def _as_given(self, result: Resampled, X: Any) -> Any:
         """The rows in the container and types of `X`, with the real ones untouched."""
