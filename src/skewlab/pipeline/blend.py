@@ -21,14 +21,23 @@ from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.base import Model
 from skewlab.numerics.threads import one_blas_thread, usable_threads
 from skewlab.pipeline.bagging import BagMaker
-from skewlab.pipeline.portfolio import Bag, Fitted, Learner, Linear, member_logits, portfolio, quick_to_explain
+from skewlab.pipeline.portfolio import (
+    Bag,
+    Fitted,
+    Learner,
+    Linear,
+    member_logits,
+    portfolio,
+    quick_to_explain,
+    trees_a_round,
+)
 from skewlab.pipeline.stacking import stacking_weights
 from skewlab.representations.raw import Raw
 
-FRUGAL_ROWS = 150_000  # about how many rows all the bags together train on, unless there is a budget
+FRUGAL_ROWS = 200_000  # about how many rows all the bags together train on, unless there is a budget
 ENOUGH_HELD_OUT = 200  # rows of the rarest class, from which the members can be told apart
 MAX_REPEATS = 3  # of all the folds, under a budget
-LEAST_WEIGHT = 0.02
+LEAST_WEIGHT = 0.04
 
 
 class Trained(NamedTuple):
@@ -129,7 +138,7 @@ class Blend(Model):
             training = replace(training, deadline=time.monotonic() + self.seconds)
         maker = BagMaker(training, self._bag_count(training))
         trees = math.ceil(self.n_estimators / CROSS_FOLDS)
-        members = portfolio(len(training.source), trees, self.members or 1, self.epochs or 60)
+        members = portfolio(len(training.source), training.classes, trees, self.members or 1, self.epochs or 60)
         trained: dict[str, list[Trained]] = {name: [] for name in members}
         with one_blas_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             self._train_bags(members, maker, range(1), trained)
@@ -155,7 +164,8 @@ class Blend(Model):
         if self.seconds:
             return MAX_REPEATS * folds
         to_judge_by = math.ceil(ENOUGH_HELD_OUT * folds / np.bincount(training.bags.labels).min())
-        return min(max(FRUGAL_ROWS // len(training.source), to_judge_by), folds)
+        work = len(training.source) * math.sqrt(trees_a_round(training.classes))
+        return min(max(int(FRUGAL_ROWS / work), to_judge_by), folds)
 
     def _train_bags(
         self, members: dict[str, Linear | Learner], maker: BagMaker, numbers: range, trained: dict[str, list[Trained]]

@@ -72,10 +72,12 @@ class Learner:
         return fresh(self.model, random_state=seed, n_jobs=threads).train(training)
 
 
-def portfolio(rows: int, trees: int, networks: int, epochs: int) -> dict[str, Linear | Learner]:
+def portfolio(rows: int, classes: int, trees: int, networks: int, epochs: int) -> dict[str, Linear | Learner]:
     """The members for a bag of so many rows, those first that a short budget should not go without."""
-    pace = float(np.clip(np.sqrt(rows / 20_000), 1, 3))  # on a large table, small steps only cost time
-    deep = LightGBM(learning_rate=0.07 * pace, patience=25, colsample_bynode=0.8, min_child_samples=3, reg_lambda=1)
+    pace = float(np.clip(np.sqrt(rows * trees_a_round(classes) / 20_000), 1, 3))  # faster on large tables
+    deep = LightGBM(
+        learning_rate=0.07 * pace, patience=25, subsample=1.0, colsample_bynode=0.5, min_child_samples=3, reg_lambda=1
+    )
     smooth = LightGBM(learning_rate=0.1 * pace, patience=30, num_leaves=6, colsample_bynode=0.6, extra_trees=True)
     forest = ExtraTrees(n_estimators=trees, min_samples_leaf=3 if rows > 2000 else 1, max_features=0.33)
     network_names = ["network", *(f"network {number}" for number in range(2, networks + 1))]
@@ -87,6 +89,11 @@ def portfolio(rows: int, trees: int, networks: int, epochs: int) -> dict[str, Li
         **{name: Learner(SmallNetwork(epochs=epochs), 60_000) for name in network_names},
         "loose linear": Linear(2.0),
     }
+
+
+def trees_a_round(classes: int) -> int:
+    """How many trees a booster grows in each round."""
+    return classes if classes > 2 else 1
 
 
 def member_logits(fitted: Fitted, encoded: Rows, wide: sparse.csr_array | None) -> np.ndarray:
