@@ -16,7 +16,14 @@ from skewlab.pipeline.saving import FORMAT_VERSION, save
 from skewlab.runs.loading import load_dataset
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
-SMALL = {"epochs": 3, "n_estimators": 3, "hidden": 8}
+SMALL = {"epochs": 3, "n_estimators": 3, "hidden": 8, "trust": 0}  # without trust, the blend keeps every member
+
+
+def with_text_and_code(table: pd.DataFrame) -> pd.DataFrame:
+    """So that every kind of feature is stored."""
+    remarks = "called " + table["Calls"] + " times in " + table["Months"] + " months about the bill"
+    shops = [f"shop {row % 90}" for row in range(len(table))]
+    return table.assign(Remark=remarks, Shop=shops, Renewed=table["Joined"].max())
 
 
 def main() -> None:
@@ -29,13 +36,14 @@ def main() -> None:
         sys.exit(f"{archive}.zip stands for a released format, and is never written again.")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        customers(120, seed=0).to_csv(folder / "churn.csv", index=False)
-        customers(12, seed=1).to_csv(folder / "new.csv", index=False)
-        dataset = load_dataset({"name": "file", "path": str(folder / "churn.csv"), "target": "Churn"})
+        with_text_and_code(customers(120, seed=0)).to_csv(folder / "churn.csv", index=False)
+        with_text_and_code(customers(12, seed=1)).to_csv(folder / "new.csv", index=False)
+        dataset = load_dataset(
+            {"name": "file", "path": str(folder / "churn.csv"), "target": "Churn", "text": ["Remark"]}
+        )
         for name in names("model"):
             model = quick("model", name)
             model.set_params(**{key: value for key, value in SMALL.items() if key in model.get_params()})
-            model.set_params(**{"members": 1} if name == "blend" else {})
             pipeline = SkewClassifier(model=model, resampler=quick("resampler", "smote"), random_state=0)
             save(pipeline.fit(dataset.features, dataset.labels), folder / name)
             probabilities = pipeline.predict_proba(pd.read_csv(folder / "new.csv"))[:, 1]

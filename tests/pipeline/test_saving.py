@@ -217,10 +217,17 @@ def test_a_library_that_scores_differently_is_noticed(folder, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def version_1(tmp_path_factory):
-    """What `scripts/store_formats.py` wrote with the first release. It is never written again."""
-    zipfile.ZipFile(STORED / "version-1.zip").extractall(folder := tmp_path_factory.mktemp("version-1"))
+def stored(tmp_path_factory):
+    """What `scripts/store_formats.py` wrote for each format version. It is never written again."""
+    folder = tmp_path_factory.mktemp("stored")
+    for archive in STORED.glob("*.zip"):
+        zipfile.ZipFile(archive).extractall(folder / archive.stem)
     return folder
+
+
+@pytest.fixture
+def version_1(stored):
+    return stored / "version-1"
 
 
 def stored_models(version):
@@ -228,10 +235,13 @@ def stored_models(version):
     return sorted(name.partition("/")[0] for name in files if name.endswith("/model.json"))
 
 
-@pytest.mark.parametrize("name", stored_models(1))
-def test_a_version_1_model_still_opens_and_scores_as_it_did(version_1, name):
-    expected = pd.read_csv(version_1 / f"{name}.csv")
-    found = skewlab.load(version_1 / name).predict_proba(pd.read_csv(version_1 / "new.csv"))[:, 1]
+@pytest.mark.parametrize(
+    ("version", "name"), [(version, name) for version in (1, 2) for name in stored_models(version)]
+)
+def test_a_stored_model_still_opens_and_scores_as_it_did(stored, version, name):
+    folder = stored / f"version-{version}"
+    expected = pd.read_csv(folder / f"{name}.csv")
+    found = skewlab.load(folder / name).predict_proba(pd.read_csv(folder / "new.csv"))[:, 1]
     np.testing.assert_allclose(found, expected["probability"], atol=1e-4)
 
 
