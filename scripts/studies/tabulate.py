@@ -7,9 +7,6 @@ from pathlib import Path
 import pandas as pd
 from scipy.stats import wilcoxon
 
-# The families whose scores were looked at while the defaults of compact_net and blend were chosen.
-SEEN = ["shoppers", "adult", "pima", "yeast3", "glass0", "vehicle0", "sonar", "haberman", "winequality_red4"]
-SEEN += ["ecoli3", "car", "heart"]
 STEPS = [
     *["The paper's form, with a patience of 10", "One tile and a short one-cycle schedule", "Embedded cells"],
     *["Jitter and cell dropout (`struct_class_net`)", "No UWS", "Narrow, on all the rows", "The shortcut"],
@@ -70,25 +67,16 @@ def catalogue(summary: pd.DataFrame, folder: Path) -> pd.DataFrame:
     families = {
         name: facts["family"] for name, facts in json.loads((folder / "run.json").read_text())["datasets"].items()
     }
-    summary["method"], summary["family"] = (
-        summary["model"] + "+" + summary["resampler"],
-        summary["dataset"].map(families),
-    )
-    columns = {}
-    for score in ("pr_auc", "f1_tuned", "gmean_tuned"):
-        means = summary.pivot_table(f"{score}_mean", "family", "method", sort=False)
-        ranks, seen = means.rank(axis="columns", ascending=False), means.index.isin([families[name] for name in SEEN])
-        columns |= {f"{score}, all {len(ranks)}": ranks.mean(), f"{score}, other {(~seen).sum()}": ranks[~seen].mean()}
-    return pd.DataFrame(columns)
+    by_family = summary.groupby(["model", summary["dataset"].map(families)], sort=False)
+    return by_family[["pr_auc_mean", "auc_mean", "f1_tuned_mean"]].mean().groupby("model", sort=False).mean()
 
 
 def main() -> None:
     study, folder = sys.argv[1], Path(sys.argv[2])
     table = globals()[study](pd.read_csv(folder / "summary.csv", converters={"variant": str}), folder)
-    digits = 2 if study == "catalogue" else 3
     print("| | " + " | ".join(table) + " |\n|---|" + "--:|" * table.shape[1])
     for name, row in table.iterrows():
-        print(f"| {name} | " + " | ".join("" if pd.isna(value) else f"{value:.{digits}f}" for value in row) + " |")
+        print(f"| {name} | " + " | ".join("" if pd.isna(value) else f"{value:.3f}" for value in row) + " |")
 
 
 if __name__ == "__main__":
