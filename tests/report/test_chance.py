@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from tables import blobs
 
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.record import read_record
@@ -82,3 +83,12 @@ def test_a_threshold_of_zero_is_recorded(skewlab, table, tmp_path):
     (run,) = read_record(tmp_path / "o").runs
     assert run.details["folds"][0]["threshold"] == 0
     assert (run.predictions["predicted_rule"] == "1").all()
+
+
+@pytest.mark.parametrize("gap", [0, 2])
+def test_one_tiny_class_does_not_hide_that_the_others_are_told_apart(skewlab, gap):
+    X, y = blobs((300, 150, 8), gap=gap)
+    X[y == 2, 0] -= 2 * gap
+    pd.DataFrame(X).add_prefix("x").assign(y=np.array(["oak", "pine", "yew"])[y]).to_csv("trees.csv", index=False)
+    said = skewlab("run dataset.path=trees.csv dataset.target=y model=logistic split=holdout page=false out=out")
+    assert ("does not beat chance" in " ".join(said.split())) == (gap == 0)
