@@ -25,7 +25,7 @@ run: setup ## Run the main job; ARGS='dataset=shoppers model=xgboost' changes it
 	$(BIN)/python run.py $(ARGS)
 
 test: setup ## Run the tests; those on the public data need SKEWLAB_DATA
-	$(BIN)/python -m pytest --quiet --numprocesses auto --maxprocesses 8 $(ARGS)
+	$(BIN)/python -m pytest --quiet --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 lint: setup ## Check the style of all code and the types of the source
 	$(BIN)/ruff check .

@@ -164,7 +164,7 @@ def test_a_date_that_orders_the_split_still_gives_its_hour(skewlab):
     words = "dataset.path=night.csv dataset.target=y model=tree split=time split.column=seen page=false"
     skewlab(f"run {words} split.folds=2 thresholds=false out=out")
     assert pd.read_csv("out/results.csv")["auc"].tolist() == [1, 1]
-    assert "1 features" in skewlab(f"audit night.csv {words} dataset.drop=seen")
+    assert "1 feature;" in skewlab(f"audit night.csv {words} dataset.drop=seen")
 
 
 def test_an_id_that_repeats_and_is_sorted_by_class_is_left_out():
