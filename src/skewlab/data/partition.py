@@ -169,7 +169,8 @@ def cross_folds(labels: np.ndarray, ties: Ties, seed: int) -> np.ndarray:
 
 def sample_of_each_class(labels: np.ndarray, size: int, fewest: int = 100) -> np.ndarray:
     """The indices of about `size` rows with the classes in proportion, and `fewest` of each that has so many."""
-    order = np.random.default_rng(0).permutation(len(labels))
+    # A stream that no seed gives. The one that dealt the folds would put the whole sample into the first fold.
+    order = np.random.default_rng([0, 0, 1]).permutation(len(labels))
     wanted = np.maximum(np.bincount(labels) * size / len(labels), fewest)
     rank_in_class = pd.Series(order).groupby(labels[order]).cumcount().to_numpy()
     return np.sort(order[rank_in_class < wanted[labels[order]]])
