@@ -47,7 +47,7 @@ class Estimates:
 def any_class_beats_chance(folds: Sequence[FoldPredictions], tried: int) -> bool:
     """Whether some class is ranked above the rest. One tiny class makes the interval of a macro average too wide."""
     totals = np.bincount(np.concatenate([fold.labels for fold in folds]))
-    for label in np.flatnonzero(totals):
+    for label in np.flatnonzero(totals).tolist():
         own = [_against_the_rest(fold, label) for fold in folds]
         counts = [np.bincount(fold.labels, minlength=2) for fold in own]
         if beats_chance(mean_intervals(own, 1), counts, 1, tried * len(totals)):
