@@ -78,6 +78,11 @@ class Bags:
     folds: Callable[[], np.ndarray]
     without: Callable[[int], "TrainingSet"]
 
+    @property
+    def fold_count(self) -> int:
+        """How many folds there are; 1 if no row can be held out."""
+        return max(int(self.folds().max()) + 1, 1)
+
 
 class Validation(NamedTuple):
     """Rows to stop early by, with their classes and weights."""

@@ -33,7 +33,7 @@ class BagMaker:
 
     def bag(self, number: int) -> Bag:
         """The bag with this number, from 0."""
-        fold = number % max(self._folds.max() + 1, 1)
+        fold = number % self._real.fold_count
         with self._lock:
             if fold not in self._made:
                 self._made[fold] = self._make(fold)

@@ -160,7 +160,7 @@ class Blend(Model):
     def _bag_count(self, training: TrainingSet) -> int:
         """How many bags to train, time allowing."""
         assert training.bags
-        folds = max(training.bags.folds().max() + 1, 1)
+        folds = training.bags.fold_count
         if self.seconds:
             return MAX_REPEATS * folds
         to_judge_by = math.ceil(ENOUGH_HELD_OUT * folds / np.bincount(training.bags.labels).min())
