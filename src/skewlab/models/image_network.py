@@ -92,7 +92,7 @@ class Painter(nn.Module):
 
 
 def memory_format(device: torch.device) -> torch.memory_format:
-    """Channels-last is the faster, but on MPS it gives `BatchNorm2d` a wrong gradient (PyTorch issue 175189)."""
+    """Channels-last is the faster, but on MPS PyTorch 2.13 then gives `BatchNorm2d` a wrong gradient."""
     return torch.contiguous_format if device.type == "mps" else torch.channels_last
 
 
