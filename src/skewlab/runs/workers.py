@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -25,12 +25,13 @@ class Worker(ProcessPoolExecutor):
 
     def __init__(self) -> None:
         super().__init__(1, get_context("loky"), _follow_parent, (os.getpid(), gc.get_threshold()))
-        self._pid = self.submit(os.getpid)
+        self.submit(os.getpid)  # the first task starts the process
+        (self._pid,) = self._processes  # and its answer would take longer than a small run does
 
     def kill(self) -> None:
         """End the process and those that it started, whatever they are doing."""
-        with suppress(BrokenExecutor, psutil.NoSuchProcess):
-            worker = psutil.Process(self._pid.result())
+        with suppress(psutil.NoSuchProcess):
+            worker = psutil.Process(self._pid)
             for process in [*worker.children(recursive=True), worker] if worker.ppid() == os.getpid() else []:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
