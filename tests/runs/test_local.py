@@ -15,6 +15,25 @@ def test_the_folds_left_over_from_a_single_run_share_the_idle_cores(monkeypatch)
     assert not any(task.idle_cores for task in local._share_idle_cores(folds(*"aaaab"), 4))
 
 
+@pytest.mark.parametrize(
+    ("fold_count", "workers", "resamplers", "last_tasks"),
+    [
+        (5, 2, ["abcdef", "g", "h"], ["ace", "bdf", "g", "h"]),
+        (5, 4, ["abcdef"], ["ad", "be", "cf"]),
+        (4, 2, ["abcdef"], ["abcdef"]),
+        (5, 2, ["ab", "cd"], ["ab", "cd"]),
+    ],
+)
+def test_the_models_of_a_left_over_fold_are_shared_among_the_workers(fold_count, workers, resamplers, last_tasks):
+    tasks = [
+        FoldTask(None, fold, [Job({}, "", label) for label in models], None)
+        for fold in [object() for _ in range(fold_count)]
+        for models in resamplers
+    ]
+    split = ["".join(job.label for job in task.jobs) for task in local._split_last_round(tasks, workers)]
+    assert split == resamplers * (fold_count - 1) + last_tasks
+
+
 def tasks_on(*devices, asked="auto"):
     return [FoldTask(None, None, [Job({"device": asked}, "", "", device)], None) for device in devices]
 

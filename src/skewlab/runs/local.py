@@ -1,5 +1,6 @@
 """Run tasks on this machine's cores and GPUs."""
 
+import math
 import os
 import threading
 from collections import deque
@@ -63,7 +64,7 @@ class Local:
         """
         workers = min(planned, self.workers or _worker_limit(tasks, cpu_count() // (self.threads or 1)))
         threads = self.threads or max(1, cpu_count() // workers)
-        tasks = _whole_folds(tasks, workers)
+        tasks = _split_last_round(_whole_folds(tasks, workers), workers)
         gpus = self._gpu_of_each_worker(tasks, workers)
         queue = _TaskQueue(tasks if self.workers or self.threads else _share_idle_cores(tasks, workers))
         works_too = not any(task.runs_third_party_code for task in tasks)
@@ -211,6 +212,21 @@ def _whole_folds(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
         joined.setdefault(key, replace(task, jobs=[])).jobs.extend(task.jobs)
     folds = {key[:2] for key in joined}
     return list(joined.values()) if len(folds) >= FOLDS_PER_WORKER * workers else tasks
+
+
+def _split_last_round(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
+    """Where the folds do not divide among the workers, give no task more than a worker's share of those left over.
+
+    Otherwise one worker would fit all the models of the last fold while the others were idle.
+    """
+    folds = list(dict.fromkeys(id(task.fold) for task in tasks))
+    left_over = folds[len(folds) - len(folds) % workers :]
+    share = math.ceil(sum(len(task.jobs) for task in tasks if id(task.fold) in left_over) / workers)
+    split = []
+    for task in tasks:
+        parts = math.ceil(len(task.jobs) / share) if id(task.fold) in left_over else 1
+        split += [replace(task, jobs=task.jobs[first::parts]) for first in range(parts)]
+    return split
 
 
 def _share_idle_cores(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
