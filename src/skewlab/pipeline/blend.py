@@ -104,11 +104,12 @@ class Blend(Model):
             return None
         encoded, typical_encoded, width = self.encode(rows), self.encode(typical), len(rows.levels)
         total = np.zeros((len(rows), self.class_count_, width))
+        if self.sparse_:
+            blocks, typical_blocks = self.sparse_.blocks(rows, encoded), self.sparse_.blocks(typical, typical_encoded)
         for bags, weight in zip(self.models_, self.weights_, strict=True):
             if isinstance(linear := bags[0], LinearScore):
                 assert self.sparse_
-                terms = linear.terms(self.sparse_.blocks(rows, encoded))
-                terms -= linear.terms(self.sparse_.blocks(typical, typical_encoded)).mean(0)
+                terms = linear.terms(blocks) - linear.terms(typical_blocks).mean(0)
                 total += weight * sum_by_source(terms, self.sparse_.sources(self.features_), width)
             else:
                 asked = quick_to_explain(bags)
