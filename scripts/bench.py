@@ -1,6 +1,7 @@
 """Time skewlab beside what a user would run instead, in one run. `make bench` calls this."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -10,6 +11,8 @@ from pathlib import Path
 from benchmarks import commands, estimators, files, own_file, papers, sweeps
 from benchmarks.measuring import Bench
 from benchmarks.tables import Shape
+
+import skewlab
 
 MODULES = (estimators, commands, files, own_file, sweeps, papers)
 JOBS = {job.__name__: job for module in MODULES for job in module.JOBS}
@@ -48,6 +51,8 @@ def main() -> None:
         parser.error(f"there is no job {', '.join(unknown)}")
     if not arguments.baseline.is_file():
         parser.error(f"there is no file {arguments.baseline}")
+    for folder in (Path(skewlab.__file__).parent, PLAIN.parent):  # as pip has compiled the other libraries
+        compileall.compile_dir(folder, quiet=1)
     start, limit = time.perf_counter(), arguments.limit or (QUICK_LIMIT if arguments.quick else LIMIT)
     print(f"{processor()}, {os.cpu_count()} cores, {graphics_card()}")
     with tempfile.TemporaryDirectory() as scratch:
