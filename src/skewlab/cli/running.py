@@ -56,14 +56,15 @@ def run_sweep(arguments: Namespace) -> int:
     with claimed(out, planned_entries(runs), config["save"]):
         described = _describe(runs)
         sweep = Sweep(runs, out, Store())
-        reused, left = len(sweep.results), sum(len(task.jobs) for task in sweep.tasks)
+        rows = {job.key: len(task.problem.dataset.features) for task in sweep.tasks for job in task.jobs}
+        reused, left = len(sweep.results), len(rows)
         devices = sorted({run.device for run in runs if run.status == "ok"})
         plan = f"{count(left, 'fit')} to run, on {', '.join(map(executor.describe, devices))}"
         if reused:
             plan += f"; {count(reused, 'finished fold is', 'finished folds are')} reused (fresh=true refits them)"
         say(f"{plan}.")
-        with progress(left) as advance:
-            sweep.run(executor, lambda key, result: advance(), lambda: config["page"] and import_module(PAGE))
+        with progress(rows) as advance:
+            sweep.run(executor, lambda key, result: advance(key), lambda: config["page"] and import_module(PAGE))
         about = {
             "command": shlex.join(["skewlab", *arguments.words]),
             "metric": own_score_name(config["metric"]),

@@ -2,14 +2,14 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -61,33 +61,39 @@ def _text(cell: Any, spread: bool) -> Text:
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Any]:
-    """One display for a sweep, with the time left and the epochs of the fit in this process. Gives `advance`."""
-    screen = console(stderr=True)
-    first_done = logged = time.monotonic()
+def progress(rows: Mapping[str, int]) -> Iterator[Callable[[str], None]]:
+    """One display for a sweep, with the time left and the epochs of the fit in this process.
+
+    `rows` has the size of each fit's table, by the fit's key. The time left goes by those, since the largest tables
+    come first. Gives the function to call with the key of each fit that ends.
+    """
+    screen, total = console(stderr=True), len(rows)
     columns = [
         TextColumn("{task.description}"),
         BarColumn(),
-        MofNCompleteColumn(),
+        TextColumn("{task.fields[count]}", "progress.download"),
         TimeElapsedColumn(),
         TimeRemainingColumn(),
     ]
     quiet = not screen.is_terminal or not total
+    done, first_rows, first_done, logged = 0, 0, 0.0, 0.0
     with Progress(*columns, console=screen, transient=True, disable=quiet, speed_estimate_period=3600) as bars:
-        fits, steps = bars.add_task("fits", total=total), bars.add_task("", visible=False)
+        fits = bars.add_task("fits", total=sum(rows.values()), count=f"0/{total}")
+        steps = bars.add_task("", visible=False, count="")
 
-        def show_step(what: str, done: int, of: int) -> None:
-            bars.update(steps, description=what, completed=min(done, of - 0.001), total=of, visible=True)
+        def show_step(what: str, step: int, of: int) -> None:
+            completed = min(step, of - 0.001)
+            bars.update(steps, description=what, completed=completed, total=of, visible=True, count=f"{step}/{of}")
 
-        def advance() -> None:
-            nonlocal logged, first_done
-            bars.advance(fits)
-            now, done = time.monotonic(), int(bars.tasks[0].completed)
+        def advance(key: str) -> None:
+            nonlocal done, first_rows, first_done, logged
+            now, done = time.monotonic(), done + 1
+            bars.update(fits, advance=rows[key], count=f"{done}/{total}")
             if done == 1:  # its time includes the workers' start, and would not tell the time left
-                first_done = logged = now
+                first_rows, first_done, logged = rows[key], now, now
             elif quiet and now - logged > max(LOG_EVERY, (now - first_done) / 10) and done < total:
-                logged = now
-                seconds_left = (now - first_done) * (total - done) / (done - 1)
+                logged, rows_done = now, bars.tasks[0].completed
+                seconds_left = (now - first_done) * (sum(rows.values()) - rows_done) / (rows_done - first_rows)
                 say(f"{done:,} of {total:,} fits, about {seconds_left:,.0f} s left", stderr=True)
 
         with listening(show_step):
