@@ -5,6 +5,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -92,7 +93,8 @@ def run_task(task: FoldTask, threads: int, gpu: str | None = None) -> Iterator[t
     work = FoldWork(task.problem, task.fold, several=len(task.jobs) > 1)
     for job in task.jobs:
         try:
-            result = _run_job(task, job, threads, gpu, work)
+            with _no_lost_interrupt():
+                result = _run_job(task, job, threads, gpu, work)
         except (Exception, SystemExit) as error:
             reason = " ".join(f"{type(error).__name__}: {error}".split())[:500]
             folders = [Path(part["file"]).parent for part in task.parts if "file" in part]
@@ -104,6 +106,26 @@ def run_task(task: FoldTask, threads: int, gpu: str | None = None) -> Iterator[t
         if result.status == "ok" and task.fold:
             task.store.put(job.key, result)
         yield job.key, result
+
+
+@contextmanager
+def _no_lost_interrupt() -> Iterator[None]:
+    """Raise a Ctrl-C that Python dropped in a callback from C, such as XGBoost's. The fit may then lack rows."""
+    lost, usual = list[BaseException](), sys.unraisablehook
+
+    def keep(dropped: Any) -> None:
+        if isinstance(dropped.exc_value, KeyboardInterrupt):
+            lost.append(dropped.exc_value)
+        else:
+            usual(dropped)
+
+    sys.unraisablehook = keep
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+        if lost:
+            raise lost[0]
 
 
 @cache

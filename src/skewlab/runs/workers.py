@@ -4,11 +4,13 @@ import gc
 import importlib
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 
 import psutil
 from joblib import cpu_count
@@ -25,8 +27,9 @@ class Worker(ProcessPoolExecutor):
 
     def __init__(self) -> None:
         super().__init__(1, get_context("loky"), _follow_parent, (os.getpid(), gc.get_threshold()))
-        self.submit(os.getpid)  # the first task starts the process
-        (self._pid,) = self._processes  # and its answer would take longer than a small run does
+        with _interrupts_held_back():
+            self.submit(os.getpid)  # the first task starts the process
+        (self._pid,) = self._processes  # to wait for that task's answer would take longer than a small run
 
     def kill(self) -> None:
         """End the process and those that it started, whatever they are doing."""
@@ -60,6 +63,20 @@ def take_worker() -> Worker:
         return _spare.pop()
     except IndexError:
         return Worker()
+
+
+@contextmanager
+def _interrupts_held_back() -> Iterator[None]:
+    """A process that starts in this block gets no Ctrl-C, which would print a traceback while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # loky would start it in the block, and its start lets the signal in again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _load(module: str) -> None:
