@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import commands, estimators, files, own_file, papers, sweeps
 from benchmarks.measuring import Bench
+from benchmarks.printing import printed_a_table
 from benchmarks.tables import Shape
 
 import skewlab
@@ -61,7 +62,10 @@ def main() -> None:
         bench.shapes = [Shape(rows) for rows in arguments.rows]
         for name in arguments.jobs or [name for name in JOBS if not (arguments.quick and name in LONG)]:
             JOBS[name](bench)
-    print(f"\nThe benchmark took {time.perf_counter() - start:.0f} s.")
+    if not printed_a_table():
+        parser.error(f"these jobs have no row {' or '.join(arguments.only)}; `skewlab list` has the methods' names")
+    print("\nA figure in bold is how many times as fast skewlab is as the stock libraries.")
+    print(f"The benchmark took {time.perf_counter() - start:.0f} s.")
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ The networks have the papers' forms and train on a GPU if there is one. skewlab 
 with the seconds that the work took, without the imports and the reading.
 """
 
+import argparse
 import copy
 import math
-import sys
 import time
 from collections.abc import Callable
 
@@ -165,17 +165,20 @@ def spectral(rows: int) -> str:
     return f"{(distances.rank() <= quotas.round()).sum()} rows kept"
 
 
-def main(method: str, argument: str = "") -> None:
-    if method == "spectral":
-        arguments = (int(argument),)
-    else:
-        arguments = read(argument or {"struct_class_net": "shoppers", "cnn2d": "wdbc", "ogpg": "pima"}[method])
-    work = {"struct_class_net": struct_class_net, "cnn2d": cnn2d, "ogpg": ogpg, "spectral": spectral}[method]
+def main() -> None:
+    methods = {work.__name__: work for work in (struct_class_net, cnn2d, ogpg, spectral)}
+    usual = {"struct_class_net": "shoppers", "cnn2d": "wdbc", "ogpg": "pima", "spectral": "10000"}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("method", choices=methods)
+    parser.add_argument("data", nargs="?", help="a data set; for spectral, the rows of a made-up table")
+    asked = parser.parse_args()
+    data = asked.data or usual[asked.method]
+    arguments = (int(data),) if asked.method == "spectral" else read(data)
     torch.manual_seed(0)
     start = time.perf_counter()
-    result = work(*arguments)
-    print(f"{method}: {result}; seconds: {time.perf_counter() - start:.2f}")
+    result = methods[asked.method](*arguments)
+    print(f"{asked.method}: {result}; seconds: {time.perf_counter() - start:.2f}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

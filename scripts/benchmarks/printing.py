@@ -14,6 +14,11 @@ WORSE = 0.01  # of AUC
 _headers = [""]
 
 
+def printed_a_table() -> bool:
+    """Whether any row has been printed."""
+    return len(_headers) > 1
+
+
 def _head(header: str) -> None:
     if header != _headers[-1]:
         _headers.append(header)
