@@ -37,7 +37,7 @@ def device_fault(name: str) -> str:
 
     found = int(torch.backends.mps.is_available()) if name == "mps" else torch.cuda.device_count()
     if int(name.partition(":")[2] or 0) >= found:
-        return f"is not there: PyTorch {torch.__version__} finds {found} such"
+        return f"is not there: of such GPUs, PyTorch {torch.__version__} finds {found or 'none'}"
     return _trial_fault(name)
 
 

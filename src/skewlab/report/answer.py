@@ -183,7 +183,7 @@ def _thresholds(analysis: Analysis) -> str:
     if not pairs_with(grid, "resampler", NO_RESAMPLER):
         return "To learn whether resampling beats moving the threshold, run the same model with resampler=none too."
     if not analysis.threshold_comparisons:
-        return "Whether resampling beats moving the threshold is not known: there are no tuned scores of that model."
+        return "Whether resampling beats moving the threshold is not known: there are no tuned scores, or folds failed."
     tested = [one for one in analysis.threshold_comparisons if not np.isnan(one.p)]
     if not tested:
         return "There is too little data to test whether any resampler beat moving the threshold."
