@@ -92,8 +92,8 @@ def progress(rows: Mapping[str, int]) -> Iterator[Callable[[str], None]]:
             if done == 1:  # its time includes the workers' start, and would not tell the time left
                 first_rows, first_done, logged = rows[key], now, now
             elif quiet and now - logged > max(LOG_EVERY, (now - first_done) / 10) and done < total:
-                logged, rows_done = now, bars.tasks[0].completed
-                seconds_left = (now - first_done) * (sum(rows.values()) - rows_done) / (rows_done - first_rows)
+                logged, bar = now, bars.tasks[0]
+                seconds_left = (now - first_done) * (bar.remaining or 0) / (bar.completed - first_rows)
                 say(f"{done:,} of {total:,} fits, about {seconds_left:,.0f} s left", stderr=True)
 
         with listening(show_step):
