@@ -3,20 +3,14 @@
 import re
 import sys
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 
 import skewlab
+from skewlab.data.versions import installed_package
 
 REQUIREMENTS = "requirements.txt"
 # `skewlab predict`, with what it imports only for an Excel file or for a word such as `dataset.skip=2`.
 SCORING = ["skewlab.cli.main", "skewlab.cli.predict_command", "python_calamine", "hydra"]
-PACKAGE_OF_MODULE = {
-    "hydra": "hydra-core",
-    "imblearn": "imbalanced-learn",
-    "sklearn": "scikit-learn",
-    "yaml": "pyyaml",
-}
 _TOP_LEVEL_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
 
 
@@ -24,8 +18,8 @@ def requirements(modules: Iterable[str]) -> str:
     """A file for pip that pins what a model needs, given the modules that its parts come from."""
     libraries = {module.partition(".")[0] for module in _with_imports(["skewlab", *SCORING, *modules])}
     libraries -= {"skewlab", *sys.stdlib_module_names}
-    packages = sorted(PACKAGE_OF_MODULE.get(library, library.replace("_", "-")) for library in libraries)
-    pins = [f"{package}=={version(package).partition('+')[0]}" for package in packages]  # an index has no `2.13.0+cpu`
+    packages = sorted(map(installed_package, libraries))
+    pins = [f"{package}=={version.partition('+')[0]}" for package, version in packages]  # an index has no `2.13.0+cpu`
     header = f"# Install these, and then skewlab {skewlab.__version__} with `pip install --no-deps`."
     return "\n".join([header, *pins, ""])
 
