@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 libraries() { "$1" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'; }
 
-sed -nE 's/^    "([a-z0-9-]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml | grep -v '^torch=' > "$work/lowest.txt"
+sed -nE 's/^    "([a-z0-9-]+)>=([0-9.]+)[^;"]*(;[^"]*)?".*/\1==\2\3/p' pyproject.toml | grep -v '^torch=' > "$work/lowest.txt"
 "$python" -m venv --without-pip "$work/env"
 lowest=$work/env/bin/python
 "$python" -m pip --python "$lowest" install --quiet --no-deps --no-compile --requirement "$work/lowest.txt"
