@@ -33,6 +33,7 @@ SlurmctldPidFile=$work/slurmctld.pid
 SlurmdPidFile=$work/slurmd.pid
 NodeName=$host NodeAddr=127.0.0.1 CPUs=$(nproc)
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
+PartitionName=hidden Nodes=ALL Hidden=YES MaxTime=INFINITE State=UP
 CONF
 (umask 077 && head -c 1024 /dev/urandom > "$work/munge.key")
 munged --foreground --force --key-file="$work/munge.key" --socket="$work/munge.socket" \

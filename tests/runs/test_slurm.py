@@ -94,3 +94,15 @@ def test_a_job_that_is_told_to_end_is_queued_again_and_keeps_its_finished_folds(
     assert pd.read_csv("out/results.csv")["status"].tolist() == ["ok"] * 5
     assert Path("fits").read_text() == "x" * 6
     assert "--job-name=skewlab" in scripts[0] and "wckey" not in scripts[0]
+
+
+@pytest.mark.cluster
+def test_a_job_in_a_hidden_partition_is_waited_for(skewlab, churn, monkeypatch):
+    run = subprocess.run
+
+    def as_ordinary_user(command, **keys):  # root sees every partition
+        return run(command, **keys, **({"user": "nobody"} if command[0] == "squeue" else {}))
+
+    monkeypatch.setattr(subprocess, "run", as_ordinary_user)
+    skewlab(f"{RUN} model=tree executor=slurm executor.jobs=1 executor.partition=hidden fresh=true out=out")
+    assert pd.read_csv("out/results.csv")["status"].tolist() == ["ok"] * 5

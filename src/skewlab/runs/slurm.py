@@ -182,9 +182,11 @@ def _slurm_signal_as_interrupt() -> Iterator[None]:
 
 def _ended(jobs: list[Any]) -> list[Any]:
     """The jobs that have a result or have left the queue. `squeue` answers even where there is no accounting."""
-    command = ["squeue", "--noheader", "--array", "--format=%i", "--name=skewlab"]
+    arrays = {job.job_id.partition("_")[0] for job in jobs}  # only by their numbers does it show a hidden partition's
+    command = ["squeue", "--noheader", "--array", "--format=%i", f"--jobs={','.join(arrays)}"]
     queue = subprocess.run(command, capture_output=True, text=True, check=False)
-    gone = [] if queue.returncode else [job for job in jobs if job.job_id not in queue.stdout.split()]
+    has_answered = not queue.returncode or "Invalid job id" in queue.stderr  # as for jobs that it has forgotten
+    gone = [] if not has_answered else [job for job in jobs if job.job_id not in queue.stdout.split()]
     return [job for job in jobs if job in gone or job.paths.result_pickle.exists()]
 
 
