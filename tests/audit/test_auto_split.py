@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from skewlab import audit_table, load
 from skewlab.audit import auditing
+from skewlab.audit.interpolated import interpolated_rows
 from skewlab.data.errors import Refusal
 from skewlab.report.importance import standing_out
 
@@ -94,6 +95,29 @@ def test_exactly_the_rows_that_smote_added_are_left_out():
     table = cases(500)
     audit = audit_table(*SMOTE(random_state=0).fit_resample(table[COLUMNS], table["y"]))
     assert (audit.findings[0].kind, audit.X.index.tolist()) == ("synthetic", list(range(500)))
+
+
+FOLLOWING = {
+    "one rate": lambda net, rng: {"tax": (net * 0.2).round(2), "gross": (net * 1.2).round(2)},
+    "three rates": lambda net, rng: {"tax": (tax := net * rng.choice([0.05, 0.1, 0.2], len(net))), "gross": net + tax},
+    "a curve": lambda net, rng: {"log": np.log(net), "square": net**2},
+}
+
+
+@pytest.mark.parametrize("rows", [1000, 5000])
+@pytest.mark.parametrize("steepness", [1, 4])
+@pytest.mark.parametrize("kind", FOLLOWING)
+def test_columns_that_follow_from_each_other_make_no_row_synthetic(kind, steepness, rows):
+    rng = np.random.default_rng(rows)
+    net = rng.gamma(2, 300, rows).round(2)
+    labels = (rng.logistic(size=rows) < steepness * (net / 400 - 3.5) - 1).astype(int)
+    assert not interpolated_rows(pd.DataFrame({"net": net, **FOLLOWING[kind](net, rng)}), labels).any()
+
+
+def test_smotes_rows_are_found_beside_proportional_columns():
+    table = cases(500).assign(tax=lambda table: table["a"] * 0.2, gross=lambda table: table["a"] * 1.2)
+    X, y = SMOTE(random_state=0).fit_resample(table.drop(columns="y"), table["y"])
+    assert interpolated_rows(X, y.to_numpy()).tolist() == [False] * 500 + [True] * (len(X) - 500)
 
 
 @pytest.mark.parametrize("source", [load_iris, load_breast_cancer])

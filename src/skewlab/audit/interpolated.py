@@ -12,6 +12,8 @@ BLOCK_ROWS, TRIAL_ROWS, TRIAL_QUERIES = 4000, 1500, 150
 ANGLES = (1e-3, 3e-2)  # by which a line may bend, in radians; the second allows for rounded values
 MIN_SHARE = 0.2  # of a class on such lines, and five times that of another class
 MAX_PASSES = 10
+CORNER = 0.5  # radians; two lines meet if they are this far from being one
+MIN_JUNCTIONS = 10
 
 
 def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
@@ -37,7 +39,9 @@ def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
         oversampled = np.flatnonzero(enough_rows & (shares >= MIN_SHARE))
         if len(oversampled) and 5 * shares[enough_rows].min() < shares[oversampled].min():
             for label in oversampled:
-                synthetic[members[label]] = _on_lines(values[members[label]], scales, angle, rng)
+                points, point_of_row = np.unique(values[members[label]], axis=0, return_inverse=True)
+                found = _on_lines(points, scales, angle, rng)
+                synthetic[members[label]] = found[point_of_row] & _lines_meet(points, found, scales, angle)
             break
     return synthetic
 
@@ -54,9 +58,8 @@ def _trial_bends(values: np.ndarray, rows: np.ndarray, scales: np.ndarray) -> np
     return np.where(np.abs(twelfths - twelfths.round()) < 0.02, np.pi, bends).reshape(len(bends), -1)
 
 
-def _on_lines(values: np.ndarray, scales: np.ndarray, angle: float, rng: np.random.Generator) -> np.ndarray:
+def _on_lines(points: np.ndarray, scales: np.ndarray, angle: float, rng: np.random.Generator) -> np.ndarray:
     """Each pass takes away the rows between two near ones, which brings the ends of the other lines into view."""
-    points, point_of_row = np.unique(values, axis=0, return_inverse=True)
     found = np.zeros(len(points), bool)
     for _ in range(MAX_PASSES):
         remaining = np.flatnonzero(~found)
@@ -65,7 +68,22 @@ def _on_lines(values: np.ndarray, scales: np.ndarray, angle: float, rng: np.rand
             found[rows] = _bends(points[rows], scales, len(rows))[0].min(axis=(1, 2)) < angle
         if not found[remaining].any():
             break
-    return found[point_of_row]
+    return found
+
+
+def _lines_meet(points: np.ndarray, found: np.ndarray, scales: np.ndarray, angle: float) -> bool:
+    """Whether the lines meet at the rows that are left, as SMOTE's do.
+
+    Columns that follow from each other, such as net, tax and gross, also put rows on lines or curves, but those run
+    side by side.
+    """
+    real = np.random.default_rng(0).permutation(np.flatnonzero(~found))[:TRIAL_QUERIES]
+    bends, lengths = _bends(np.vstack([points[real], np.delete(points, real, axis=0)]), scales, len(real))
+    in_one_direction = (bends > np.pi - angle) & ~np.eye(bends.shape[1], dtype=bool)
+    on_ray = in_one_direction.any(2) & (lengths > 1e-9)
+    is_corner = (np.minimum(bends, np.pi - bends) > CORNER) & on_ray[:, :, None] & on_ray[:, None]
+    expected = min(0.5, found.sum() / (~found).sum() / 4)  # the more rows were made, the more lines start at each
+    return bool(is_corner.any(axis=(1, 2)).sum() >= max(MIN_JUNCTIONS, expected * len(real)))
 
 
 def _bends(points: np.ndarray, scales: np.ndarray, queries: int) -> tuple[np.ndarray, np.ndarray]:
