@@ -172,3 +172,28 @@ def test_fresh_never_gives_the_old_fold_when_a_worker_dies(skewlab, churn):
     put("die")
     assert "died" in skewlab(f"{RUN} model=mortal thresholds=false fresh=true", status=1)
     assert pd.read_csv("out/results.csv")["status"].tolist() == ["failed"]
+
+
+@pytest.mark.parametrize(
+    "keys", ["decision.rule=cost decision.miss_cost=Worth decision.false_alarm_cost=9", "by=Worth"], ids=["cost", "by"]
+)
+def test_results_do_not_give_way_when_only_a_dropped_column_of_costs_or_groups_has_changed(skewlab, churn, keys):
+    run = f"{RUN} model=logistic dataset.drop=Worth"
+    churn.assign(Worth=churn["Calls"]).to_csv("churn.csv", index=False)
+    skewlab(f"{run} {keys}")
+    skewlab(f"{run} {keys}")
+    before = contents("out")
+    churn.assign(Worth=churn["Months"]).to_csv("churn.csv", index=False)
+    assert "would be lost" in skewlab(f"{run} {keys}", status=2)
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize("text", ["plain", "accentué"])
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o444])
+def test_a_replaced_file_keeps_its_permissions_and_is_private_meanwhile(tmp_path, mode, text):
+    write_files(tmp_path, {"scored.csv": "old"}, "kind")
+    (path := tmp_path / "scored.csv").chmod(mode)
+    with writing.output_file(path, "kind") as scratch:
+        writing.write_csv(scratch, pd.DataFrame({"name": [text]}))
+        assert scratch.stat().st_mode & 0o077 == 0
+    assert path.stat().st_mode & 0o777 == mode and text in path.read_text(encoding="utf-8")

@@ -1,14 +1,19 @@
 """`skewlab evaluate`."""
 
+import codecs
+import io
 import shlex
 from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
 
 from skewlab.cli.overrides import reading_options
 from skewlab.cli.presenting import show_groups
 from skewlab.cli.terminal import say, show_table
 from skewlab.data.errors import Refusal
 from skewlab.files.ownership import check_replaceable, recorded_files, remove_own
-from skewlab.files.writing import Files, write_files
+from skewlab.files.writing import Files, append_csv, write_files
 from skewlab.pipeline.saving import load
 from skewlab.pipeline.shifts import percent
 from skewlab.report.canvas import house_style, pdf
@@ -32,14 +37,26 @@ def execute(arguments: Namespace) -> int:
     check, scores = check_model(
         load(arguments.model), arguments.model.expanduser(), arguments.file, target, by, options
     )
-    files = {"results.csv": results_row(check, scores), **_page_files(check, shlex.join(["skewlab", *arguments.words]))}
-    out = out or new_folder()
+    out, results = out or new_folder(), results_row(check, scores)
+    _check_same_evaluation(out, results)
+    files = {"results.csv": results, **_page_files(check, shlex.join(["skewlab", *arguments.words]))}
     write_files(out, files, EVALUATION)
     earlier = [path for folder in ("tables", "figures") for path in recorded_files(out / folder, EVALUATION)]
     remove_own(set(earlier) - {out / name for name in files}, EVALUATION)
     _show(check)
     say(f"Results are in {out}; open {out / 'report.html'}", "bold", copyable=True)
     return int(check.is_worse)
+
+
+def _check_same_evaluation(out: Path, results: pd.DataFrame) -> None:
+    """An evaluation gives way only to one with the same figures, and so of the same model and rows."""
+    path, text = out / "results.csv", io.BytesIO()
+    append_csv(text, results, header=True)
+    if path.is_file() and path.read_bytes().removeprefix(codecs.BOM_UTF8) not in (b"", text.getvalue()):
+        raise Refusal(
+            f"{out} holds the evaluation of another file or model, which would be lost. Give -o another folder, or "
+            "remove that one."
+        )
 
 
 def _page_files(check: ModelCheck, command: str) -> Files:

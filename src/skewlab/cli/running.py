@@ -53,7 +53,7 @@ def run_sweep(arguments: Namespace) -> int:
     typed = [word.partition("=")[0].lstrip("+").removeprefix("names.") for word in arguments.overrides]
     check_names(names, [run.identity for run in runs], typed)
     out = Path(config["out"]).expanduser() if config["out"] else new_folder()
-    with claimed(out, planned_entries(runs), config["save"]):
+    with claimed(out, planned_entries(runs, sides), config["save"]):
         described = _describe(runs)
         sweep = Sweep(runs, out, Store())
         rows = {job.key: len(task.problem.dataset.features) for task in sweep.tasks for job in task.jobs}

@@ -139,12 +139,14 @@ def write_record(record: Record, out: Path) -> None:
 
 def list_runs(record: Record) -> list[dict[str, Any]]:
     """The runs as `run.json` lists them."""
-    return [list_entry(run.identity, run.folder, _checksum(record, run)) for run in record.runs]
+    return [
+        list_entry(run.identity, run.folder, _checksum(record, run), run.details.get("sides")) for run in record.runs
+    ]
 
 
-def list_entry(identity: RunIdentity, folder: str, checksum: str | None) -> dict[str, Any]:
-    """One run as `run.json` lists it, with the checksum of its data."""
-    return {**identity, "folder": folder, "checksum": checksum}
+def list_entry(identity: RunIdentity, folder: str, checksum: str | None, sides: Any) -> dict[str, Any]:
+    """One run as `run.json` lists it, with the checksums of its data and of its columns of groups and costs."""
+    return {**identity, "folder": folder, "checksum": checksum, "sides": sides}
 
 
 def adopt_old_results(out: Path) -> None:

@@ -7,7 +7,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from csv import writer as csv_writer
 from pathlib import Path
 from typing import IO, Any
@@ -30,10 +30,16 @@ _FEW_TEXTS = 200
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """Give a scratch path that replaces `path` only if the block ends without an error. For skewlab's cache."""
+    """Give a scratch path that replaces `path` only if the block ends without an error, with its permissions."""
     scratch = path.with_name(f".{os.getpid()}-{uuid.uuid4().hex[:8]}.part{path.suffix}")
     try:
+        if path.is_file():
+            scratch.touch(0o600)  # the new content may be as private as the old
         yield scratch
+        with suppress(FileNotFoundError, PermissionError):  # the mode only with the group, or others could read it
+            if (group := path.stat().st_gid) != scratch.stat().st_gid:
+                shutil.chown(scratch, group=group)
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

@@ -18,6 +18,7 @@ from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
 from skewlab.pipeline.decision import Decision
 from skewlab.report.importance import mean_importance
 from skewlab.runs.plan import Problem, Run
+from skewlab.runs.side_columns import side_checksums
 from skewlab.runs.store import FoldResult
 from skewlab.runs.sweep import fold_keys, model_key
 
@@ -109,7 +110,7 @@ def _run_record(
     details: dict[str, Any] = {
         "folds": [{"repeat": fold.repeat, "fold": fold.fold, **result.details} for fold, result in finished]
     }
-    details["defaults"] = run.defaults
+    details["defaults"], details["sides"] = run.defaults, side_checksums(run, side)
     details["grouped"] = problem.split.ties.groups is not None
     if tracebacks := [result.details["traceback"] for _, result in ended if "traceback" in result.details]:
         details["traceback"] = tracebacks[0]
@@ -117,7 +118,7 @@ def _run_record(
         details["saved"] = {"status": saved.status, "note": saved.note, **saved.details}
     decision = Decision(**run.config["decision"])
     predictions = _predictions(problem, finished, decision, side) if finished else pd.DataFrame(columns=EMPTY)
-    if finished and run.config["thresholds"] and problem.dataset.positive is not None:
+    if finished and "probabilities" in finished[0][1].arrays and problem.dataset.positive is not None:
         column = rule_column(decision.rule)
         details["decision"] = decision_report(predictions, column, problem.dataset.positive, decision.describe())
     return RunRecord(run.identity, run.config, predictions, details, run.folder)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from filelock import FileLock, Timeout
 
 from skewlab.data.errors import Refusal
@@ -15,16 +16,18 @@ from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.record import RESULTS, RUN_FILES, adopt_old_results, list_entry, read_about
 from skewlab.files.ownership import check_replaceable, is_own, remove_if_empty, remove_own
 from skewlab.files.writing import write_files
+from skewlab.pipeline.decision import COSTS
 from skewlab.pipeline.saving import MANIFEST, check_model_folder
 from skewlab.report.writing import check_report_files
 from skewlab.runs.plan import Run
+from skewlab.runs.side_columns import side_checksums
 from skewlab.runs.store import digest
 
 LOCK = ".lock"
 UNFINISHED = ".unfinished"  # lists the runs that were started, since a model is saved before run.json is written
 
 Entry = Mapping[str, Any]
-"""A run as `run.json` lists it: its identity, its `folder`, and the `checksum` of its data."""
+"""A run as `run.json` lists it: its identity, its `folder`, the `checksum` of its data, and those of its `sides`."""
 
 
 def name_folders(runs: Sequence[Run]) -> None:
@@ -36,9 +39,13 @@ def name_folders(runs: Sequence[Run]) -> None:
         run.folder = "runs/" + re.sub(r"[^\w-]+", "_", words)[:60] + "-" + digest(dict(run.identity))[:8]
 
 
-def planned_entries(runs: Sequence[Run]) -> list[Entry]:
-    """The entries of runs that are about to start."""
-    return [list_entry(run.identity, run.folder, run.problem.dataset.checksum if run.problem else None) for run in runs]
+def planned_entries(runs: Sequence[Run], sides: Mapping[RunIdentity, pd.DataFrame]) -> list[Entry]:
+    """The entries of runs that are about to start, given what `read_side_columns` gave."""
+    checksums = [run.problem.dataset.checksum if run.problem else None for run in runs]
+    return [
+        list_entry(run.identity, run.folder, checksum, side_checksums(run, sides.get(run.identity)))
+        for run, checksum in zip(runs, checksums, strict=True)
+    ]
 
 
 @contextmanager
@@ -94,17 +101,24 @@ def _earlier_runs(out: Path) -> list[Entry]:
 
 
 def _check_included(out: Path, earlier: Sequence[Entry], coming: Sequence[Entry]) -> None:
-    planned: dict[RunIdentity, list[tuple[str, int]]] = {}
+    planned: dict[RunIdentity, list[tuple[Entry, int]]] = {}
     for entry in coming:
         identity, repeats = _apart_from_repeats(entry)
-        planned.setdefault(identity, []).append((entry["checksum"], repeats))
+        planned.setdefault(identity, []).append((entry, repeats))
     for entry in earlier:
         identity, repeats = _apart_from_repeats(entry)
-        if not any(entry["checksum"] in (None, data) and more >= repeats for data, more in planned.get(identity, [])):
+        if not any(_same_data(entry, new) and more >= repeats for new, more in planned.get(identity, [])):
             raise Refusal(
                 f"{out} holds results or a model of other settings or other data, which would be lost: "
                 f"{RunIdentity.from_row(entry).describe()}. Set out to another folder, or remove that one."
             )
+
+
+def _same_data(earlier: Entry, coming: Entry) -> bool:
+    """Groups may be added or left out. Costs whose checksum was not recorded may have been any."""
+    old, new = earlier.get("sides") or {}, coming.get("sides") or {}
+    same_sides = all(old.get(name, None if name in COSTS else new[name]) == new[name] for name in new)
+    return earlier["checksum"] is None or (earlier["checksum"] == coming["checksum"] and same_sides)
 
 
 def _apart_from_repeats(entry: Entry) -> tuple[RunIdentity, int]:

@@ -9,7 +9,8 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.files.options import find_columns
-from skewlab.pipeline.decision import Decision
+from skewlab.pipeline.decision import COSTS, Decision
+from skewlab.runs.checksum import content_checksum
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import build
 from skewlab.runs.plan import Run
@@ -25,6 +26,14 @@ def read_side_columns(runs: Sequence[Run]) -> dict[RunIdentity, pd.DataFrame]:
                 known[key] = _side_columns(run)
             found[run.identity] = known[key]
     return found
+
+
+def side_checksums(run: Run, side: pd.DataFrame | None) -> dict[str, str]:
+    """A checksum of each column of groups or costs. The data's own leaves out those that are no features."""
+    if side is None:
+        return {}
+    numbers = set(COSTS) - set(Decision(**run.config["decision"]).cost_columns)
+    return {name: content_checksum(side[[name]], [], None) for name in side.columns if name not in numbers}
 
 
 def _side_columns(run: Run) -> pd.DataFrame:
