@@ -158,3 +158,12 @@ def test_the_page_of_a_useless_model_says_so_first(skewlab, churn):
     churn.assign(Churn=np.random.default_rng(0).permutation(churn["Churn"])).to_csv("churn.csv", index=False)
     skewlab(FIT)
     assert page_text("out/report.html").startswith("This model does not beat chance")
+
+
+def test_a_rule_is_followed_even_without_thresholds(skewlab, churn):
+    run = "run dataset.path=churn.csv dataset.target=Churn model=logistic page=false"
+    for thresholds in ("true", "false"):
+        skewlab(f"{run} decision.rule=recall decision.at_least=0.95 thresholds={thresholds} out={thresholds}_out")
+    with_them, without = (pd.read_csv(f"{out}_out/predictions.csv") for out in ("true", "false"))
+    assert without["predicted_rule"].equals(with_them["predicted_rule"])
+    assert (without.query("label == 'Yes'")["predicted_rule"] == "Yes").mean() > 0.85

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from saved_models import rewrite
 from sklearn.metrics import average_precision_score, brier_score_loss, precision_score, recall_score, roc_auc_score
 from tables import blobs, customers
 
@@ -14,6 +15,11 @@ from skewlab.models import Logistic
 
 MARCH = customers(1500, seed=1)
 SHUFFLED = MARCH.assign(Churn=np.random.default_rng(0).permutation(MARCH["Churn"].tolist()))
+
+
+def as_version_2(manifest):
+    schema = manifest["pipeline"]["state"]["schema_"]
+    manifest["format_version"], schema["dict"] = 2, [pair for pair in schema["dict"] if pair[0] != "joined"]
 
 
 @pytest.fixture
@@ -59,6 +65,7 @@ def test_shuffled_labels_fail_and_a_rarer_class_does_not(evaluate):
     assert "clearly worse than cross-validation promised" in said
     assert "calibration is off" in said
     assert pd.read_csv("march/results.csv")["worse_than_promised"].item()
+    shutil.rmtree("march")
     said = evaluate(MARCH[(MARCH["Churn"] == "No") | (MARCH.index % 6 == 0)])
     assert "calibration is off" in said
 
@@ -99,6 +106,49 @@ def test_bad_input_is_refused_and_loses_nothing(evaluate, skewlab):
     assert Path("out/results.csv").read_bytes() == before
 
 
+def test_another_months_evaluation_is_not_replaced(evaluate):
+    evaluate(MARCH[:700])
+    before = Path("march/report.html").read_bytes()
+    assert "another file or model" in evaluate(MARCH[700:1400], status=2)
+    assert Path("march/report.html").read_bytes() == before
+
+
+@pytest.mark.parametrize("released", [False, True])
+@pytest.mark.parametrize("negative", ["not Yes", "rest", "others"])
+def test_an_unknown_label_is_no_negative_whatever_that_class_is_called(skewlab, churn, negative, released):
+    for name, table in {"past": churn, "march": MARCH}.items():
+        labels = table["Churn"].replace("No", negative).mask((table.index < 40) & (name == "march"), "pending")
+        table.assign(Churn=labels).to_csv(f"{name}.csv", index=False)
+    skewlab("fit past.csv --target Churn model=logistic split=holdout page=false -o out")
+    if released:
+        rewrite(Path("out/model"), as_version_2)
+    assert 'the class "pending"' in skewlab("evaluate out march.csv -o march", status=2)
+    assert "no label: 40" in skewlab("evaluate out march.csv -o march dataset.missing=pending")
+
+
+def test_only_the_classes_that_training_joined_count_as_the_rest(skewlab, churn):
+    def three_classes(table):
+        return table.assign(Churn=table["Churn"].mask((table["Churn"] == "No") & (table.index % 2 == 0), "Paused"))
+
+    three_classes(churn).to_csv("past.csv", index=False)
+    three_classes(MARCH).to_csv("march.csv", index=False)
+    three_classes(MARCH).replace("Paused", "pending").to_csv("april.csv", index=False)
+    skewlab("fit past.csv --target Churn dataset.positive=Yes model=logistic split=holdout page=false -o out")
+    skewlab("predict out march.csv -o scored.csv")
+    expected = roc_auc_score(MARCH["Churn"] == "Yes", pd.read_csv("scored.csv")["probability"])
+    assert 'the class "pending"' in skewlab("evaluate out april.csv -o april", status=2)
+    for out in ("march", "released"):
+        skewlab(f"evaluate out march.csv -o {out}")
+        assert pd.read_csv(f"{out}/results.csv")["auc"].item() == pytest.approx(expected)
+        rewrite(Path("out/model"), as_version_2)
+
+
+def test_a_loaded_model_that_is_fitted_again_promises_nothing(evaluate):
+    model = library.load("model")
+    assert model.promise_
+    assert not hasattr(model.fit(SHUFFLED.drop(columns="Churn"), SHUFFLED["Churn"]), "promise_")
+
+
 def test_a_model_from_python_with_several_classes_is_set_beside_chance(skewlab):
     X, y = blobs((500, 250, 150), gap=2)
     table = pd.DataFrame(X).add_prefix("x")
@@ -106,9 +156,10 @@ def test_a_model_from_python_with_several_classes_is_set_beside_chance(skewlab):
     table.assign(y=y)[400:].to_csv("later.csv", index=False)
     assert "--target" in skewlab("evaluate model later.csv -o out", status=2)
     assert "no promise" in skewlab("evaluate model later.csv --target y --by x1 -o out")
-    table.assign(y=np.random.default_rng(1).permutation(y)).to_csv("later.csv", index=False)
-    assert "where chance gives 0.5" in skewlab("evaluate model later.csv --target y -o out", status=1)
+    skewlab("evaluate model later.csv --target y -o out")
     assert not Path("out/tables/groups.csv").exists()
+    table.assign(y=np.random.default_rng(1).permutation(y)).to_csv("later.csv", index=False)
+    assert "where chance gives 0.5" in skewlab("evaluate model later.csv --target y -o shuffled", status=1)
 
 
 def test_a_model_of_format_1_is_evaluated_and_sees_drift(skewlab):

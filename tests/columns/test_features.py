@@ -8,6 +8,7 @@ from skewlab.columns.date_features import Calendar, DaysBetween
 from skewlab.columns.encoder import Supervision
 from skewlab.data.rows import Rows
 from skewlab.models import LightGBM, Logistic
+from skewlab.numerics import ngrams
 from skewlab.pipeline import SkewClassifier
 
 EPOCH = pd.Timestamp("1970-01-01")
@@ -91,3 +92,18 @@ def test_labels_that_are_noise_stay_at_chance_even_on_the_training_features():
     assert seen.rows.values.shape[1] == 4
     for feature in seen.rows.values.T:
         assert roc_auc_score(seen.labels, feature) == pytest.approx(0.5, abs=0.05)
+
+
+def test_the_end_of_a_long_text_counts():
+    y = np.arange(60) % 3 == 0
+    letters = [f"letter {row} " + "dear sir or madam " * 300 + ("cancel" if y[row] else "thanks") for row in range(60)]
+    table = pd.DataFrame({"letter": letters})
+    fitted = SkewClassifier(model=Logistic(), random_state=0).fit(table[:45], y[:45])
+    assert fitted.predict(table[45:]).tolist() == y[45:].tolist()
+
+
+def test_texts_have_the_same_ngrams_in_any_batches(monkeypatch):
+    texts = ["one two three", "", "四五六 seven", "x" * 50, "the last"]
+    whole = ngrams.count_ngrams(texts)
+    monkeypatch.setattr(ngrams, "CHARACTERS_AT_A_TIME", 7)
+    assert [(one != other).nnz for one, other in zip(whole, ngrams.count_ngrams(texts), strict=True)] == [0, 0]

@@ -98,3 +98,22 @@ def test_made_up_rows_follow_each_column():
     assert np.median(made[:, 0]) == pytest.approx(0, abs=0.15)
     np.testing.assert_allclose([made[:, 1].mean(), np.mean(made[:, 2] == 2)], 0.2, atol=0.03)
     assert np.isnan(made[:, 2]).mean() == pytest.approx(0.3, abs=0.03)
+
+
+@pytest.mark.parametrize("change", [lambda refund: refund * 0, lambda refund: refund * 4, lambda refund: refund / 4])
+def test_a_change_in_a_column_that_is_mostly_zero_is_seen(change):
+    def refunds(seed):
+        rng = np.random.default_rng(seed)
+        return pd.DataFrame({"refund": rng.gamma(3, 20, 6000) * (rng.random(6000) < 0.03), "z": rng.normal(size=6000)})
+
+    fitted = SkewClassifier(model=Logistic(), random_state=0).fit(refunds(0), np.arange(6000) % 9 == 0)
+    assert fitted.drift(refunds(1)).empty
+    assert fitted.drift(refunds(1).assign(refund=change(refunds(1)["refund"])))["column"].tolist() == ["refund"]
+
+
+def test_one_impossible_value_is_named_and_a_long_tail_is_not(fitted):
+    table = month(2000, seed=3)
+    table.loc[11, "age"], table.loc[12, "spend"] = 780, 3 * month(5000, seed=0)["spend"].max()
+    with pytest.warns(DriftWarning) as caught:
+        fitted.predict_proba(table)
+    assert [str(one.message).partition(".")[0] for one in caught] == ['Column "age" has 780 in data row 12']

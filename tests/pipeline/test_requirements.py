@@ -11,6 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import skewlab as package
+from skewlab.pipeline.requirements import requirements
 
 RUN = "run dataset.path=churn.csv dataset.target=Churn split=holdout page=false save=true out=out"
 OPTIONAL = {"catboost", "imbalanced-learn", "lightgbm", "matplotlib", "skops", "torch", "xgboost"}
@@ -19,6 +20,10 @@ OPTIONAL = {"catboost", "imbalanced-learn", "lightgbm", "matplotlib", "skops", "
 def pins(folder):
     lines = Path(folder, "requirements.txt").read_text().splitlines()
     return [Requirement(line) for line in lines if not line.startswith("#")]
+
+
+def optional_packages(folder):
+    return {pin.name.removesuffix("-cu13") for pin in pins(folder)} & OPTIONAL
 
 
 def link_packages(wanted, folder):
@@ -49,9 +54,7 @@ def predict_with(folder):
 def test_a_model_without_a_network_scores_without_pytorch(skewlab, churn, tmp_path, method, needed):
     skewlab(f"{RUN} {method}")
     skewlab("predict out churn.csv -o full.csv")
-    if Path("out/model/estimators.skops").exists():  # the blend keeps a forest only where it helps
-        needed = needed | {"skops"}
-    assert {pin.name for pin in pins("out/model")} & OPTIONAL == needed
+    assert optional_packages("out/model") == needed
     (light := tmp_path / "environment").mkdir()
     link_packages(pins("out/model"), light)
     assert not (light / "torch").exists()
@@ -70,7 +73,17 @@ def test_a_model_without_a_network_scores_without_pytorch(skewlab, churn, tmp_pa
 )
 def test_each_model_lists_its_own_libraries(skewlab, churn, method, needed):
     skewlab(f"{RUN} {method}")
-    assert {pin.name for pin in pins("out/model")} & OPTIONAL == needed
+    assert optional_packages("out/model") == needed
+
+
+def test_a_library_is_pinned_under_the_package_that_provides_it(tmp_path, monkeypatch):
+    (record := tmp_path / "booster_cpu-3.1.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: booster_cpu\nVersion: 3.1\n")
+    (record / "RECORD").write_text("booster/__init__.py,,\n")
+    (tmp_path / "booster").mkdir()
+    (tmp_path / "booster/__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "booster-cpu==3.1" in requirements(["booster.core"]).split()
 
 
 def test_a_missing_library_is_named_and_is_not_called_damage(skewlab, churn, monkeypatch):

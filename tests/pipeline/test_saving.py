@@ -1,20 +1,20 @@
 import io
-import json
 import os
 import pickle
 import re
 import shutil
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import safetensors.numpy
 import skops.io
 from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.over_sampling import SMOTE
 from lightgbm import LGBMClassifier
 from methods import every, quick
+from saved_models import STORED, rewrite
 from sklearn import ensemble
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
@@ -30,12 +30,11 @@ from skewlab import models
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.record import read_record
 from skewlab.models import Logistic
+from skewlab.models.extra_trees import ExtraTrees
 from skewlab.pipeline import SkewClassifier, saving
 from skewlab.report.analysis import Analysis
 from skewlab.report.writing import write_analysis
 from skewlab.runs.loading import load_dataset
-
-STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture
@@ -47,17 +46,6 @@ def dataset(churn, tmp_path):
 def folder(dataset, tmp_path):
     saving.save(SkewClassifier(model=Logistic()).fit(dataset.features, dataset.labels), tmp_path / "model")
     return tmp_path / "model"
-
-
-def rewrite(folder, change):
-    """Change a saved model as someone would who knows its format."""
-    manifest = json.loads((folder / "model.json").read_text())
-    del manifest["sha256"]
-    change(manifest)
-    manifest["files"] = {
-        name: saving.hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in manifest["files"]
-    }
-    (folder / "model.json").write_text(json.dumps(manifest | {"sha256": saving._digest(manifest)}))
 
 
 @pytest.mark.parametrize("model", every("model"))
@@ -163,9 +151,22 @@ def damage_bytes(pattern, value):
     return damage
 
 
+def damage_array(position, value):
+    """Of the first bare tree, whose arrays are its votes, its left and right children, and its features."""
+
+    def damage(folder):
+        name = re.search(r'"tree": \[\d+, (.*?)\]', (folder / "model.json").read_text())[1].split('"')[3 + 4 * position]
+        arrays = safetensors.numpy.load_file(folder / "arrays.safetensors")
+        arrays[name][0] = value
+        safetensors.numpy.save_file(arrays, folder / "arrays.safetensors")
+
+    return damage
+
+
 FAR = 10**8
 DAMAGES = [
     (models.Tree(), [damage_scikit_learn(*bad) for bad in [("left_child", FAR), ("right_child", 0), ("feature", FAR)]]),
+    (ExtraTrees(), [damage_array(1, FAR), damage_array(2, 0), damage_array(3, FAR)]),
     (models.BalancedForest(), [damage_scikit_learn("right_child", -1)]),
     (models.KNN(), [damage_scikit_learn("idx_end", FAR)]),
     (ensemble.ExtraTreesClassifier(), [damage_scikit_learn("left_child", -7), damage_scikit_learn("feature", -FAR)]),
@@ -206,8 +207,19 @@ def test_a_model_that_names_other_code_is_refused(folder):
         skewlab.load(folder)
     skops.io.dump([FunctionTransformer(os.getcwd)], folder / "estimators.skops")
     rewrite(folder, lambda manifest: None)
-    with pytest.raises(Refusal, match="Untrusted types.*getcwd"):
+    with pytest.raises(Refusal, match="getcwd, which skewlab does not trust"):
         skewlab.load(folder)
+
+
+def test_a_model_opens_after_git_has_changed_its_line_ends(dataset, tmp_path):
+    pipeline = SkewClassifier(model=small(models.LightGBM())).fit(dataset.features, dataset.labels)
+    saving.save(pipeline, tmp_path / "model")
+    for path in (tmp_path / "model").iterdir():
+        if b"\0" not in path.read_bytes():  # as git tells text from other files
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert b"\r\n" in (tmp_path / "model/booster-0.txt").read_bytes()
+    loaded = skewlab.load(tmp_path / "model")
+    np.testing.assert_array_equal(loaded.predict_scores(dataset.features), pipeline.predict_scores(dataset.features))
 
 
 def test_a_library_that_scores_differently_is_noticed(folder, monkeypatch):

@@ -40,7 +40,7 @@ def test_weights_reach_the_model_with_the_rows_that_a_resampler_keeps(model):
     weights = np.random.default_rng(1).uniform(0.1, 5, len(y))
     pipeline = SkewClassifier(model=model, resampler=resamplers.RandomUnderSampler(), thresholds=False, random_state=0)
     kept = pipeline.fit(X, y, sample_weight=weights).resampled_.origin
-    expected = LogisticRegression().fit(scale(X)[kept], y[kept], weights[kept]).predict_proba(scale(X))
+    expected = LogisticRegression().fit(scale(X)[kept], y[kept], weights[kept] / weights.mean()).predict_proba(scale(X))
     assert pipeline.predict_proba(X) == pytest.approx(expected, abs=1e-3)
 
 

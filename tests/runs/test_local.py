@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from skewlab.runs import local
@@ -61,3 +63,24 @@ def test_only_a_worker_with_a_gpu_takes_a_task_that_needs_one_and_it_takes_those
     waiting = local._TaskQueue(tasks)
     taken = [waiting.take(gpu) for gpu in ("cuda:0", None, None, None, "cuda:0", "cuda:0")]
     assert list(map(id, taken)) == list(map(id, [tasks[1], tasks[0], tasks[2], None, tasks[3], None]))
+
+
+LOGGED = """
+import os, sys
+from sklearn.naive_bayes import GaussianNB
+
+class Logged(GaussianNB):
+    def fit_resample(self, X, y):
+        with open("libraries", "a") as log:
+            print(*(name for name in ("torch", "lightgbm") if name in sys.modules), file=log)
+        return X, y
+"""
+
+
+def test_on_macos_no_worker_loads_both_pytorch_and_a_booster(skewlab, churn, monkeypatch):
+    monkeypatch.setattr(local, "_two_openmps_crash", lambda: True)
+    Path("logged.py").write_text(LOGGED)
+    Path("logged.yaml").write_text("_target_: logged.Logged")
+    run = "run -m dataset.path=churn.csv dataset.target=Churn split=holdout page=false thresholds=false"
+    skewlab(f"{run} model=mlp,lightgbm model.epochs=1 resampler=logged out=out")
+    assert sorted(Path("libraries").read_text().splitlines()) == ["lightgbm", "torch"]

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from skewlab.models import Tree
 from skewlab.resamplers import SMOTE
-from skewlab.runs import store
+from skewlab.runs import methods, plan, store, tasks
 
 CHURN = "run -m dataset.path=churn.csv dataset.target=Churn page=false"
 PROGRAM = [str(Path(sys.executable).with_name("skewlab"))]
@@ -191,3 +191,20 @@ def test_threads_do_not_change_which_of_equally_near_rows_count(skewlab):
         skewlab(f"run -m dataset.path=words.csv dataset.target=y page=false {words}")
     threadpool_limits(1)
     pd.testing.assert_frame_equal(table("1"), table("2"))
+
+
+def test_a_setting_that_no_config_holds_is_in_the_key(skewlab, churn, monkeypatch):
+    skewlab(f"{CHURN} model=logistic out=derived")
+    build = methods.build_pipeline
+    for module in (plan, tasks):
+        monkeypatch.setattr(module, "build_pipeline", lambda *given: build(*given).set_params(derive_features=False))
+    skewlab(f"{CHURN} model=logistic out=plain")
+    assert counts("plain") == (5, 0)
+    assert not table("plain")["auc"].equals(table("derived")["auc"])
+
+
+def test_a_keel_file_scores_as_its_entry_in_the_catalogue(skewlab, public_data):
+    (path,) = public_data.glob("keel/**/page-blocks0.dat")
+    for out, data in {"file": f"dataset.path={path}", "catalogue": "dataset=page_blocks0"}.items():
+        skewlab(f"run {data} model=logistic page=false thresholds=false fresh=true out={out}")
+    assert table("file")["auc"].tolist() == table("catalogue")["auc"].tolist()

@@ -20,6 +20,7 @@ from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.frames import as_frame, conform, type_frame
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
+from skewlab.numerics.threads import kept_warning_filters
 
 Method = TypeVar("Method")
 
@@ -47,6 +48,7 @@ class TableEstimator(BaseEstimator):
         features = self._features(X)
         return self.coder_.encode(features)
 
+    @kept_warning_filters()
     def _features(self, X: Any) -> pd.DataFrame:
         """New rows with training's columns and types."""
         check_is_fitted(self, "coder_")

@@ -9,6 +9,7 @@ from skewlab.columns.code_features import Code, find_codes
 from skewlab.columns.date_features import date_encoders
 from skewlab.columns.encoder import FeatureEncoder, Supervision
 from skewlab.columns.text_features import TextScore
+from skewlab.columns.unknown_values import StandIns
 from skewlab.data.rows import Rows
 
 
@@ -25,12 +26,15 @@ class Features:
         them counts as the nearest, and no model carries a trend on for ever.
     encoders, widths
         The fitted encoders, and how many features each makes.
+    stand_ins
+        For unknown values in the columns that stay; None scores those as missing.
     """
 
     kept: list[int]
     spans: dict[int, list[float]]
     encoders: list[FeatureEncoder] = field(default_factory=list)
     widths: list[int] = field(default_factory=list)
+    stand_ins: StandIns | None = None
 
     @classmethod
     def fit_transform(cls, rows: Rows, supervision: Supervision, derive: bool = True) -> tuple["Features", Rows]:
@@ -47,8 +51,10 @@ class Features:
             fitted += [Code.fit_transform(rows, columns, supervision) for columns in codes]
         fitted += [TextScore.fit_transform(rows, column, supervision) for column in rows.texts]
         replaced = {*rows.texts, *(code[0] for code in codes if len(code) == 1 and rows.levels[code[0]])}
+        kept = [column for column in range(len(rows.levels)) if column not in replaced]
         features = cls(
-            kept=[column for column in range(len(rows.levels)) if column not in replaced],
+            kept=kept,
+            stand_ins=StandIns.fit(rows, supervision.weights, kept),
             spans={at: [np.fmin.reduce(rows.values[:, at]), np.fmax.reduce(rows.values[:, at])] for at in dates},
             encoders=[encoder for encoder, _ in fitted],
             widths=[block.shape[1] for _, block in fitted],

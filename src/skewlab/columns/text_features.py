@@ -30,11 +30,14 @@ class TfIdf:
         Its position.
     buckets, idf
         For words and for characters: the hashes that two training texts or more have, and their weights.
+    longest
+        How many characters of a text it reads; None is all.
     """
 
     column: int
     buckets: list[np.ndarray]
     idf: list[np.ndarray]
+    longest: int | None = None
 
     @classmethod
     def fit(cls, rows: Rows, column: int) -> "TfIdf":
@@ -60,7 +63,8 @@ class TfIdf:
         return sparse.vstack(chunks, "csr")[index]
 
     def _blocks(self, texts: np.ndarray) -> Iterator[sparse.csr_array]:
-        for counts, buckets, idf in zip(count_ngrams(texts), self.buckets, self.idf, strict=True):
+        read = [text[: self.longest] for text in texts]
+        for counts, buckets, idf in zip(count_ngrams(read), self.buckets, self.idf, strict=True):
             block = counts[:, buckets]
             block.data = (1 + np.log(block.data)) * idf[block.indices]
             block.data /= np.sqrt((block**2).sum(1)).repeat(np.diff(block.indptr))

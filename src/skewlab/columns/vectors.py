@@ -87,14 +87,18 @@ class OneHotScaler:
         coded = [column for column, slots in self.slots.items() for _ in range(slots.max() + 1)]
         return [[int(feature)] for feature in (*self.numbers, *self.numbers[self.gapped], *coded)]
 
-    def encode(self, rows: Rows) -> np.ndarray:
-        """Rows by `width` finite numbers."""
+    def z_scores(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+        """Rows by the numeric features: their finite z-scores, and whether they were missing."""
         values = (rows.values.take(self.numbers, axis=1) if self.slots else rows.values) - self.mean
         missing = np.isnan(values)
         if missing.any():
             np.copyto(values, self.fill - self.mean, where=missing)
         values /= self.scale
-        values.clip(-FARTHEST, FARTHEST, out=values)
+        return values.clip(-FARTHEST, FARTHEST, out=values), missing
+
+    def encode(self, rows: Rows) -> np.ndarray:
+        """Rows by `width` finite numbers."""
+        values, missing = self.z_scores(rows)
         if self.width == len(self.numbers):
             return values
         codes = [slot_of(rows.values[:, column], slots)[:, None] == np.arange(slots.max() + 1)

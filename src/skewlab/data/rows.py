@@ -8,6 +8,8 @@ import numpy as np
 
 from skewlab.data.class_settings import Subset
 
+UNSEEN = np.copysign(np.nan, -1)  # a category that training lacked: missing to all code that does not look at its sign
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -108,7 +110,7 @@ class TrainingSet:
         Fitted on the real training rows.
     source
         The rows before resampling.
-    valid_rows, valid_labels
+    valid_rows, valid_labels, valid_weights
         Real rows for early stopping; None unless the model holds some out.
     sampler
         Draws the rows of each epoch; None gives each row once.
@@ -136,6 +138,7 @@ class TrainingSet:
     source: Rows
     valid_rows: Rows | None = None
     valid_labels: np.ndarray | None = None
+    valid_weights: np.ndarray | None = None
     sampler: RowSampler | None = None
     costs: np.ndarray | None = None
     weights: np.ndarray | None = None
@@ -149,5 +152,6 @@ class TrainingSet:
         """The validation rows, weighted to these training rows' class shares, or resampling would stop a model."""
         if self.valid_rows is None or self.valid_labels is None:
             return None
-        shares = np.bincount(labels, weights) / np.bincount(self.valid_labels, minlength=self.classes).clip(1)
-        return Validation(self.valid_rows, self.valid_labels, shares[self.valid_labels])
+        own = np.ones(len(self.valid_labels)) if self.valid_weights is None else self.valid_weights
+        wanted, held = np.bincount(labels, weights), np.bincount(self.valid_labels, own)
+        return Validation(self.valid_rows, self.valid_labels, own * wanted[self.valid_labels] / held[self.valid_labels])

@@ -11,12 +11,14 @@ from sklearn.utils.validation import check_array
 
 from skewlab.columns.estimators import TableEstimator, fresh, seed_of
 from skewlab.columns.features import sum_by_source
+from skewlab.columns.weights import relative, rows_counted
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal, check_limit
 from skewlab.data.parameters import check_parameters, parameters
 from skewlab.data.partition import Ties, groups_with_copies
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.fitting import Fitting, Parts
+from skewlab.numerics.threads import kept_warning_filters
 from skewlab.representations.base import Representation
 from skewlab.representations.raw import Raw
 from skewlab.resamplers.balancer import Balancer
@@ -51,8 +53,10 @@ class TableClassifier(ClassifierMixin, TableEstimator):
                 raise Refusal(
                     "sample_weight must not be negative, and each class needs a row whose weight is not zero."
                 )
-            counted = weights > 0
-            rows, labels, weights = rows[counted], labels[counted], weights[counted]
+            counted = np.flatnonzero(weights)
+            repeats = rows_counted(rows.values[counted], labels[counted], weights[counted])
+            counted, weights = counted.repeat(repeats), relative((weights[counted] / repeats).repeat(repeats))
+            rows, labels = rows[counted], labels[counted]
 
         def ties() -> Ties:
             own_groups = None if groups is None else np.asarray(groups)[counted]
@@ -135,14 +139,20 @@ class Model(TableClassifier):
         self._train(training)
         return self
 
+    @kept_warning_filters()
     def scores(self, rows: Rows) -> np.ndarray:
         """Rows of the user's columns by classes; each row adds up to 1."""
         step = max(1, CHUNK // len(rows.levels))
         chunks = (rows[start : start + step] for start in range(0, len(rows), step))
-        scores = np.vstack([self._score_columns(chunk) for chunk in chunks])
+        scores = np.vstack([self.over_unknowns(self._score_columns, chunk) for chunk in chunks])
         if not np.isfinite(scores).all():
             raise FloatingPointError(f"{type(self).__name__} gave scores that are not numbers")
         return scores
+
+    def over_unknowns(self, function: Callable[[Rows], np.ndarray], rows: Rows) -> np.ndarray:
+        """A function of the user's columns, averaged over ordinary values wherever training lacked a row's own."""
+        stand_ins = self.features_ and self.features_.stand_ins
+        return stand_ins.average(function, rows) if stand_ins else function(rows)
 
     def encode(self, rows: Rows) -> Rows:
         """The features of the user's columns."""

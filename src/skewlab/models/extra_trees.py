@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.ensemble import ExtraTreesClassifier
 
 from skewlab.data.parameters import parameters
-from skewlab.data.rows import Rows
+from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.random_forest import RandomForest
 
 FLOOR = 5e-3  # added to each class's share of the votes: no vote among a few trees is not a certainty
@@ -16,6 +16,11 @@ FLOOR = 5e-3  # added to each class's share of the votes: no vote among a few tr
 @parameters
 class ExtraTrees(RandomForest):
     """A forest whose trees see all the rows, and split at random thresholds. Its parameters are `RandomForest`'s.
+
+    Attributes
+    ----------
+    trees_ : list
+        scikit-learn's bare trees, which are saved as arrays.
 
     References
     ----------
@@ -29,7 +34,7 @@ class ExtraTrees(RandomForest):
 
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
         """Each split on a row's path credits its feature with the change in the votes, here scaled to logits."""
-        inputs, trees = self._inputs(encoded).astype(np.float32), [one.tree_ for one in self.estimator_.estimators_]
+        inputs, trees = self._inputs(encoded).astype(np.float32), self.trees_
         paths = sparse.hstack([tree.decision_path(inputs) for tree in trees], "csr")
         steps = sparse.vstack([_steps(tree) for tree in trees], "csr") / len(trees)
         terms = (paths @ steps).toarray().reshape(len(inputs), self.class_count_, -1)
@@ -38,8 +43,16 @@ class ExtraTrees(RandomForest):
         scale = np.divide(np.log1p(change), change, out=np.ones_like(change), where=change != 0) / start
         return self._sum_by_feature(terms * scale[:, :, None], encoded)
 
+    def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
+        forest = self._estimator(len(labels)).fit(inputs, labels, weights)
+        self.trees_ = [one.tree_ for one in forest.estimators_]
+
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        return (super()._predict(inputs) + FLOOR) / (1 + FLOOR * self.class_count_)
+        if any(tree.n_features != inputs.shape[1] for tree in self.trees_):  # a bare tree would read past the row
+            raise ValueError("the trees were grown on other features")
+        inputs = inputs.astype(np.float32)
+        votes: Any = sum(tree.predict(inputs) for tree in self.trees_)
+        return (votes / len(self.trees_) + FLOOR) / (1 + FLOOR * self.class_count_)
 
     def _forest(self) -> Any:
         return ExtraTreesClassifier()

@@ -94,7 +94,7 @@ class Fitting:
         rows = self.rows if len(train) == len(self.rows) else self.rows[train]
         folds = cache(lambda: cross_folds(self.labels[train], self.ties()[train], self.parts.seed))
         supervision = Supervision(self.labels[train], self._weights(train), folds)
-        key = train.tobytes()
+        key = train.tobytes(), self.derive
         features, encoded = self._once(("encode", key), partial(Features.fit_transform, rows, supervision, self.derive))
         valid_rows = features.transform(self.rows[valid]) if len(valid) else None
         training, resampled = self._resample(("resample", key), encoded, train, valid_rows, valid, share)
@@ -150,6 +150,7 @@ class Fitting:
             source=rows,
             valid_rows=valid_rows,
             valid_labels=None if valid_rows is None else self.labels[valid],
+            valid_weights=self._weights(valid),
             sampler=resampler.row_sampler(resampled.labels),
             costs=resampler.costs(np.bincount(labels)),
             weights=None if weights is None else weights[resampled.origin],

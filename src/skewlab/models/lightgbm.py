@@ -10,6 +10,10 @@ from skewlab.data.parameters import Count, NonNegative, Several, Share, paramete
 from skewlab.data.progress import report_progress
 from skewlab.models.booster import Booster, Examples
 from skewlab.models.one_shot import margins_to_scores, negligible_loss
+from skewlab.numerics.threads import SharedSetting
+
+# Every call sets LightGBM's one count of threads, and another that is under way then writes past its buffers.
+_thread_count = SharedSetting()
 
 
 @parameters
@@ -54,7 +58,8 @@ class LightGBM(Booster):
             least_fall = negligible_loss(train.labels, train.weights)
             callbacks.append(lightgbm.early_stopping(self.patience, verbose=False, min_delta=least_fall))
         settings = self._settings(len(train.labels)) | {"learning_rate": rate}
-        self.booster_ = lightgbm.train(settings, data, rounds, watched, callbacks=callbacks)
+        with _thread_count(settings["num_threads"]):
+            self.booster_ = lightgbm.train(settings, data, rounds, watched, callbacks=callbacks)
         return int(self.booster_.current_iteration())
 
     def _after_round(self, state: lightgbm.callback.CallbackEnv) -> None:
@@ -63,12 +68,14 @@ class LightGBM(Booster):
             raise lightgbm.EarlyStopException(state.iteration, state.evaluation_result_list or [])
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        return margins_to_scores(
-            np.asarray(self.booster_.predict(inputs, raw_score=True, num_threads=self.n_jobs or 0))
-        )
+        return margins_to_scores(self._ask_booster(inputs, self.n_jobs or 0, raw_score=True))
 
     def _shap_values(self, inputs: np.ndarray) -> np.ndarray:
-        return np.asarray(self.booster_.predict(inputs, pred_contrib=True))
+        return self._ask_booster(inputs, 0, pred_contrib=True)
+
+    def _ask_booster(self, inputs: np.ndarray, threads: int, **what: Any) -> np.ndarray:
+        with _thread_count(threads):
+            return np.asarray(self.booster_.predict(inputs, num_threads=threads, **what))
 
     def _settings(self, rows: int) -> dict[str, Any]:
         names = ["num_leaves", "subsample", "colsample_bynode", "reg_lambda", "extra_trees"]

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from skewlab.columns.weights import draw_by_weight
 from skewlab.data.parameters import Count, NonNegative, Positive, Several, parameters
 from skewlab.data.rows import Rows, RowSampler, TrainingSet
 from skewlab.models.base import Model, mean_weights
@@ -100,7 +101,9 @@ class Network(Model):
         device = torch.device(self.training_device(training.rows.values.size))
         inputs, labels = self._tensor(training.rows, device), torch.as_tensor(training.labels, device=device)
         valid = None
+        judged: np.ndarray | slice = slice(None)
         if training.valid_rows is not None:
+            judged = draw_by_weight(training.valid_weights, np.asarray(training.valid_labels))
             valid = self._tensor(training.valid_rows, device), torch.as_tensor(training.valid_labels, device=device)
         sampler: RowSampler = EveryRow(len(labels), self._seed)
         if training.sampler:
@@ -111,7 +114,8 @@ class Network(Model):
             self.network_ = self._build().to(device)
             self._prepare(training, inputs)
             self.details_["parameters"] = sum(weights.numel() for weights in self.network_.parameters())
-            history = train(self.network_, (inputs, labels), valid, sampler, loss, self._recipe(training, device))
+            recipe = self._recipe(training, device)
+            history = train(self.network_, (inputs, labels), valid, sampler, loss, recipe, judged)
         self.history_ = asdict(history)
 
     def _takes_weights(self) -> bool:

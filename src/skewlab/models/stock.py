@@ -6,8 +6,9 @@ import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from skewlab.columns.estimators import fresh, seeded_globals
-from skewlab.data.class_settings import prepare_labels
-from skewlab.data.rows import TrainingSet
+from skewlab.columns.named_columns import NamedColumns
+from skewlab.data.class_settings import nested_estimators, prepare_labels
+from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores
 
 LARGEST_MARGIN = 15
@@ -38,7 +39,7 @@ class Stock(OneShot):
 class ThirdPartyModel(Stock):
     """Any classifier with `fit` and either `predict_proba` or `decision_function`.
 
-    It is given z-scores and one-hot codes. `prepare_labels` chooses its labels.
+    It is given z-scores and one-hot codes, or else the `named` columns. `prepare_labels` chooses its labels.
 
     Parameters
     ----------
@@ -46,34 +47,50 @@ class ThirdPartyModel(Stock):
         The classifier.
     random_state : int, RandomState or None
         Seeds it, if it has a `random_state` that is None.
+    named : NamedColumns or None
+        The user's columns, if the classifier's settings refer to them.
     """
 
     columns_: np.ndarray | None = None
+    named_: NamedColumns | None = None
 
     _seed = 0  # until it is trained, and once it is loaded
 
-    def __init__(self, estimator: Any, *, random_state: Any = None) -> None:
+    def __init__(self, estimator: Any, *, random_state: Any = None, named: NamedColumns | None = None) -> None:
         self.estimator = estimator
         self.random_state = random_state
+        self.named = named
 
     def __sklearn_clone__(self) -> "ThirdPartyModel":
-        return ThirdPartyModel(fresh(self.estimator), random_state=self.random_state)
+        return ThirdPartyModel(fresh(self.estimator), random_state=self.random_state, named=self.named)
 
     def _estimator(self, rows: int) -> Any:
         return fresh(self.estimator, random_state=self._seed)
 
     def _train(self, training: TrainingSet) -> None:
+        self.named_ = self.named and self.named.fit(training.source)
         with seeded_globals(self._seed):
             super()._train(training)
+
+    def _inputs(self, rows: Rows) -> np.ndarray:
+        return self.named_.encode(rows) if self.named_ else super()._inputs(rows)
+
+    def _table(self, inputs: np.ndarray) -> Any:
+        return self.named_.frame(inputs) if self.named_ else inputs
 
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         self.estimator_ = self._estimator(len(labels))
         seen = prepare_labels(self.estimator_, training.class_names, training.subset, labels)
-        self.estimator_.fit(inputs, seen[labels], **({} if weights is None else {"sample_weight": weights}))
+        for part in nested_estimators(self.estimator_) if self.named_ else ():
+            if hasattr(part, "enable_categorical"):  # XGBoost's, which otherwise refuses the dtype
+                part.enable_categorical = True
+        self.estimator_.fit(
+            self._table(inputs), seen[labels], **({} if weights is None else {"sample_weight": weights})
+        )
         self.columns_ = np.argsort(np.argsort(seen))  # it sorts 2 before 10, and a file's labels sort as text
         if not hasattr(self.estimator_, "predict_proba"):
             # Margins may be in any unit, and large ones would all score 1.
-            margins = super()._margins(inputs[:: len(inputs) // 1000 + 1])
+            margins = super()._margins(self._table(inputs[:: len(inputs) // 1000 + 1]))
             self.unit_ = max(1, np.abs(margins).max() / LARGEST_MARGIN)
 
     def _margins(self, inputs: np.ndarray) -> np.ndarray:
@@ -81,7 +98,7 @@ class ThirdPartyModel(Stock):
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
         with seeded_globals(self._seed):
-            scores = super()._predict(inputs)
+            scores = super()._predict(self._table(inputs))
         if scores.shape != (len(inputs), self.class_count_) or scores.min() < 0 or scores.max() > 1 + 1e-6:
             raise ValueError(f"predict_proba must give a probability for each of the {self.class_count_} classes")
         return scores if self.columns_ is None else scores[:, self.columns_]

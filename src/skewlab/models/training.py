@@ -85,10 +85,12 @@ def train(
     sampler: RowSampler,
     loss: BatchLoss,
     recipe: Recipe,
+    judged: np.ndarray | slice = slice(None),
 ) -> History:
     """Train on rows that lie on the network's device, and leave it with the weights of its best epoch.
 
-    A network gives logits of shape (rows, classes), or (rows, members, classes) if it is an ensemble.
+    A network gives logits of shape (rows, classes), or (rows, members, classes) if it is an ensemble. `judged` repeats
+    the validation rows in proportion to their weights.
     """
     device, step = rows[0].device, training_step(network, rows, loss, recipe)
     history, best_score, best_weights = History(), -math.inf, None
@@ -104,7 +106,7 @@ def train(
         if valid is None:
             history.best_epoch = epoch + 1
             continue
-        score = _validate(predict(network, valid[0]), valid[1].cpu().numpy(), history)
+        score = _validate(predict(network, valid[0])[judged], valid[1].cpu().numpy()[judged], history)
         if not recipe.may_be_best(epoch + 1, len(drawn)):
             continue
         if score >= best_score:

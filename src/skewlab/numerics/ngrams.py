@@ -1,6 +1,7 @@
 """Hash the words and character n-grams of many texts at once, in any script."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +9,11 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 BUCKETS = 2**20
-MAX_CHARACTERS = 5000  # of each text
+CHARACTERS_AT_A_TIME = 2_000_000  # each takes about 100 bytes on the way
 FIRST_UNSPACED = 0x2E80  # Chinese, Japanese and Korean start here; a character of theirs counts as a word
 SPACE = ord(" ")
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+Hashes = tuple[list[np.ndarray], list[np.ndarray]]  # those of each kind of n-gram, and the texts that they are from
 
 
 def count_ngrams(texts: Sequence[str] | np.ndarray) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -19,18 +21,20 @@ def count_ngrams(texts: Sequence[str] | np.ndarray) -> tuple[sparse.csr_array, s
 
     scikit-learn's vectorisers do the same one n-gram at a time in Python, which takes several times as long.
     """
-    tidy = pc.replace_substring_regex(_lower_case(texts), r"\s+", " ")
-    return count_words(texts), _count(*_character_ngrams(*_characters(tidy)), len(tidy))
+    return count_words(texts), _in_batches(texts, r"\s+", _character_ngrams)
 
 
 def count_words(texts: Sequence[str] | np.ndarray) -> sparse.csr_array:
     """The first matrix of `count_ngrams` alone."""
-    spaced = pc.replace_substring_regex(_lower_case(texts), r"[^\pL\pM\pN]+", " ")
-    return _count(*_words(*_characters(spaced)), len(spaced))
+    return _in_batches(texts, r"[^\pL\pM\pN]+", _words)
 
 
-def _lower_case(texts: Sequence[str] | np.ndarray) -> pa.Array:
-    return pc.utf8_lower(pc.utf8_slice_codeunits(pa.array(texts, pa.large_string()), 0, MAX_CHARACTERS))
+def _in_batches(texts: Sequence[str] | np.ndarray, gap: str, ngrams: Callable[..., Hashes]) -> sparse.csr_array:
+    """The counts of the `ngrams` of texts in lower case, with one space for each `gap`."""
+    tidy = pc.replace_substring_regex(pc.utf8_lower(pa.array(texts, pa.large_string())), gap, " ")
+    batch = pc.utf8_length(tidy).to_numpy().cumsum() // CHARACTERS_AT_A_TIME
+    batches = [tidy[start:end] for start, end in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(tidy)])]
+    return sparse.vstack([_count(*ngrams(*_characters(some)), len(some)) for some in batches], "csr")
 
 
 def _characters(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
@@ -40,7 +44,7 @@ def _characters(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(joined.encode("utf-32-le"), np.uint32).astype(np.uint64)[: len(owners)], owners
 
 
-def _words(characters: np.ndarray, owners: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
+def _words(characters: np.ndarray, owners: np.ndarray) -> Hashes:
     is_letter, is_unspaced = characters != SPACE, characters >= FIRST_UNSPACED
     starts_word = (np.roll(~is_letter | is_unspaced, 1) | is_unspaced)[is_letter]
     starts = np.flatnonzero(starts_word)
@@ -51,7 +55,7 @@ def _words(characters: np.ndarray, owners: np.ndarray) -> tuple[list[np.ndarray]
     return [words, (_mix(words[:-1]) + words[1:])[same_text]], [owners, owners[1:][same_text]]
 
 
-def _character_ngrams(characters: np.ndarray, owners: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
+def _character_ngrams(characters: np.ndarray, owners: np.ndarray) -> Hashes:
     hashes, texts = [], []
     ngrams = _mix(characters[:-1]) + characters[1:]
     for length in (3, 4):

@@ -19,7 +19,8 @@ from skewlab.data.partition import CROSS_FOLDS
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.base import Model
-from skewlab.numerics.threads import one_blas_thread, usable_threads
+from skewlab.models.lightgbm import LightGBM
+from skewlab.numerics.threads import kept_warning_filters, one_blas_thread, usable_threads
 from skewlab.pipeline.bagging import BagMaker
 from skewlab.pipeline.portfolio import (
     Bag,
@@ -141,7 +142,8 @@ class Blend(Model):
         trees = math.ceil(self.n_estimators / CROSS_FOLDS)
         members = portfolio(len(training.source), training.classes, trees, self.members or 1, self.epochs or 60)
         trained: dict[str, list[Trained]] = {name: [] for name in members}
-        with one_blas_thread(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with one_blas_thread(), kept_warning_filters():
+            warnings.simplefilter("ignore", ConvergenceWarning)
             self._train_bags(members, maker, range(1), trained)
             trained = {name: bags for name, bags in trained.items() if bags}
             if maker.rarest_held_out >= ENOUGH_HELD_OUT:  # only those that earn their time go on
@@ -222,5 +224,7 @@ def _out_of_fold(members: list[list[Trained]]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _merged(bags: list[Fitted]) -> list[Fitted]:
-    linear = [fitted for fitted in bags if isinstance(fitted, LinearScore)]
-    return [LinearScore.mean(linear)] if linear else bags
+    """A member's bags, ready to score. They do so side by side, so each takes one thread."""
+    if linear := [fitted for fitted in bags if isinstance(fitted, LinearScore)]:
+        return [LinearScore.mean(linear)]
+    return [model.set_params(n_jobs=1) if isinstance(model, LightGBM) else model for model in bags]

@@ -10,6 +10,8 @@ import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of
 from skewlab.columns.frames import as_frame, conform
+from skewlab.columns.named_columns import NamedColumns, column_settings
+from skewlab.columns.weights import draw_by_weight, sample_by_weight
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import Count, check_parameters, parameters
 from skewlab.data.rows import Rows
@@ -24,6 +26,7 @@ from skewlab.pipeline.drift import DriftWarning, DriftWatch, Profile
 from skewlab.pipeline.shifts import Shift
 from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.resamplers.adapter import as_balancer
+from skewlab.resamplers.balancer import Balancer
 
 
 @parameters
@@ -44,7 +47,7 @@ class SkewClassifier(TableClassifier):
         The rule that `predict` follows; None is the best F1.
     thresholds : bool
         False skips calibration, thresholds and the extra fits that they need: `predict_proba` and `predict` are then
-        the model's own.
+        the model's own. A `decision` other than the best F1 gets them all the same.
     derive_features : bool
         Whether dates and codes get features of their own. False leaves a date one number, as papers do.
     tuning : Tuning or None
@@ -98,27 +101,29 @@ class SkewClassifier(TableClassifier):
     n_jobs: Count | None = None
     random_state: Any = None
 
-    def fit(self, X: Any, y: Any, groups: Any = None, times: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, times: Any = None) -> Self:
         """Fit on an array or a DataFrame.
 
         Parameters
         ----------
         X, y : array-like
             The training rows and their labels.
+        sample_weight : array-like or None
+            What each row counts for beside the others, in all that is fitted. The weights' scale does not matter.
         groups, times : array-like or None
             Each row's group or time, which the validation rows then respect.
-        sample_weight : array-like or None
-            What each row counts for, in the model, the calibration and the thresholds.
         """
         return self.complete(self.begin(X, y, groups, times, sample_weight))
 
     def begin(self, X: Any, y: Any, groups: Any = None, times: Any = None, sample_weight: Any = None) -> Fitting:
         """The first half of `fit`, which reads and checks its arguments."""
+        for learned in [name for name in vars(self) if name.endswith("_")]:  # such as a loaded model's promise
+            delattr(self, learned)
         rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
-        self.profile_, counts = Profile.fit(rows, None if groups is None else ties().groups), np.bincount(labels)
+        self.profile_ = Profile.fit(rows, None if groups is None else ties().groups, weights)
+        counts = np.bincount(labels)
         self.positive_ = self._positive_code(counts)
-        sampled = np.random.default_rng(0).choice(len(rows), min(len(rows), _importance_rows(rows)), replace=False)
-        self.sample_: Rows | None = rows[sampled]
+        self.sample_: Rows | None = rows[sample_by_weight(len(rows), weights, _importance_rows(rows))]
         self.importances_: np.ndarray | None = None
         parts = self.checked_parts(counts, len(rows.levels))
         return Fitting(rows, labels, weights, self.classes_, parts, ties, self._read, self.derive_features)
@@ -127,6 +132,7 @@ class SkewClassifier(TableClassifier):
         """The second half of `fit`. A sweep gives its `fitting` the work that other models of the fold have done."""
         start = time.perf_counter()
         self.tuned_: dict[str, Any] = {}
+        fitting = self._with_named_columns(fitting)
         if self.tuning:
             fitting = self._tune(fitting)
         training, self.resampled_, valid = fitting.prepare()
@@ -134,7 +140,7 @@ class SkewClassifier(TableClassifier):
         self.notes_ += [*self.resampled_.notes, *self.model_.notes_]
         self.calibration_: Calibration | None = None
         self.cuts_: dict[str, np.ndarray] = {}
-        if self.thresholds:
+        if self.thresholds or self.rule.rule != "f1":
             self._calibrate(fitting, *self._held_out_scores(fitting, valid))
         seconds = time.perf_counter() - start + fitting.clock.saved
         self.seconds_ = {"resampling": fitting.clock.resampling, "fitting": seconds - fitting.clock.resampling}
@@ -187,8 +193,7 @@ class SkewClassifier(TableClassifier):
         if getattr(self, "importances_", None) is None:  # a model of format version 1 has no rows of its own
             rows = getattr(self, "sample_", None) or self.profile_.made_up(self.coder_.levels, 64)
             self.importances_ = importances(self, rows)
-        names = self.schema_["names"] if self.n_features_in_ > len(self.coder_.names) else self.coder_.names
-        return pd.Series(self.importances_, index=self.coder_.names).reindex(names, fill_value=0).to_numpy()
+        return pd.Series(self.importances_, self.coder_.names).reindex(self._given_names(), fill_value=0).to_numpy()
 
     def drift(self, X: Any) -> pd.DataFrame:
         """A row for each clear change from training's columns to those of `X`, the largest first.
@@ -260,6 +265,14 @@ class SkewClassifier(TableClassifier):
         """`decision`, or the default one."""
         return self.decision or Decision()
 
+    def column_settings(self) -> dict[str, dict[str, Any]]:
+        """For `model` and `resampler`, if they are a library's and have any: their settings that refer to columns."""
+        parts = {"model": self.model, "resampler": self.resampler}
+        found = {
+            group: column_settings(part) for group, part in parts.items() if not isinstance(part, Model | Balancer)
+        }
+        return {group: settings for group, settings in found.items() if settings}
+
     def _positive_code(self, counts: np.ndarray) -> int | None:
         names = self.classes_.tolist()
         if self.positive is None:
@@ -269,6 +282,17 @@ class SkewClassifier(TableClassifier):
         if len(names) > 2:
             raise Refusal("A positive class needs two classes. Pass `y == positive` as the labels.")
         return int(names.index(self.positive))
+
+    def _given_names(self) -> list[str]:
+        """The columns that `fit` was given, with those that it left out."""
+        return list(self.schema_["names"] if self.n_features_in_ > len(self.coder_.names) else self.coder_.names)
+
+    def _with_named_columns(self, fitting: Fitting) -> Fitting:
+        """Give the user's columns, and no derived ones, to a library's part whose settings refer to them."""
+        for group, settings in self.column_settings().items():
+            getattr(fitting.parts, group).named = NamedColumns.checked(settings, self._given_names(), self.coder_)
+            fitting = replace(fitting, derive=False)
+        return fitting
 
     def _held_out_scores(self, fitting: Fitting, valid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The indices of rows, and their scores from a model that did not train on them. Every class has some."""
@@ -285,10 +309,7 @@ class SkewClassifier(TableClassifier):
         return held, scores
 
     def _calibrate(self, fitting: Fitting, held: np.ndarray, scores: np.ndarray) -> None:
-        labels = fitting.labels[held]
-        if fitting.weights is not None:
-            drawn = _draw_by_weight(fitting.weights[held], labels)
-            labels, scores = labels[drawn], scores[drawn]
+        labels, scores = _by_weight(fitting, held, scores)
         self.calibration_ = Calibration.fit(scores, labels)
         probabilities = self.calibration_(scores)
         self.cuts_, notes = choose_thresholds(self.rule, probabilities, labels, self.positive_)
@@ -309,22 +330,20 @@ class SkewClassifier(TableClassifier):
         held, scores = fitting.held_out()
         if not len(held):
             raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
-        labels = fitting.labels[held]
+        labels, scores = _by_weight(fitting, held, scores)
         probabilities = Calibration.fit(scores, labels)(scores)
         thresholds, _ = choose_thresholds(Decision(), probabilities, labels, self.positive_)
         tuned = {rule: decide(probabilities, own, self.positive_) for rule, own in thresholds.items()}
         return fold_scores(labels, scores, self.positive_, probabilities, tuned)
 
 
+def _by_weight(fitting: Fitting, held: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The labels and scores of held-out rows, repeated in proportion to their weights."""
+    labels = fitting.labels[held]
+    drawn = draw_by_weight(None if fitting.weights is None else fitting.weights[held], labels)
+    return labels[drawn], scores[drawn]
+
+
 def _importance_rows(rows: Rows) -> int:
     """How many rows the importances are taken from: fewer of a wide table, where each costs more."""
     return int(np.clip(10_000 // len(rows.levels), 16, 256))
-
-
-def _draw_by_weight(weights: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The indices of about as many rows, each repeated in proportion to its weight, with one at least of each class."""
-    order = np.argsort(labels, kind="stable")
-    reached = np.round(weights[order].cumsum() / weights.mean()).astype(int)
-    drawn = order.repeat(np.diff(reached, prepend=0))
-    classes, first = np.unique(labels, return_index=True)
-    return np.r_[drawn, first[~np.isin(classes, labels[drawn])]]

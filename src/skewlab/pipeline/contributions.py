@@ -1,7 +1,7 @@
 """Why a row has its probability: how much each of the user's columns adds to its log odds."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -39,15 +39,20 @@ def contributions(
             pipeline.probabilities(replace(rows, values=values)).clip(1e-300 if pipeline.calibration_ else 1e-9)
         )
 
-    if (typical_terms := pipeline.model_.logit_terms(typical, typical)) is None:
+    def own_terms(some: Rows) -> Any:
+        return pipeline.model_.logit_terms(some, typical)
+
+    if (typical_terms := own_terms(typical)) is None:
         bases = logits(background.values).mean(0)
     else:  # what the terms leave over, which is the same for every row where they are exact
         bases = np.median(logits(typical.values) - slope * typical_terms.sum(2), axis=0)
     parts, step = [], max(1, CELLS // (width * classes))
     for first in range(0, len(rows), step):
         chunk = rows[first : first + step]
-        own = pipeline.model_.logit_terms(chunk, typical)
-        terms = sampled_shapley(logits, chunk.values, background.values) if own is None else slope * own
+        if typical_terms is None:
+            terms = sampled_shapley(logits, chunk.values, background.values)
+        else:
+            terms = slope * pipeline.model_.over_unknowns(own_terms, chunk)
         chunk_logits = logits(chunk.values)
         contrast = _contrast(pipeline, np.exp(chunk_logits))
         values = np.einsum("rk,rkc->rc", contrast, terms)

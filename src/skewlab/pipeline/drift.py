@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from skewlab.columns.coding import OrdinalCoder
+from skewlab.columns.weights import sample_by_weight
 from skewlab.data.rows import Rows
 from skewlab.evaluation.bands import plain_number
 from skewlab.pipeline.shifts import Shares, Shift, largest_change, number_shift, share_shift
@@ -16,6 +18,7 @@ BINS = 20
 SAMPLE = 10_000
 FEWEST_ROWS = 5  # fewer cannot show a shift, so scoring a single row spends no time on the tests
 FAR_OUTSIDE = 0.05  # the share of values far outside training's range that suggests another unit
+TAIL, TAILS = 0.05, 10  # a lone value is named if it lies ten lengths of the outer 5% beyond the range
 MOST_NAMED = 5
 
 
@@ -38,7 +41,7 @@ class Profile:
     means
         Each column's mean. Models of format 1 have none, and their categories share ten bins.
     design_effects
-        For rows that came in groups: how many rows tell as much about each column as one independent row does.
+        How many rows tell as much about each column as one independent row does; over 1 with groups or weights.
     """
 
     edges: list[np.ndarray]
@@ -48,29 +51,39 @@ class Profile:
     design_effects: np.ndarray | None = None
 
     @classmethod
-    def fit(cls, rows: Rows, groups: np.ndarray | None = None) -> "Profile":
-        """Learn the bins of the training rows. Every fit does, so the quantiles come from a sample."""
+    def fit(cls, rows: Rows, groups: np.ndarray | None = None, weights: np.ndarray | None = None) -> "Profile":
+        """Learn the bins of the training rows, whose weights have a mean of 1. The quantiles come from a sample."""
         values, missing = rows.values, np.isnan(rows.values)
-        sample = values[np.random.default_rng(0).permutation(len(values))[:SAMPLE]].T.copy()
+        sample = values[sample_by_weight(len(values), weights, SAMPLE)].T.copy()
         sample.sort()
-        lows, highs, absent = np.fmin.reduce(values), np.fmax.reduce(values), missing.sum(0)
+        weighted = (lambda cells: cells) if weights is None else partial(np.multiply, weights[:, None])
+        lows, highs, absent = np.fmin.reduce(values), np.fmax.reduce(values), weighted(missing).sum(0)
         edges, counts = [], []
         for position, ordered in enumerate(sample):
             if levels := rows.levels[position]:
                 edges.append(np.arange(-1.0, levels + 1))
-                counts.append(_binned(values[:, position], edges[-1]))
+                counts.append(np.ceil(_binned(values[:, position], edges[-1], weights)).astype(int))
                 continue
             known = ordered[: ordered.searchsorted(np.nan)]
             edges.append(_edges(known, lows[position], highs[position]))
             bounds = np.concatenate([[0], known.searchsorted(edges[-1]), [len(known)]])
             scale = (len(values) - absent[position]) / max(len(known), 1)
-            counts.append(np.append(np.diff(bounds) * scale, absent[position]).round().astype(int))
-        means = values.sum(0, where=~missing) / np.maximum(len(values) - absent, 1)
-        effects = None
+            counts.append(np.append(np.diff(bounds) * scale, np.ceil(absent[position])).round().astype(int))
+        means = weighted(values).sum(0, where=~missing) / np.maximum(len(values) - absent, 1)
+        effects = np.ones(len(sample))
         if groups is not None:
             codes = pd.factorize(groups)[0]
             effects = np.maximum(_design_effects(values > means, codes), _design_effects(missing, codes))
+        effects *= 1 if weights is None else np.mean(weights**2)
         return cls(edges, counts, max(0.5, float(missing.mean(1).max())), means, effects)
+
+    def plausible(self, position: int) -> tuple[float, float]:
+        """The bounds past which one value of a numeric column is surely wrong. A long tail moves them out."""
+        edges, counts = self.edges[position], self.counts[position][:-1]
+        low, high = edges[np.searchsorted(counts.cumsum(), np.array([TAIL, 1 - TAIL]) * counts.sum()) - [0, 1]]
+        return min(edges[0], edges[1] - TAILS * (low - edges[1])), max(
+            edges[-1], edges[-2] + TAILS * (edges[-2] - high)
+        )
 
     def made_up(self, levels: np.ndarray, count: int) -> Rows:
         """Rows that belong to nobody: each column holds evenly spaced quantiles of its own, in a random order."""
@@ -90,6 +103,8 @@ class DriftWatch:
         How many it has seen.
     unseen
         By a column's position, how often each category came that training did not have.
+    implausible
+        By a column's position, the row and the value of each number that is far outside training's range.
     """
 
     def __init__(self, profile: Profile, coder: OrdinalCoder, flagged_share: np.ndarray | None) -> None:
@@ -98,12 +113,17 @@ class DriftWatch:
         self._effects = np.ones(len(coder.names)) if profile.design_effects is None else profile.design_effects
         self.sums, self.rows = np.zeros(len(coder.names)), 0
         self.nearly_empty: list[int] = []
+        self.implausible = defaultdict[int, list[tuple[int, float]]](list)
         self.unseen, self.decided = defaultdict[int, Counter[str]](Counter), Counter[int]()
 
     def see(self, features: pd.DataFrame, rows: Rows, decided: np.ndarray) -> None:
         """Count a chunk: its typed features, their codes, and the classes that the model's threshold gives."""
-        for counts, column, edges in zip(self.counts, rows.values.T, self.profile.edges, strict=True):
-            counts += _binned(column, edges)
+        for position, (column, edges) in enumerate(zip(rows.values.T, self.profile.edges, strict=True)):
+            self.counts[position] += (binned := _binned(column, edges))
+            if (binned[0] or binned[-2]) and len(edges) and position not in (*self.coder.dates, *self.coder.texts):
+                low, high = self.profile.plausible(position)
+                far = (column < low) | (column > high)
+                self.implausible[position] += zip(features.index[far], column[far], strict=True)
         uncoded = np.isnan(rows.values)
         if uncoded.any():
             missing = features.isna().to_numpy()
@@ -146,13 +166,18 @@ class DriftWatch:
         return said
 
     def warnings(self, classes: np.ndarray, positive: int | None) -> list[str]:
-        """The rows that are nearly empty, the `shifts`, and the classes that the threshold gives far more or less."""
+        """Nearly empty rows, the `shifts`, implausible values, and classes that are flagged far more or less."""
         found = []
         if self.nearly_empty:
             first = ", ".join(f"{row + 1:,}" for row in self.nearly_empty[:MOST_NAMED])
             first += ", ..." if len(self.nearly_empty) > MOST_NAMED else ""
             found.append(f"Most values are missing in data row {first}. A row of totals or units is scored as a case.")
         found += [shift.sentence for shift in self.shifts()]
+        for position, cells in self.implausible.items():
+            if 0 < len(cells) <= FAR_OUTSIDE * self.rows:  # more are a shift
+                named = ", ".join(f"{plain_number(value)} in data row {row + 1:,}" for row, value in cells[:MOST_NAMED])
+                more = f" and {len(cells) - MOST_NAMED:,} more" if len(cells) > MOST_NAMED else ""
+                found.append(f'Column "{self.coder.names[position]}" has {named}{more}. {self._far_outside(position)}')
         if self.expected is None:
             return found
         # Training's share is itself measured on a part of its rows, a fifth or more.
@@ -186,10 +211,12 @@ class DriftWatch:
         means = old_mean, self.sums[position] / new.sum()
         shift = number_shift(name, edges[edge], before.values[edge], now.values[edge], means)
         if is_far_outside:
-            span = f"{plain_number(edges[1])} to {plain_number(edges[-2])}"
-            advice = f"It is far from what training saw ({span}): check its units and meaning."
-            shift = replace(shift, sentence=f"{shift.sentence} {advice}")
+            shift = replace(shift, sentence=f"{shift.sentence} {self._far_outside(position)}")
         yield shift
+
+    def _far_outside(self, position: int) -> str:
+        low, high = map(plain_number, self.profile.edges[position][[1, -2]])
+        return f"It is far from what training saw ({low} to {high}): check its units and meaning."
 
     def _category_shift(self, position: int, comparisons: int) -> Iterator[Shift]:
         if self.rows < FEWEST_ROWS:
@@ -245,10 +272,15 @@ def _design_effects(indicators: np.ndarray, groups: np.ndarray) -> np.ndarray:
 def _edges(ordered: np.ndarray, low: float, high: float) -> np.ndarray:
     if not len(ordered):
         return np.zeros(0)
-    quantiles, margin = ordered[np.arange(BINS + 1) * (len(ordered) - 1) // BINS], high - low or 1
-    return np.array([low - margin, *sorted(set(quantiles.tolist())), high + margin])
+    # Where one value fills most rows, the rows' quantiles all fall on it, and only the distinct values' part the rest.
+    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    quantiles = {low, high, *ordered[np.arange(1, BINS) * (len(ordered) - 1) // BINS].tolist()}
+    if len(quantiles) < BINS // 2:
+        quantiles |= {*distinct[np.arange(BINS) * len(distinct) // BINS].tolist(), *distinct[1:2].tolist()}
+    margin = high - low or 1
+    return np.array([low - margin, *sorted(quantiles), high + margin])
 
 
-def _binned(column: np.ndarray, edges: np.ndarray) -> np.ndarray:
+def _binned(column: np.ndarray, edges: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     bins = np.where(np.isnan(column), len(edges) + 1, np.searchsorted(edges, column, side="right"))
-    return np.bincount(bins, minlength=len(edges) + 2)
+    return np.bincount(bins, weights, minlength=len(edges) + 2)

@@ -1,75 +1,125 @@
-"""Store libraries' estimators with skops, which builds only the types that it is told to trust."""
+"""Store libraries' estimators with skops, and let it build only listed classes with harmless settings."""
 
 import importlib
 import io
+import json
 import re
+import sys
 import zipfile
+from collections.abc import Iterator
 from typing import Any
 
 from skewlab.data.errors import Refusal
-from skewlab.pipeline.tree_checks import check_estimator, check_xgboost
+from skewlab.pipeline.tree_checks import check_estimator, check_xgboost, parts_of
+from skewlab.pipeline.trusted_types import ESTIMATORS, OTHERS
 
-# What skops may build beyond the scikit-learn estimators and NumPy values that it trusts by itself. None of these
-# runs code of the file's choice, and `tree_checks` covers those that hold indices.
-TRUSTED = [
-    "collections.OrderedDict",
-    "lightgbm.basic.Booster",
-    "lightgbm.sklearn.LGBMClassifier",
-    "sklearn.calibration._CalibratedClassifier",
-    "sklearn.calibration._SigmoidCalibration",
-    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.gaussian_process._gpc._BinaryGaussianProcessClassifierLaplace",
-    *(f"sklearn.gaussian_process.kernels.{name}" for name in ("ConstantKernel", "Matern", "Product", "RBF", "Sum")),
-    "sklearn.metrics._dist_metrics.EuclideanDistance64",
-    "sklearn.metrics._dist_metrics.ManhattanDistance64",
-    "sklearn.neighbors._ball_tree.BallTree",
-    "sklearn.neighbors._kd_tree.KDTree",
-    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
-    "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
-    "sklearn.tree._tree.Tree",
-    "xgboost.core.Booster",
-    "xgboost.sklearn.XGBClassifier",
-    "xgboost.sklearn.XGBRFClassifier",
-]
-IMBLEARN_PACKAGES = ["combine", "ensemble", "over_sampling", "pipeline", "under_sampling"]  # whose classes are trusted
+IMBLEARN_PACKAGES = ["combine", "ensemble", "over_sampling", "pipeline", "under_sampling"]
+FIRST_PROTOCOL = 2  # of skops; earlier ones name a function in another place
+PATH_SETTING = re.compile(r"memory|.*(?:file|filename|path|dir)|(?:input|output)_model")
+METHOD_SETTINGS = {  # with the values that they may have
+    "response_method": "auto|predict_proba|decision_function",
+    "importance_getter": r"auto|(?:[a-z]\w*\.)*(?:coef_|feature_importances_)",
+}
 
 
 def dump_estimators(estimators: list[Any]) -> bytes:
     """The content of a skops file, or a `Refusal` if `load_estimators` would not trust it."""
-    import skops.io
-
-    content = skops.io.dumps(estimators, compression=zipfile.ZIP_DEFLATED)
-    untrusted = sorted(set(skops.io.get_untrusted_types(data=content)) - set(_trusted(content)))
-    if untrusted:
+    for fault in _unsafe_settings(estimators):
+        raise Refusal(f"A saved model cannot hold {fault}. Leave that setting out, or do not save the model.")
+    content = bytes(_skops().dumps(estimators, compression=zipfile.ZIP_DEFLATED))
+    for name in _untrusted(content):
         raise Refusal(
-            f"A saved model holds no code, so it cannot hold {untrusted[0]}. Use a model of skewlab, scikit-learn, "
-            "imbalanced-learn, XGBoost or LightGBM, or leave save=true out."
+            f"A saved model holds no code, so it cannot hold {name}. Use a model of skewlab, or a plain classifier or "
+            "pipeline of scikit-learn, imbalanced-learn, XGBoost or LightGBM; or leave save=true out."
         )
-    return bytes(content)
+    return content
 
 
-def load_estimators(content: bytes) -> list[Any]:
-    """The estimators in a skops file, with their trees checked."""
-    import skops.io
-
+def load_estimators(content: bytes, clear_paths: bool = False) -> list[Any]:
+    """The estimators in a skops file, checked. `clear_paths` empties a setting that names a path, which is refused."""
     archive = zipfile.ZipFile(io.BytesIO(content))
-    for name in archive.namelist():
-        if name.endswith(".bin"):  # plain bytes, which is how an XGBClassifier holds its booster
-            check_xgboost(archive.read(name))
-    estimators: list[Any] = skops.io.loads(content, trusted=_trusted(content))
+    for name in _untrusted(content):
+        raise ValueError(f"it names {name}, which skewlab does not trust")
+    for node in _nodes(archive):
+        if node["__loader__"] in ("BytesNode", "BytearrayNode"):  # how an XGBClassifier holds its booster
+            check_xgboost(archive.read(node["file"]))
+    estimators: list[Any] = _skops().loads(content, trusted=_trusted(content))
+    for settings in _settings(estimators) if clear_paths else ():
+        settings |= {key: None for key, value in settings.items() if _is_path(key, value)}
+    for fault in _unsafe_settings(estimators):
+        raise ValueError(f"it holds {fault}")
     check_estimator(estimators)
     return estimators
 
 
 def libraries_in(content: bytes) -> set[str]:
     """The libraries besides scikit-learn whose classes a skops file names."""
-    schema = zipfile.ZipFile(io.BytesIO(content)).read("schema.json").decode()
-    return set(re.findall(r'"__module__": "(imblearn|lightgbm|xgboost)\b', schema))
+    libraries = {node["__module__"].partition(".")[0] for node in _nodes(zipfile.ZipFile(io.BytesIO(content)))}
+    return libraries & {"imblearn", "lightgbm", "xgboost"}
+
+
+def _skops() -> Any:
+    """skops imports every module of scikit-learn, among them adapters that would import PyTorch and CuPy."""
+    adapters = {f"sklearn.externals.array_api_compat.{name}" for name in ("cupy", "torch")} - set(sys.modules)
+    sys.modules.update(dict.fromkeys(adapters))  # type: ignore[arg-type]
+    try:
+        return importlib.import_module("skops.io")
+    finally:
+        for name in adapters:
+            sys.modules.pop(name, None)
 
 
 def _trusted(content: bytes) -> list[str]:
     if "imblearn" not in libraries_in(content):
-        return TRUSTED
+        return OTHERS
     packages = [importlib.import_module(f"imblearn.{name}") for name in IMBLEARN_PACKAGES]
-    exported = [getattr(package, name) for package in packages for name in package.__all__]
-    return TRUSTED + [f"{cls.__module__}.{cls.__name__}" for cls in exported if isinstance(cls, type)]
+    exported = [getattr(package, name) for package in packages for name in package.__all__ if name in ESTIMATORS]
+    return OTHERS + [f"{cls.__module__}.{cls.__name__}" for cls in exported]
+
+
+def _untrusted(content: bytes) -> Iterator[str]:
+    """What a skops file names that is not listed, or that is listed but would be called and not just filled in."""
+    trusted = set(_trusted(content))
+    for node in _nodes(zipfile.ZipFile(io.BytesIO(content))):
+        name = f"{node['__module__']}.{node['__class__']}"
+        if node["__loader__"] in ("ObjectNode", "TreeNode"):
+            if name not in trusted and node["__class__"] not in ESTIMATORS:
+                yield name
+        elif name in trusted and name != "collections.OrderedDict":
+            yield f"a call of {name}"
+    yield from sorted(set(_skops().get_untrusted_types(data=content)) - trusted)
+
+
+def _nodes(archive: zipfile.ZipFile) -> list[dict[str, Any]]:
+    """Each value that a skops file describes, with its type and the `__loader__` that would build it."""
+    objects: list[dict[str, Any]] = []
+
+    def keep(found: dict[str, Any]) -> dict[str, Any]:
+        objects.append(found)
+        return found
+
+    if json.loads(archive.read("schema.json"), object_hook=keep)["protocol"] < FIRST_PROTOCOL:
+        raise ValueError("its estimators are in a format that skewlab never wrote")
+    return [node for node in objects if "__loader__" in node]
+
+
+def _settings(estimators: list[Any]) -> Iterator[dict[Any, Any]]:
+    """The attributes of each object, and each dict of further keywords."""
+    for part, _ in parts_of(estimators):
+        if isinstance(settings := part if isinstance(part, dict) else getattr(part, "__dict__", None), dict):
+            yield settings
+
+
+def _unsafe_settings(estimators: list[Any]) -> Iterator[str]:
+    for settings in _settings(estimators):
+        for key, value in settings.items():
+            if _is_path(key, value):
+                yield f"the setting {key}, which names a path"
+            elif key in METHOD_SETTINGS and not re.fullmatch(METHOD_SETTINGS[key], str(value)):
+                yield f"the setting {key}, which names a method to call"
+            elif isinstance(value, type) and "dtype" not in str(key):
+                yield f"the setting {key}, which names a class to call"
+
+
+def _is_path(key: Any, value: Any) -> bool:
+    return bool(PATH_SETTING.fullmatch(str(key))) and not isinstance(value, int | float | None)

@@ -1,7 +1,10 @@
 """Bring the JSON of a saved model from an earlier format to today's."""
 
 import importlib
+from collections.abc import Callable
 from typing import Any
+
+from skewlab.pipeline.packing import Unpacker
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
 VERSION_1_CLASSES = {
@@ -18,27 +21,55 @@ EXPORTING_PACKAGES = ("skewlab.pipeline", "skewlab.models", "skewlab.representat
 
 def from_version_1(packed: Any) -> Any:
     """The same pipeline in the format of version 2."""
+
+    def update(name: str, state: dict[str, Any]) -> str:
+        if "representation_" in state:  # a model
+            state["features_"] = None
+        if name == "Blend" and "models_" in state:  # one bag, whose members' probabilities are averaged
+            state |= {"models_": [[model] for model in state["models_"]], "pools_logits_": False, "sparse_": None}
+        if name == "SkewClassifier":  # its coder, not its model's features, kept each date within the span of training
+            coder = state["coder_"]["state"]
+            kept = list(range(len(coder["names"])))
+            features = {"kept": kept, "spans": coder["dates"], "encoders": [], "widths": []}
+            state["model_"]["state"]["features_"] = {"class": "skewlab.columns.features.Features", "state": features}
+            coder["dates"], coder["texts"] = [column for column, _ in coder["dates"]["dict"]], []
+        return _class_path(name)
+
+    return _each_object(packed, update)
+
+
+def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
+    """The same pipeline in the format of version 3, but for trees, which are already unpacked."""
+
+    def update(path: str, state: dict[str, Any]) -> str:
+        match path.rpartition(".")[2]:
+            case "ExtraTrees" if "estimator_" in state:
+                state["trees_"] = [one.tree_ for one in unpacker.unpack(state.pop("estimator_")).estimators_]
+            case "TfIdf":
+                state["longest"] = 5000
+            case "SkewClassifier" if (positive := state["positive_"]) is not None:
+                classes = unpacker.unpack(state["classes_"]).tolist()
+                if classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
+                    state["schema_"]["dict"].append(["joined", None])  # the labels that it stands for, if any
+            case "Blend":
+                for member in (member for bags in state.get("models_", ()) for member in bags):
+                    if member["class"].endswith(".LightGBM"):
+                        member["state"]["n_jobs"] = 1
+        return path
+
+    return _each_object(packed, update)
+
+
+def _each_object(packed: Any, update: Callable[[str, dict[str, Any]], str]) -> Any:
+    """Let `update` change the state of each object, the inner ones first, and give the name of its class."""
     if isinstance(packed, list):
-        return [from_version_1(item) for item in packed]
+        return [_each_object(item, update) for item in packed]
     if not isinstance(packed, dict):
         return packed
-    migrated = {key: from_version_1(value) for key, value in packed.items()}
+    migrated = {key: _each_object(value, update) for key, value in packed.items()}
     if migrated.keys() == {"class", "state"}:
-        _update_state(migrated["class"], migrated["state"])
-        migrated["class"] = _class_path(migrated["class"])
+        migrated["class"] = update(migrated["class"], migrated["state"])
     return migrated
-
-
-def _update_state(name: str, state: dict[str, Any]) -> None:
-    if "representation_" in state:  # a model
-        state["features_"] = None
-    if name == "Blend" and "models_" in state:  # one bag, whose members' probabilities are averaged
-        state |= {"models_": [[model] for model in state["models_"]], "pools_logits_": False, "sparse_": None}
-    if name == "SkewClassifier":  # its coder, not its model's features, kept each date within the span of training
-        coder = state["coder_"]["state"]
-        features = {"kept": list(range(len(coder["names"]))), "spans": coder["dates"], "encoders": [], "widths": []}
-        state["model_"]["state"]["features_"] = {"class": "skewlab.columns.features.Features", "state": features}
-        coder["dates"], coder["texts"] = [column for column, _ in coder["dates"]["dict"]], []
 
 
 def _class_path(name: str) -> str:

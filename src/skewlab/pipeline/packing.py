@@ -1,6 +1,6 @@
 """A fitted pipeline as plain JSON and files that hold no code.
 
-Arrays and weights go to safetensors, boosters to their own formats, and libraries' estimators to skops. Of
+Arrays, weights and bare trees go to safetensors, boosters to their own formats, and libraries' estimators to skops. Of
 skewlab's own objects only the name of the class is stored, with its parameters and its attributes that end in `_`.
 """
 
@@ -15,13 +15,15 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
+from sklearn.base import BaseEstimator
 
 from skewlab.pipeline.library_estimators import dump_estimators, libraries_in, load_estimators
-from skewlab.pipeline.tree_checks import check_catboost, check_lightgbm, check_xgboost
+from skewlab.pipeline.tree_checks import check_catboost, check_estimator, check_lightgbm, check_xgboost
 
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"
 PACKAGES = ("columns", "models", "pipeline", "representations", "resamplers")
+NODE_FIELDS = {"left_child": np.int32, "right_child": np.int32, "feature": np.int32, "threshold": float}
 TRAINING_ONLY = {"resampled_", "held_out_", "sample_"}  # the user's rows, which scoring does not need
 
 
@@ -61,6 +63,10 @@ class Packer:
         match library, type(value).__name__:
             case "skewlab", _:
                 return self._pack_own(value)
+            case "sklearn", "Tree":
+                nodes = value.__getstate__()["nodes"]
+                arrays = [value.value, *(nodes[field].astype(kind) for field, kind in NODE_FIELDS.items())]
+                return {"tree": self.pack([value.n_features, *arrays])}
             case "xgboost", "Booster":
                 return {"booster": self._add_booster("ubj", bytes(value.save_raw("ubj")))}
             case "lightgbm", "Booster":
@@ -98,12 +104,12 @@ class Packer:
 
 
 class Unpacker:
-    """Undoes `Packer`, given its files. A network comes back on the CPU."""
+    """Undoes `Packer`, given the content of its files and their folder. A network comes back on the CPU."""
 
-    def __init__(self, files: dict[str, bytes]) -> None:
-        self._files, self._arrays = files, safetensors.numpy.load(files[ARRAYS])
+    def __init__(self, files: dict[str, bytes], folder: Path, clear_paths: bool = False) -> None:
+        self._files, self._folder, self._arrays = files, folder, safetensors.numpy.load(files[ARRAYS])
         if ESTIMATORS in files:
-            self._estimators = load_estimators(files[ESTIMATORS])
+            self._estimators = load_estimators(files[ESTIMATORS], clear_paths)
 
     def unpack(self, packed: Any) -> Any:
         """The value for some JSON."""
@@ -120,6 +126,8 @@ class Unpacker:
                 return self._arrays[name]
             case {"weights": weights}:
                 return {name: self.unpack(part) for name, part in weights.items()}
+            case {"tree": parts}:
+                return _tree(*self.unpack(parts))
             case {"booster": name}:
                 import xgboost
 
@@ -131,7 +139,7 @@ class Unpacker:
                 check_lightgbm(self._files[name].decode())
                 return lightgbm.Booster(model_str=self._files[name].decode())
             case {"catboost": name}:
-                return _catboost_from_json(self._files[name])
+                return _catboost_from_json(self._files[name], self._folder / name)
             case {"estimator": index}:
                 return self._estimators[index]
             case {"class": name, "state": state}:
@@ -147,6 +155,28 @@ class Unpacker:
         return made
 
 
+def _tree(features: int, votes: np.ndarray, *fields: np.ndarray) -> Any:
+    """A tree of scikit-learn with what it needs to score finite rows."""
+    from sklearn.tree._tree import NODE_DTYPE, Tree
+
+    nodes = np.zeros(len(votes), NODE_DTYPE)
+    for field, values in zip(NODE_FIELDS, fields, strict=True):
+        nodes[field] = values
+    tree = Tree(features, np.array([votes.shape[2]], np.intp), 1)
+    # The depth sizes the buffer of `decision_path`, so it is not taken from the file.
+    tree.__setstate__({"max_depth": 0, "node_count": len(nodes), "nodes": nodes, "values": votes})
+    check_estimator(tree)
+    tree.max_depth = _depth(tree)
+    return tree
+
+
+def _depth(tree: Any) -> int:
+    depth, nodes, children = -1, np.zeros(1, int), np.c_[tree.children_left, tree.children_right]
+    while len(nodes):
+        depth, nodes = depth + 1, children[nodes[children[nodes, 0] >= 0]].ravel()
+    return depth
+
+
 def _catboost_json(booster: Any) -> bytes:
     """CatBoost's JSON, which can be checked, with the last digits of the leaves that CatBoost leaves out."""
     with tempfile.TemporaryDirectory() as folder:
@@ -158,14 +188,12 @@ def _catboost_json(booster: Any) -> bytes:
     return json.dumps(model).encode()
 
 
-def _catboost_from_json(content: bytes) -> Any:
+def _catboost_from_json(content: bytes, path: Path) -> Any:
     import catboost
 
     model = json.loads(content)
     check_catboost(model)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "booster").write_bytes(content)
-        booster = catboost.CatBoost().load_model(str(Path(folder, "booster")), format="json")
+    booster = catboost.CatBoost().load_model(str(path), format="json")  # it reads JSON only from a file
     booster.set_leaf_values(np.concatenate([tree["leaf_values"] for tree in model["oblivious_trees"]]))  # to the digit
     return booster
 
@@ -175,7 +203,7 @@ def _find_class(path: str) -> type:
     module, _, name = path.rpartition(".")
     if module.startswith(tuple(f"skewlab.{package}." for package in PACKAGES)):
         found = getattr(importlib.import_module(module), name)
-        if isinstance(found, type) and found.__module__ == module:
+        if found.__module__ == module and (issubclass(found, BaseEstimator) or dataclasses.is_dataclass(found)):
             return found
     raise ValueError(f"{path} is no class of skewlab")
 

@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import json
+import tempfile
 import warnings
 from contextlib import suppress
 from os import PathLike
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from joblib import parallel_config
 from sklearn.base import clone
 from sklearn.exceptions import InconsistentVersionWarning
 
@@ -19,11 +21,11 @@ from skewlab.data.versions import library_versions
 from skewlab.files.ownership import check_replaceable, file_digest, record_as_own, recorded_files, remove_own
 from skewlab.files.writing import write_files
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.migrations import from_version_1
+from skewlab.pipeline.migrations import from_version_1, from_version_2
 from skewlab.pipeline.packing import ARRAYS, ESTIMATORS, Packer, Unpacker
 from skewlab.pipeline.requirements import REQUIREMENTS, requirements
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "model.json"
 MODEL = "model"  # the kind of output, in a folder's ledger
 CHECK_ROWS = 16
@@ -54,7 +56,10 @@ def save(classifier: SkewClassifier, path: str | PathLike[str]) -> None:
     if type(classifier.resampler).__module__.startswith("skewlab."):  # only its settings, which scoring does not need
         packed["state"]["resampler"] = _pack_settings(classifier.resampler)
     made_up = classifier.profile_.made_up(classifier.coder_.levels, CHECK_ROWS)
-    reloaded = Unpacker(files).unpack(packed)  # on the CPU, where the check will run
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in filter(lambda name: name.endswith(".json"), files):  # CatBoost's, which it reads itself
+            Path(scratch, name).write_bytes(files[name])
+        reloaded = Unpacker(files, Path(scratch)).unpack(packed)  # on the CPU, where the check will run
     manifest = {
         "format_version": FORMAT_VERSION,
         "versions": library_versions(),
@@ -110,8 +115,8 @@ def _adopt_unrecorded_model(folder: Path) -> None:
 def load(path: str | PathLike[str]) -> SkewClassifier:
     """Open a classifier that `save` or `save=true` stored, on the CPU.
 
-    Loading runs no code from the folder. It scores a few stored rows, and refuses a model that no longer gives the
-    probabilities that it gave when it was saved.
+    Loading runs no code from the folder, and reads no file outside it. It scores a few stored rows, and refuses a
+    model that no longer gives the probabilities that it gave when it was saved.
 
     Parameters
     ----------
@@ -125,7 +130,7 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
             f"{folder} holds no saved model: it has no {MANIFEST}. Make one with `skewlab fit`, or with save=true."
         )
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads(_read(folder, MANIFEST))
         version = manifest["format_version"]
         if version > FORMAT_VERSION:
             raise Refusal(f"{folder} is a model of format {version}, newer than this skewlab reads. Upgrade skewlab.")
@@ -146,21 +151,35 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
 def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]:
     if manifest.pop("sha256") != _digest(manifest):
         raise ValueError(f"{MANIFEST} was changed")
-    files = {name: (folder / Path(name).name).read_bytes() for name in manifest["files"]}
+    files = {name: _read(folder, name) for name in manifest["files"]}
     for name, content in files.items():
         if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
             raise ValueError(f"{name} was changed")
-    packed = manifest["pipeline"]
-    if manifest["format_version"] == 1:
-        packed = from_version_1(packed)
+    packed, version = manifest["pipeline"], manifest["format_version"]
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
-        unpacker, resampler = Unpacker(files), packed["state"].pop("resampler")
+        unpacker = Unpacker(files, folder, clear_paths=version < 3)  # which played no part in scoring
+        packed = from_version_1(packed) if version < 2 else packed
+        packed = from_version_2(packed, unpacker) if version < 3 else packed
+        resampler = packed["state"].pop("resampler")
         pipeline: SkewClassifier = unpacker.unpack(packed)
     pipeline.resampler = None
     with suppress(ModuleNotFoundError):  # only a new fit needs the resampler and its libraries
         pipeline.resampler = unpacker.unpack(resampler)
-    found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
+    with parallel_config("sequential"):  # an estimator's own `n_jobs` would start processes, and pickle for them
+        found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
     return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)
+
+
+def _read(folder: Path, name: str) -> bytes:
+    """One of the model's own files. Git and FTP may have changed the line ends of a text."""
+    path = folder / name
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise Refusal(
+            f"{path} leads out of the model's folder. If you trust it, put a copy there in place of the link."
+        )
+    if not path.is_file():
+        raise ValueError(f"it has no file {name}")
+    return path.read_bytes().replace(b"\r\n", b"\n") if path.suffix == ".txt" else path.read_bytes()
 
 
 def _signed(manifest: dict[str, Any]) -> bytes:

@@ -6,6 +6,7 @@ never reach a leaf.
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,30 +16,36 @@ _XGBOOST_TYPES = {b"l": ">i4", b"L": ">i8"}
 _XGBOOST_PARENT = 2**31 - 1  # the bits that hold a parent's index
 
 
-def check_estimator(value: Any, features: float = math.inf, seen: set[int] | None = None) -> None:
-    """Check every tree inside an estimator. `features` is the number of columns of the estimator around it."""
-    seen = set() if seen is None else seen
-    if id(value) in seen:
-        return
-    seen.add(id(value))
-    match type(value).__module__.partition(".")[0], type(value).__name__:
-        case "sklearn", "Tree":
-            _require(0 < value.node_count <= value.capacity)
-            _check_nodes(value.children_left, value.children_right, value.feature, features)
-        case "sklearn", "TreePredictor":
-            nodes, is_leaf = value.nodes, value.nodes["is_leaf"].astype(bool)
-            left, right = (np.where(is_leaf, _LEAF, nodes[side].astype(int)) for side in ("left", "right"))
-            _check_nodes(left, right, nodes["feature_idx"], features)
-            _require(_within(nodes["bitset_idx"][nodes["is_categorical"] > 0], len(value.raw_left_cat_bitsets)))
-        case "sklearn", "KDTree" | "BallTree":
-            rows, order, nodes, bounds = value.get_arrays()
-            _require(_within(order, len(rows)) and _within(np.r_[nodes["idx_start"], nodes["idx_end"]], len(order) + 1))
-            _require(bounds.shape[1:] == (len(nodes), rows.shape[1]) and nodes["is_leaf"][len(nodes) // 2 :].all())
-        case "lightgbm", "Booster":
-            check_lightgbm(value.model_to_string())
-        case _:
-            for part in _parts(value):
-                check_estimator(part, getattr(value, "n_features_in_", features), seen)
+def check_estimator(estimator: Any) -> None:
+    """Check every tree inside an estimator."""
+    for value, features in parts_of(estimator):
+        match type(value).__module__.partition(".")[0], type(value).__name__:
+            case "sklearn", "Tree":
+                _require(0 < value.node_count <= value.capacity)
+                _check_nodes(value.children_left, value.children_right, value.feature, min(features, value.n_features))
+            case "sklearn", "TreePredictor":
+                nodes, is_leaf = value.nodes, value.nodes["is_leaf"].astype(bool)
+                left, right = (np.where(is_leaf, _LEAF, nodes[side].astype(int)) for side in ("left", "right"))
+                _check_nodes(left, right, nodes["feature_idx"], features)
+                _require(_within(nodes["bitset_idx"][nodes["is_categorical"] > 0], len(value.raw_left_cat_bitsets)))
+            case "sklearn", "KDTree" | "BallTree":
+                rows, order, nodes, bounds = value.get_arrays()
+                ends = np.r_[nodes["idx_start"], nodes["idx_end"]]
+                _require(_within(order, len(rows)) and _within(ends, len(order) + 1))
+                _require(bounds.shape[1:] == (len(nodes), rows.shape[1]) and nodes["is_leaf"][len(nodes) // 2 :].all())
+            case "lightgbm", "Booster":
+                check_lightgbm(value.model_to_string())
+
+
+def parts_of(estimator: Any) -> Iterator[tuple[Any, float]]:
+    """Every object inside an estimator, once, with the number of columns of the estimator around it."""
+    waiting, seen = [(estimator, math.inf)], set()
+    while waiting:
+        value, features = waiting.pop()
+        if id(value) not in seen:
+            seen.add(id(value))
+            yield value, features
+            waiting += [(part, getattr(value, "n_features_in_", features)) for part in _parts(value)]
 
 
 def check_xgboost(content: bytes) -> None:

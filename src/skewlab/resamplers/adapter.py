@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of, seeded_globals
+from skewlab.columns.named_columns import NamedColumns
 from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.class_settings import codes_of, nested_estimators, prepare_labels
 from skewlab.data.copies import row_hashes
+from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
 from skewlab.numerics.threads import steady_neighbours
 from skewlab.resamplers.balancer import Balancer, Resampled
@@ -20,9 +22,9 @@ NEARLY = 0.9  # a class with this share of the rows that others were raised to n
 class Adapter:
     """Encodes a table as scaled `points` for a sampler, and decodes what the sampler returns."""
 
-    def __init__(self, rows: Rows, labels: np.ndarray, seed: int) -> None:
+    def __init__(self, rows: Rows, labels: np.ndarray, seed: int, named: NamedColumns | None = None) -> None:
         self.rows, self.labels, self.seed = rows, labels, seed
-        self.vectoriser = OneHotScaler.fit(rows)
+        self.vectoriser: Any = (named or OneHotScaler).fit(rows)
         self.points = self.vectoriser.encode(rows)
 
     def restore(self, points: np.ndarray, labels: np.ndarray, origin: np.ndarray) -> Resampled:
@@ -94,22 +96,30 @@ class ThirdPartySampler(Balancer):
         Such as a sampler of imbalanced-learn.
     random_state : int, RandomState or None
         Seeds the sampler, if it has a `random_state` that is None.
+    named : NamedColumns or None
+        The user's columns, which it gets instead if its settings refer to them.
     """
 
-    def __init__(self, sampler: Any, *, random_state: Any = None) -> None:
+    def __init__(self, sampler: Any, *, random_state: Any = None, named: NamedColumns | None = None) -> None:
         self.sampler = sampler
         self.random_state = random_state
+        self.named = named
 
     def __sklearn_clone__(self) -> "ThirdPartySampler":
-        return ThirdPartySampler(fresh(self.sampler), random_state=self.random_state)
+        return ThirdPartySampler(fresh(self.sampler), random_state=self.random_state, named=self.named)
 
     def resample(self, rows: Rows, labels: np.ndarray, classes: np.ndarray) -> Resampled:
-        adapter = Adapter(rows, labels, seed_of(self.random_state))
+        adapter = Adapter(rows, labels, seed_of(self.random_state), self.named)
         sampler = fresh(self.sampler, random_state=adapter.seed)
         seen = prepare_labels(sampler, classes, self._subset, labels)
+        table = adapter.vectoriser.frame(adapter.points) if self.named else adapter.points.copy()
         with seeded_globals(adapter.seed), steady_neighbours(rows.values):
-            points, new_labels = sampler.fit_resample(adapter.points.copy(), seen[labels])
+            points, new_labels = sampler.fit_resample(table, seen[labels])
         points, new_labels = np.asarray(points, float), codes_of(new_labels, seen)
+        if self.named and not np.isfinite(points).all():
+            raise Refusal(
+                "The resampler took a column of categories for numbers. Name every such column in its setting."
+            )
         if points.shape != (len(new_labels), adapter.points.shape[1]) or not np.isfinite(points).all():
             raise ValueError("fit_resample must return finite rows as wide as it was given, and a label for each")
         origin = adapter.find_origin(points, new_labels, getattr(sampler, "sample_indices_", None))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns.column import Column, Context
+from skewlab.columns.column import Column, Context, setting
 from skewlab.columns.inference import infer_column
 from skewlab.columns.labels import label_key, truth_of
 from skewlab.data.errors import Refusal, did_you_mean
@@ -73,7 +73,7 @@ def check_model(
         if name not in scored.typed:
             scored.typed[name] = infer_column(Column(name, cells.columns[name], context), "any")[1]
     found = labelled_rows(cells, scored.target, reading, notes)
-    labels, rows = _class_codes(found, classes, positive, f'"{scored.target}" of {path.name}'), cells.rows.to_numpy()
+    labels, rows = _class_codes(found, pipeline, f'"{scored.target}" of {path.name}'), cells.rows.to_numpy()
 
     outcomes = Outcomes(_predictions(pipeline, scored, rows, labels), classes, positive, pipeline.rule.rule)
     report = DecisionReport(outcomes, pipeline.rule, scored.target, getattr(pipeline, "threshold_", None))
@@ -142,22 +142,24 @@ def _find_target(target: str, names: Sequence[str], source: str) -> str:
     return matches[0]
 
 
-def _class_codes(labels: pd.Categorical, classes: list[str], positive: int | None, column: str) -> np.ndarray:
+def _class_codes(labels: pd.Categorical, pipeline: SkewClassifier, column: str) -> np.ndarray:
     """Each label's position among the model's classes. `1` and `true` are `Yes`, if the model has no such class."""
+    classes, joined = [str(name) for name in pipeline.classes_], pipeline.schema_.get("joined", [])
+    rest = 1 - (pipeline.positive_ or 0)  # where training set one class against the `joined` others
     positions: dict[Any, int] = {("truth", truth_of(name)): position for position, name in enumerate(classes)}
     positions.pop(("truth", None), None)
     positions |= {label_key(name): position for position, name in enumerate(classes)}
-    rest = None  # where training set one class against all others
-    if positive is not None and classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
-        rest = 1 - positive
+    if joined is None:  # they were not recorded. A file that has the class itself shows that none were joined.
+        joined = [] if label_key(classes[rest]) in map(label_key, labels.categories) else labels.categories
+    positions = dict.fromkeys(map(label_key, joined), rest) | positions
     where, found = f"The column {column}", []
     for name in labels.categories:
         position = classes.index(name) if name in classes else positions.get(label_key(name))
-        position = positions.get(("truth", truth_of(name)), rest) if position is None else position
+        position = positions.get(("truth", truth_of(name))) if position is None else position
         if position is None:
             raise Refusal(
                 f'{where} has the class "{name}", which the model does not know. Its labels must be among: '
-                f"{', '.join(classes)}."
+                f"{', '.join([*classes, *joined])}. To leave its rows out, set {setting('missing', name)}."
             )
         found.append(position)
     if len(set(found)) < 2:

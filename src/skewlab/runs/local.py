@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -62,12 +63,22 @@ class Local:
 
         `meanwhile` is other work for this process, done first, so that the workers make up for it.
         """
+        if not (
+            _two_openmps_crash() and "torch" in sys.modules and any(job.boosts for one in tasks for job in one.jobs)
+        ):
+            self._run(tasks, planned, finished, meanwhile, not any(task.runs_third_party_code for task in tasks))
+            return
+        for boosts in (True, False):  # each in new workers, since this process has loaded both libraries
+            parts = [replace(task, jobs=[job for job in task.jobs if job.boosts == boosts]) for task in tasks]
+            if parts := [task for task in parts if task.jobs]:
+                self._run(parts, planned, finished, meanwhile, works_too=False)
+
+    def _run(self, tasks: list[FoldTask], planned: int, finished: Finished, meanwhile: Chore, works_too: bool) -> None:
         workers = min(planned, self.workers or _worker_limit(tasks, cpu_count() // (self.threads or 1)))
         threads = self.threads or max(1, cpu_count() // workers)
         tasks = _split_last_round(_whole_folds(tasks, workers), workers)
         gpus = self._gpu_of_each_worker(tasks, workers)
         queue = _TaskQueue(tasks if self.workers or self.threads else _share_idle_cores(tasks, workers))
-        works_too = not any(task.runs_third_party_code for task in tasks)
         with ThreadPoolExecutor(len(gpus)) as feeders:
             others = [
                 feeders.submit(_Feeder(queue, threads, gpu, 2 * workers, finished).serve)
@@ -182,6 +193,11 @@ class _Feeder:
     def _report(self, results: list[tuple[str, FoldResult]]) -> None:
         for key, result in results:
             self.finished(key, result)
+
+
+def _two_openmps_crash() -> bool:
+    """On macOS PyTorch brings one OpenMP and the boosters use another, and a process that runs both may crash."""
+    return sys.platform == "darwin"
 
 
 def _ended(future: Future[Any]) -> bool:

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.thresholds import Decision
@@ -97,17 +98,17 @@ def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
         raise Refusal(f"{part.get('file') or part['name']} does not fit {cls.__name__}: {error}.") from error
 
 
-def build_pipeline(config: Mapping[str, Any], positive: str | None) -> SkewClassifier:
+def build_pipeline(config: Mapping[str, Any], dataset: Dataset) -> SkewClassifier:
     """The unfitted pipeline of a run. It takes copied rows as the groups that the split found."""
     space = {
         f"{group}.{name}": values for group in METHOD_GROUPS for name, values in config[group].get("search", {}).items()
     }
     return SkewClassifier(
         **{group: build(config[group], config["seed"]) for group in METHOD_GROUPS},
-        positive=positive,
+        positive=dataset.positive,
         decision=Decision(**config["decision"]),
         thresholds=config["thresholds"],
-        derive_features=bool(config["dataset"].get("path")),  # the catalogue stays comparable with published figures
+        derive_features=not dataset.published,  # a benchmark stays comparable with published figures
         tuning=Tuning(space=space, metric=config["metric"], **config["tune"]) if config["tune"]["trials"] else None,
         duplicates="ignore",
         device=config["device"],

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit.auditing import Audit, audit_dataset
+from skewlab.columns.column import setting
+from skewlab.columns.named_columns import names_columns
 from skewlab.data.dataset import Dataset
 from skewlab.data.degrading import Degrading, TrainingRows
 from skewlab.data.errors import Refusal
@@ -98,8 +100,10 @@ class Run:
             {key: self.config[group][key] for key in self.config[group] if key not in unused} for group in METHOD_GROUPS
         ]
         sources = [source_digest(self.config[group]) for group in METHOD_GROUPS]
-        settings = [self.config[key] for key in ("seed", "thresholds", "decision", "tune")]
-        tuning = [self.config["metric"], importlib.metadata.version("optuna")] if tuned else None
+        assert self.problem
+        built = build_pipeline(self.config, self.problem.dataset).get_params(deep=False)  # so that none is missed
+        settings = {name: repr(value) for name, value in built.items() if name not in (*METHOD_GROUPS, "device")}
+        tuning = importlib.metadata.version("optuna") if tuned else None
         return digest(code_digest(), parts, sources, settings, tuning, self.device.partition(":")[0])
 
     def __str__(self) -> str:
@@ -172,10 +176,24 @@ def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
     labels, classes = problem.coded
     largest_training = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
     counts = np.bincount(labels[largest_training], minlength=len(classes))
-    model = build_pipeline(config, None).checked_parts(counts, problem.dataset.features.shape[1]).model
+    pipeline = build_pipeline(config, problem.dataset)
+    model = pipeline.checked_parts(counts, problem.dataset.features.shape[1]).model
+    for settings in pipeline.column_settings().values():
+        _check_positions(settings, problem.dataset)
     if config["save"] and is_third_party(config["model"]):
         dump_estimators([build(config["model"])])  # refuses a class that cannot be stored safely
     return str(executor.device_for(model, config["device"], int(counts.sum()) * problem.dataset.features.shape[1]))
+
+
+def _check_positions(settings: Mapping[str, Any], dataset: Dataset) -> None:
+    """Refuse positions of columns that would have moved without the user's doing."""
+    left_out = [name for name, why in dataset.schema["left_out"].items() if why != "in dataset.drop"]
+    for name, value in settings.items():
+        if left_out and not names_columns(value, list(dataset.features.columns)):
+            raise Refusal(
+                f'{name} counts columns, but "{left_out[0]}" is left out. Name the columns there, or set '
+                f"{setting('drop', ','.join(left_out))} and count from 0 without those and the target."
+            )
 
 
 class _Memo:

@@ -1,5 +1,7 @@
 """The unit of work: one fold of one problem, for the pipelines that share its rows."""
 
+import json
+import re
 import sys
 import time
 import traceback
@@ -35,6 +37,11 @@ class Job:
     device: str = "cpu"
     explain: bool = False
     save_to: Path | None = None
+
+    @property
+    def boosts(self) -> bool:
+        """Whether its model, or one inside it, needs XGBoost or LightGBM."""
+        return bool(re.search(r'"_target_": "[^"]*(?i:xgboost|lightgbm|\.Blend")', json.dumps(self.config["model"])))
 
     def stored_in(self, store: Store) -> FoldResult | None:
         """Its result, if a store has all that is asked of it."""
@@ -137,9 +144,8 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
 
 
 def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, work: FoldWork) -> FoldResult:
-    dataset = task.problem.dataset
     train, notes = work.training.indices, list(work.training.notes)
-    pipeline = build_pipeline(job.config, dataset.positive)
+    pipeline = build_pipeline(job.config, task.problem.dataset)
     pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
     pipeline.device = gpu if gpu and task.uses_gpu else job.device
     with warnings.catch_warnings(record=True, action="ignore") as caught:

@@ -1,0 +1,104 @@
+"""Give the user's own columns to a library's estimator whose settings refer to them, by position or by name."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skewlab.columns.coding import OrdinalCoder
+from skewlab.columns.vectors import OneHotScaler
+from skewlab.data.class_settings import nested_estimators
+from skewlab.data.errors import Refusal
+from skewlab.data.rows import Rows
+
+# As scikit-learn, imbalanced-learn, XGBoost, LightGBM and CatBoost call them.
+_COLUMN_SETTING = re.compile(
+    r"monoton\w+|interaction_(?:cst|constraints)|(?:cat|categorical|ignored|text)_(?:features?|column)|transformers"
+    r"|feature_(?:types|weights|contri|penalty)|\w+_by_feature|cegb_penalty_feature_\w+|per_\w*feature_\w+|mc"
+)
+_NO_COLUMNS = ("", "from_dtype", "pairwise", "no_interactions")
+
+
+def column_settings(estimator: Any) -> dict[str, Any]:
+    """The settings of a library's estimator, and of those inside it, that refer to columns."""
+    return {
+        name: value
+        for part in nested_estimators(estimator)
+        for name, value in (part.get_params(deep=False) if hasattr(part, "get_params") else {}).items()
+        if _COLUMN_SETTING.fullmatch(name)
+        and value is not None
+        and not (isinstance(value, str) and value in _NO_COLUMNS)
+    }
+
+
+def names_columns(setting: Any, names: list[str]) -> bool:
+    """Whether a setting refers to columns by their names, and not by their positions."""
+    if isinstance(setting, dict | list | tuple):
+        return any(names_columns(item, names) for item in setting)
+    return isinstance(setting, str) and setting in (*names, "auto")
+
+
+@dataclass
+class NamedColumns:
+    """In place of one-hot codes, one column for each of the user's: z-scores, or the numbers of the categories.
+
+    Attributes
+    ----------
+    names, kept
+        The user's columns, and the position among them of each feature. One that was left out is all zeros.
+    scaler
+        Scales the numbers, once `fit` has been called.
+    """
+
+    names: list[str]
+    kept: list[int]
+    scaler: Any = None
+
+    @classmethod
+    def checked(cls, settings: dict[str, Any], names: list[str], coder: OrdinalCoder) -> "NamedColumns":
+        """The columns for these `column_settings`, or a `Refusal` where those cannot mean what the user does."""
+        for text in coder.texts:
+            raise Refusal(
+                f'{next(iter(settings))} refers to columns, but the free text "{coder.names[text]}" is no one feature. '
+                "Leave out that column, or the setting."
+            )
+        for name, value in settings.items():
+            signs = re.findall(r"-?\d+", value) if isinstance(value, str) else value
+            if re.fullmatch("monoton[a-z]+_(?:cst|constraints?)|mc", name):
+                by_column = signs if isinstance(signs, dict) else dict(enumerate(signs))
+                held = {names[key] if key in range(len(names)) else key for key, sign in by_column.items() if int(sign)}
+                for position, categories in coder.categories.items():
+                    if coder.names[position] in held and categories not in (["False", "True"], ["0", "1"]):
+                        raise Refusal(
+                            f'{name} constrains "{coder.names[position]}", whose categories have no order. Give that '
+                            "column as numbers."
+                        )
+        return cls(names, [names.index(name) for name in coder.names])
+
+    def fit(self, rows: Rows) -> "NamedColumns":
+        """A copy that has learned from real training rows."""
+        return replace(self, scaler=OneHotScaler.fit(rows))
+
+    def encode(self, rows: Rows) -> np.ndarray:
+        """Rows by the user's columns. A missing number gets the median, and a missing category the last number."""
+        scaler, features = self.scaler, rows.values.copy()
+        features[:, scaler.numbers] = scaler.z_scores(rows)[0]
+        points = np.zeros((len(rows), len(self.names)))
+        points[:, self.kept] = np.where(np.isnan(features), rows.levels, features)
+        return points
+
+    def decode(self, points: np.ndarray, real: Rows, rng: np.random.Generator) -> Rows:
+        """Synthetic points as rows."""
+        scaler, values = self.scaler, points[:, self.kept]
+        values[:, scaler.numbers] = values[:, scaler.numbers] * scaler.scale + scaler.mean
+        return Rows(np.where((real.levels > 0) & (values == real.levels), np.nan, values), real.levels)
+
+    def frame(self, points: np.ndarray) -> pd.DataFrame:
+        """What `encode` gave, with the columns' names and with a categorical dtype for the categories."""
+        frame = pd.DataFrame(points, columns=self.names)
+        for feature, slots in self.scaler.slots.items():
+            codes = points[:, self.kept[feature]].astype(int)
+            frame[self.names[self.kept[feature]]] = pd.Categorical.from_codes(codes, np.arange(len(slots)))
+        return frame
