@@ -225,7 +225,8 @@ def test_a_cell_may_hold_separators_and_line_breaks(load):
         ("\n ,\n", "is empty"),
         (lines(HEADER), "no data rows"),
         (CLEAN.replace("city", "churn"), '2 columns named "churn"'),
-        (CLEAN.replace("churn", "Churn"), 'no column "churn". Did you mean "Churn"'),
+        (CLEAN.replace("churn", "Churned"), 'no column "churn". Did you mean "Churned"'),
+        (CLEAN.replace("churn", "Churn").replace("city", "CHURN"), 'no column "churn"'),
         (lines(HEADER, *LINES[:4], "1,2,no", *LINES[4:]), "Line 6 .* 3 cells where the table has 5"),
         (lines(HEADER, *LINES[:4], LINES[4] + ",x", *LINES[5:]), "Line 6 .* 6 cells"),
         (lines(HEADER, "1,2,no", *LINES), "Line 2 .* 3 cells"),
@@ -250,6 +251,14 @@ def test_a_cell_may_hold_separators_and_line_breaks(load):
 def test_refusals_name_the_cause(load, content, message):
     with pytest.raises(Refusal, match=message):
         load(content, target="churn")
+
+
+def test_a_column_may_be_named_in_another_letter_case(load):
+    text = 'Last,Age,"Size, m2",Shop,Churn\n' + "u,30,5,p,a\nv,40,6,q,b\n" * 2
+    dataset = load(text, target="CHURN", drop="age,size, M2", aside=["shop"])
+    assert (dataset.target, list(dataset.features), list(dataset.aside)) == ("Churn", ["Last"], ["Shop"])
+    assert load(text, target="last").target == "Churn"
+    assert load(workbook(Notes=FRAME.drop(columns="churn"), Data=FRAME), target="Churn").target == "churn"
 
 
 def test_a_sheet_can_be_named(load):

@@ -15,7 +15,7 @@ from skewlab.columns.numerals import marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import OpenTable, quote_names, tidy_cell, tidy_name
 from skewlab.files.formats import open_table
-from skewlab.files.options import Options
+from skewlab.files.options import Options, match_case
 
 
 def open_like(
@@ -47,6 +47,7 @@ def _renamed(names: list[str], pairs: Sequence[str], trained: Sequence[str], sou
         splits = [(text[: mark.start()], text[mark.end() :]) for mark in re.finditer("[:=]", text)]
         readings = [(tidy_name(first), tidy_name(second)) for first, second in splits]
         readings += [(second, first) for first, second in readings]
+        readings = [(match_case(new, names), match_case(old, trained)) for new, old in readings]
         found = [(new, old) for new, old in readings if new in names and old in trained]
         if not found:
             raise Refusal(

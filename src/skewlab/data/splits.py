@@ -218,7 +218,7 @@ class Given(Split):
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
         if self.column is not None:
-            return [_given_folds(dataset.aside[self.column], labels, notes)]
+            return [_given_folds(dataset.aside.iloc[:, 0], labels, notes)]
         if dataset.held_out is None and dataset.folds:
             return [list(dataset.folds)]
         if dataset.held_out is None:

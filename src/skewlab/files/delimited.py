@@ -105,7 +105,7 @@ def _find_separator(head: list[str], known: Collection[str]) -> str:
     """The separator that gives the most rows of one length, with the fewest other separators left in the cells."""
     lines = [line for line in head if line.strip()][:60]
     first = lines[0].strip().strip('"') if lines else ""
-    if first in known and not any(first in line for line in lines[1:5]):
+    if first.casefold() in map(str.casefold, known) and not any(first in line for line in lines[1:5]):
         return "\t"  # One column, whose cells may hold commas and spaces.
 
     def score(separator: str) -> float:

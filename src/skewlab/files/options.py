@@ -78,6 +78,12 @@ def read_options(config: Mapping[str, Any]) -> Options:
     return Options(**values)
 
 
+def match_case(name: str, columns: Sequence[str]) -> str:
+    """A name in the letter case of the only column that has its letters; else as it is."""
+    alike = [column for column in columns if column.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
+
+
 def find_column(name: str, columns: Sequence[str], source: str, key: str) -> str:
     """The column that the user means by a name, a position counted from 1, `first` or `last`."""
     name = tidy_name(name)
@@ -86,6 +92,8 @@ def find_column(name: str, columns: Sequence[str], source: str, key: str) -> str
     position = {"first": "1", "last": str(len(columns))}.get(name, name)
     if position.isdecimal() and 1 <= int(position) <= len(columns):
         return columns[int(position) - 1]
+    if (found := match_case(name, columns)) in columns:
+        return found
     raise Refusal(f'{source} has no column "{name}". {did_you_mean(name, columns)} Set {key}.')
 
 
@@ -96,6 +104,7 @@ def find_columns(names: Sequence[str], columns: Sequence[str], source: str, key:
     found = []
     while pieces:
         joined = [",".join(piece.strip() for piece in pieces[:end]) for end in range(1, len(pieces) + 1)]
+        joined = [match_case(name, list(squeezed)) for name in joined]
         end = max((end for end, name in enumerate(joined, 1) if name in squeezed), default=1)
         if joined[end - 1]:
             found.append(squeezed.get(joined[end - 1]) or find_column(pieces[0], columns, source, key))

@@ -32,7 +32,8 @@ def read_workbook(stream: IO[bytes], source: str, options: Options, known: Colle
         raise Refusal(f"{source} cannot be opened as a workbook ({error}). Save it again, or as CSV.") from error
     filled = [name for name, sheet in sheets.items() if sheet.height > 1] or names[:1]
     tables = {name: _read_sheet(sheets[name], source, options, known) for name in filled}
-    matches = {name: sum(tidy_name(cell) in known for cell in table.header) for name, table in tables.items()}
+    folded = {name.casefold() for name in known}
+    matches = {name: sum(tidy_name(cell).casefold() in folded for cell in tables[name].header) for name in filled}
     fitting = [name for name in filled if matches[name] == max(matches.values())]
     fitting = [name for name in fitting if len(tables[name].header) > 1] or fitting
     if len(fitting) > 1:

@@ -17,7 +17,7 @@ from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.cells import Cells, distinct, text_frame, tidy_name
 from skewlab.files.formats import file_stem
-from skewlab.files.options import Options, find_column, find_columns, read_options
+from skewlab.files.options import Options, find_column, find_columns, match_case, read_options
 from skewlab.runs.checksum import content_checksum
 from skewlab.runs.dataset_cells import gather, one_file, read_cells, relabel
 from skewlab.runs.keel_folds import among_rows
@@ -75,6 +75,7 @@ def assemble(
     written = {name: header for name, header in written.items() if name not in (SYNTHETIC, REMOVED)}
     table.header, names = list(written.values()), list(written)
     target = _find_target(cells, names, options, notes)
+    aside = [match_case(name, names) for name in aside]
     for name in aside:
         if name not in names or name == target:
             hint = "It is the target." if name == target else did_you_mean(name, names)
