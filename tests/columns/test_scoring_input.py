@@ -98,6 +98,21 @@ def test_a_file_without_a_header(load, score):
         score("1,2,3,4\n", schema)
 
 
+@pytest.mark.parametrize("blank", ["", " ", '""'])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("separator", [None, "space"])
+def test_the_blank_rows_of_one_column_are_rows(load, score, blank, ending, separator):
+    schema = load("x,y\n1.5,a\n2,b\n").schema
+    content = "".join(cell + ending for cell in ["x", blank, "3.5", blank, blank, "4.5", blank])
+    assert score(content, schema, options={"separator": separator})[1]["x"].fillna(0).tolist() == [0, 3.5, 0, 0, 4.5, 0]
+
+
+def test_the_blank_rows_of_one_column_in_a_workbook_are_rows(load, score):
+    buffer = io.BytesIO()
+    pd.DataFrame({"x": [3.5, None, 4.5]}).to_excel(buffer, index=False)
+    assert score(buffer.getvalue(), load("x,y\n1.5,a\n2,b\n").schema)[1]["x"].fillna(0).tolist() == [3.5, 0, 4.5]
+
+
 def test_no_row_is_lost_when_a_long_file_turns_irregular(load, score):
     schema = load("x,k,y\n1.5,u,a\n2,v,b\n").schema
     rows = [f"{at},{'u' * 20}\n" + "\n,\n" * (at % 1000 == 0) for at in range(100_000)]

@@ -156,8 +156,8 @@ def batched(rows: Iterable[Sequence[str]], width: int) -> Iterator[pa.Table]:
 
 
 def without_blank_rows(batch: pa.Table) -> pa.Table:
-    """Leave out the rows that hold nothing but spaces."""
-    if not batch.column(0).null_count and not holds(batch.column(0), b" "):
+    """Leave out the rows that hold nothing but spaces. In a table of one column they are missing values, and stay."""
+    if batch.num_columns == 1 or not (batch.column(0).null_count or holds(batch.column(0), b" ")):
         return batch
     blank = np.ones(batch.num_rows, dtype=bool)
     for cells in batch.itercolumns():

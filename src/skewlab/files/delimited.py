@@ -162,7 +162,7 @@ def _batches(file: TextFile, separator: str, layout: Layout, start: int, width: 
             return
         except _Irregular:
             pass
-    rows = itertools.islice((row for row in _rows(file, separator, start) if row[1]), done, None)
+    rows = itertools.islice((row for row in _rows(file, separator, start) if row[1] or layout.width == 1), done, None)
     for batch in batched(table_rows(rows, layout, file.source), layout.width):
         yield _checked(batch, file, separator)
 
@@ -179,7 +179,9 @@ def _regular_batches(
             read = (arrow_csv.read_csv if whole else arrow_csv.open_csv)(
                 stream,
                 arrow_csv.ReadOptions(column_names=names, skip_rows=start, encoding=file.encoding, block_size=block),
-                arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=file.has_quotes),
+                arrow_csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=file.has_quotes, ignore_empty_lines=layout.width > 1
+                ),
                 arrow_csv.ConvertOptions(
                     column_types=dict.fromkeys(names, pa.string()), strings_can_be_null=True, null_values=[""]
                 ),

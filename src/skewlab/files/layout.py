@@ -121,6 +121,7 @@ def table_rows(rows: Iterable[Row], layout: Layout, source: str) -> Iterator[lis
     named_end = start + len(layout.header)
     footnote: Row | None = None
     for line, cells in rows:
+        cells = [""] * end if layout.width == 1 and not _filled(cells) else cells
         has_width = len(cells) >= named_end and not _filled(cells[:start] + cells[end:])
         if has_width and not footnote:
             yield cells[start:end] + [""] * (end - len(cells))
