@@ -10,6 +10,7 @@ from skewlab.columns.frames import conform
 from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.columns.spelling import spell
 from skewlab.data.errors import Refusal
+from skewlab.files.writing import write_csv
 from skewlab.runs.loading import load_with_cells
 
 TRAIN = """code,price,share,visits,member,region,joined,size,y
@@ -167,3 +168,29 @@ def test_the_files_own_cells(save):
     assert cells.loc[2].to_dict() == {"id": "3", "cost": "4,25 €", "weight": "9 kg", "y": " B"}
     assert (dataset.schema["separator"], dataset.schema["written"]) == (";", ["id", "cost ", "weight", "y"])
     pd.testing.assert_frame_equal(spell(dataset.features, dataset.schema), cells[["cost", "weight"]])
+
+
+SIGNS = pd.DataFrame({"=test": ["-ve", "+ve", "=x", "@a", "'-ve'", "'tis"] * 20, "y": ["-ve", "+ve", "-ve"] * 40})
+
+
+def test_what_was_guarded_against_formulas_is_read_back_as_it_was(load, score, tmp_path):
+    write_csv(path := tmp_path / "written.csv", SIGNS)
+    assert path.read_text().startswith("'=test,y\n'-ve,'-ve")
+    plain, again = load(SIGNS.to_csv(index=False)), load(path.read_bytes())
+    assert again.features["=test"].tolist() == plain.features["=test"].tolist() == SIGNS["=test"].tolist()
+    assert again.labels.tolist() == SIGNS["y"].tolist()
+    pd.testing.assert_frame_equal(score(path.read_bytes(), plain.schema)[0], SIGNS)
+    assert conform(pd.read_csv(path), plain.schema)["=test"].tolist()[:4] == ["-ve", "+ve", "=x", "@a"]
+
+
+def test_the_outputs_of_predict_and_resample_can_be_read_again(skewlab):
+    SIGNS.assign(z=[at % 7 for at in range(120)]).to_csv("signs.csv", index=False)
+    skewlab("fit signs.csv --target y -o fit model=tree page=false split.folds=2")
+    skewlab("predict fit/model signs.csv -o once.csv")
+    skewlab("predict fit/model once.csv -o twice.csv")
+    once, twice = pd.read_csv("once.csv"), pd.read_csv("twice.csv")
+    pd.testing.assert_frame_equal(twice[list(once)], once)
+    assert twice["skewlab_probability"].tolist() == once["probability"].tolist()
+    skewlab("evaluate fit/model once.csv -o check")
+    skewlab("resample signs.csv --target y --method random_over -o more.csv")
+    assert set(load_with_cells({"path": "more.csv", "target": "y"})[0].labels) == {"-ve", "+ve"}

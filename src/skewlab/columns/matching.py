@@ -78,7 +78,7 @@ def match_names(names: Sequence[str], needed: Sequence[str], source: str, can_ma
     """The names, with any that differs from a needed one only in case or spacing spelled as that one."""
 
     def loose(name: str) -> str:
-        return " ".join(tidy_cell(name).casefold().replace("_", " ").split())
+        return " ".join(tidy_cell(name).lstrip("'").casefold().replace("_", " ").split())
 
     lacking = set(needed) - set(names)
     absent = {loose(name): name for name in lacking}

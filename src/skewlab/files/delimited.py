@@ -20,6 +20,7 @@ from skewlab.data.errors import Refusal
 from skewlab.files.cells import MAX_CELLS, OpenTable, batched, holds, is_blank, without_blank_rows
 from skewlab.files.layout import HEAD_ROWS, VALUE, Layout, Row, find_layout, table_rows, trimmed
 from skewlab.files.options import SEPARATORS, Options
+from skewlab.files.writing import unescape_formulas
 
 _BLOCK = 1 << 20
 _ANY_SEPARATOR = re.compile("[\t;|,]")
@@ -30,8 +31,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 class TextFile:
     """Text that can be read from its start more than once.
 
-    `line_count` stops rising once the file is past the limit of cells. `has_quotes` is False only if the text surely
-    has none.
+    `line_count` stops rising once the file is past the limit of cells. `has_quotes` and `has_apostrophes` are False
+    only if the text surely has none.
     """
 
     source: str
@@ -39,6 +40,7 @@ class TextFile:
     encoding: str
     line_count: int
     has_quotes: bool
+    has_apostrophes: bool
 
     def lines(self) -> Iterator[str]:
         """Each line, with its ending."""
@@ -49,7 +51,7 @@ class TextFile:
 
 def open_text(source: str, opener: Callable[[], IO[bytes]]) -> TextFile:
     """Count a file's lines, and find its encoding from its first block that is not ASCII. It is never held whole."""
-    has_quotes, line_count, width, sample = False, 0, 0, b""
+    has_quotes, has_apostrophes, line_count, width, sample = False, False, 0, 0, b""
     with opener() as stream:
         while block := stream.read(_BLOCK):
             if not sample and (not block.isascii() or b"\0" in block):
@@ -59,11 +61,11 @@ def open_text(source: str, opener: Callable[[], IO[bytes]]) -> TextFile:
                 ):
                     block += more
                 sample = block
-            has_quotes = has_quotes or b'"' in block
+            has_quotes, has_apostrophes = has_quotes or b'"' in block, has_apostrophes or b"'" in block
             line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             width = width or _rough_width(block[-_BLOCK // 16 :])
             if line_count * width > 1.1 * MAX_CELLS:
-                has_quotes = True
+                has_quotes = has_apostrophes = True
                 break
     matches = charset_normalizer.from_bytes(
         sample, steps=64, chunk_size=1024, threshold=math.inf, cp_isolation=_ENCODINGS
@@ -72,7 +74,7 @@ def open_text(source: str, opener: Callable[[], IO[bytes]]) -> TextFile:
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise Refusal(f"{source} is not a table in a format or encoding that is known. Save it as CSV in UTF-8.")
-    return TextFile(source, opener, match.encoding, line_count, has_quotes)
+    return TextFile(source, opener, match.encoding, line_count, has_quotes, has_apostrophes)
 
 
 def _rough_width(text: bytes) -> int:
@@ -91,12 +93,16 @@ def read_delimited(file: TextFile, options: Options, known: Collection[str], who
             break
     separator = options.separator or _find_separator(head, known)
     rows = list(itertools.islice(_rows(file, separator, skip), len(head)))
+    if file.has_apostrophes:
+        rows = [(line, unescape_formulas(pa.array(cells, pa.string())).to_pylist()) for line, cells in rows]
     layout = find_layout(rows, file.source, options.header, known)
     start = max(skip, layout.last_line)
     widths = Counter(len(cells) for line, cells in rows if line > start and cells)
     width = widths.most_common(1)[0][0] if widths else 0
     regular = separator != " " and width >= layout.margin + layout.width
     batches = trimmed(_batches(file, separator, layout, start, width if regular else 0, whole), layout, file.source)
+    if file.has_apostrophes:
+        batches = (pa.table(list(map(unescape_formulas, batch.columns)), batch.column_names) for batch in batches)
     expected = max(file.line_count - start, 0)
     return OpenTable(file.source, layout.header, batches, separator, expected_rows=expected, notes=layout.notes)
 

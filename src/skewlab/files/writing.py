@@ -121,6 +121,14 @@ def from_text(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(restored(frame.columns), axis="columns")
 
 
+def unescape_formulas(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The same for the cells of any text file, in which `'-1'` is in quotes and keeps them."""
+    if not compute.any(compute.starts_with(texts, "'")).as_py():
+        return texts
+    escaped = compute.and_(_is_formula(texts), compute.match_substring_regex(texts, "(?s)^'(?:'|.*[^']$)"))
+    return compute.if_else(escaped, compute.utf8_slice_codeunits(texts, 1), texts)
+
+
 def _is_plain(texts: pa.Array, separator: str) -> bool:
     """Whether a few texts surely need neither quotes nor an apostrophe. Arrow is slow to set up a search."""
     if len(texts) > _FEW_TEXTS:
