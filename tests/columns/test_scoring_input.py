@@ -60,6 +60,18 @@ def test_formats_that_store_values(trained, score, write):
     pd.testing.assert_frame_equal(score(buffer.getvalue())[1], trained.features)
 
 
+def test_json_lines(trained, score):
+    features = score(text(TRAIN).assign(size=[1.25, 0.5, 10]).to_json(orient="records", lines=True), chunk_rows=2)[1]
+    pd.testing.assert_frame_equal(features, trained.features)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_libsvm_file_may_lack_columns_of_training_or_have_more(load, score, first):
+    schema = load(f"1 {first}:0.5 3:2.5\n0 2:1.5\n", target=None).schema
+    for content in ("0 2:4.5\n", "0 2:4.5 9:1\n"):
+        assert score(content, schema)[1].to_numpy().tolist() == [[0, 0, 4.5, 0][first:]]
+
+
 def test_an_unseen_category_keeps_its_spelling_and_a_new_gap_is_missing(score):
     features = score(TRAIN.replace("010,$40.00", "011,N/A").replace("FALSE", "false"))[1]
     assert features["code"].tolist() == ["007", "011", "12"]

@@ -4,13 +4,18 @@ import bz2
 import gzip
 import io
 import lzma
+import pickle
+import sqlite3
 import unicodedata
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from scipy.io import savemat
 
 from skewlab.data.errors import Refusal
 from skewlab.files import cells
@@ -79,6 +84,7 @@ KEEL = lines(
     "@data",
     *(line.replace(",,", ",<null>,").replace(",", ", ") for line in LINES),
 )
+JSON_LINES = FRAME.astype({"joined": str}).to_json(orient="records", lines=True, force_ascii=False)
 SAME = {
     "csv": CLEAN,
     "tsv": CLEAN.replace(",", "\t"),
@@ -94,6 +100,14 @@ SAME = {
     "xlsx in a zip": zipped(**{"b.xlsx": workbook(Data=FRAME)}),
     "xls": (FILES / "customers.xls").read_bytes(),
     "parquet": written(FRAME.astype({"city": "category", "income": "float32"}).set_axis([5, 3] * 4).to_parquet),
+    "feather": written(FRAME.to_feather),
+    "json lines": JSON_LINES,
+    "json lines in utf-16": JSON_LINES.replace("\n", "\r\n").encode("utf-16"),
+    "json lines with a word for a gap": JSON_LINES.replace("null", '"N/A"').encode("utf-8-sig"),
+    "json lines in a zip": zipped(**{"b.json": JSON_LINES}),
+    "stata": written(lambda buffer: FRAME.astype({"churn": "category"}).to_stata(buffer, write_index=False)),
+    "stata 14, packed": gzip.compress(written(lambda buffer: FRAME.to_stata(buffer, write_index=False, version=118))),
+    "sas": (FILES / "customers.sas7bdat.gz").read_bytes(),
     "arff": ARFF,
     "keel": KEEL,
     "arff with comments": ARFF.replace("\n", " % it's 5%, or so\n"),
@@ -240,6 +254,11 @@ def test_a_cell_may_hold_separators_and_line_breaks(load):
         (bytes(range(256)), "not a table"),
         (gzip.compress(CLEAN.encode())[:-20], "cannot be read"),
         (SAME["parquet"][:-20], "cannot be read"),
+        (JSON_LINES[:-20], "cannot be read as JSON lines"),
+        (SAME["stata"][:300], "cannot be read as Stata"),
+        (gzip.decompress(SAME["sas"])[:2000], "cannot be read as SAS"),
+        ("1 2:0.5 1:3\n0 1:2\n", "cannot be read as libsvm"),
+        ("1 1:0.5 2000000000:3\n0 1:2\n", "the limit is 50,000"),
         (SAME["xls"][:600], "cannot be opened"),
         (zipped(**{"a.csv": CLEAN, "b.csv": CLEAN}), r"2 tables \(a.csv, b.csv\)"),
         (workbook(March=FRAME, April=FRAME), "March, April. Set dataset.sheet"),
@@ -259,6 +278,58 @@ def test_a_column_may_be_named_in_another_letter_case(load):
     assert (dataset.target, list(dataset.features), list(dataset.aside)) == ("Churn", ["Last"], ["Shop"])
     assert load(text, target="last").target == "Churn"
     assert load(workbook(Notes=FRAME.drop(columns="churn"), Data=FRAME), target="Churn").target == "churn"
+
+
+def database():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        FRAME.astype(str).to_sql("customers", connection)
+        return connection.serialize()
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (database(), "SQLite"),
+        (pickle.dumps(FRAME), "pickle"),
+        (written(lambda buffer: np.save(buffer, np.eye(3))), "NumPy"),
+        (written(lambda buffer: np.savez(buffer, X=np.eye(3), y=np.ones(3))), "NumPy"),
+        (written(lambda buffer: savemat(buffer, {"X": np.eye(3)})), "MATLAB"),
+        (pa.compress(CLEAN.encode(), "zstd", asbytes=True), "zstd"),
+        (zipped(**{"survey.sav": b"$FL2@(#) SPSS DATA FILE"}), "SPSS"),
+        (gzip.compress(b"X\n\0\0\0\3"), "R data"),
+        (b"%PDF-1.7\n1 0 obj\n", "PDF"),
+        *((FRAME[["age", "churn"]].to_json(orient=way), "plain JSON") for way in ("records", "columns", "split")),
+        (FRAME[["age", "churn"]].to_json(indent=2), "plain JSON"),
+        (FRAME.to_html(), "XML or HTML"),
+        (FRAME.to_xml(parser="etree"), "XML or HTML"),
+    ],
+    ids=lambda value: value if len(value) < 12 else "file",
+)
+def test_another_format_is_refused_by_its_name(load, content, name):
+    with pytest.raises(Refusal, match=f"table.csv .*{name}.*CSV"):
+        load(content, target="last")
+
+
+@pytest.mark.parametrize(
+    "first", ["<DATE>,<OPEN>,<UP>", "[id],[size],[y]", "{a},b,y", "2024-01-01 12:30,2,a", "1 12:30,2,a", "FEA1,FEA2,y"]
+)
+def test_a_csv_that_starts_like_another_format(load, first):
+    assert len(load(lines(first, *["u,1,a", "v,2,b"] * 3), target="last", categorical="1").schema["names"]) == 3
+
+
+def test_a_sas_transport_file_keeps_its_zeros_and_its_last_row(load):
+    dataset = load((FILES / "visits.xpt").read_bytes())
+    np.testing.assert_array_equal(dataset.features["visits"], [0, 2.5, np.nan, 0])
+    assert dataset.labels.tolist() == ["a", "b", "a", "b"]
+
+
+@pytest.mark.parametrize("pack", [bytes, bz2.compress])
+def test_libsvm(load, pack):
+    dataset = load(pack(b"# made up\n-1\n+1 1:0.5 3:2e1 # a remark\n-1 qid:3 2:-1.5\n"), target=None)
+    assert dataset.features.to_dict("list") == {
+        "feature_1": [0, 0.5, 0], "feature_2": [0, 0, -1.5], "feature_3": [0, 20, 0]
+    }  # fmt: skip
+    assert (dataset.target, dataset.labels.tolist(), dataset.published) == ("label", ["-1", "1", "-1"], False)
 
 
 def test_a_sheet_can_be_named(load):
@@ -321,7 +392,9 @@ def test_a_path_means_a_file_a_folder_or_a_pattern(save, tmp_path):
     assert dataset_files(str(odd)) == [odd]
     with pytest.raises(Refusal, match=r'no file .*Did you mean "a\.csv"'):
         dataset_files(str(tmp_path / "a.cvs"))
-    with pytest.raises(Refusal, match="means 3 files"):
+    for suffix in ("jsonl", "svm", "dta", "sas7bdat", "xpt"):
+        assert save("", f"d.{suffix}") in dataset_files(str(tmp_path))
+    with pytest.raises(Refusal, match="means 8 files"):
         load_dataset({"path": str(tmp_path), "target": "churn"})
 
 

@@ -78,7 +78,7 @@ def type_columns(
             spec, values = infer_column(column, "category")
         title = "unnamed" if name in unnamed and cells.table.has_header else name
         may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
-        if cells.table.output is not None:  # ARFF and KEEL files keep the columns of their published figures.
+        if cells.table.published:  # ARFF and KEEL files keep the columns of their published figures.
             may_count = may_count and is_named_as_identifier(name)
         if values is None or (may_count and numbers_identify(title, np.asarray(values), classes)):
             typed.unused[name] = _value_codes(column) if values is None else pd.factorize(values, sort=True)[0]

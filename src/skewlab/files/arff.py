@@ -50,7 +50,9 @@ def read_arff(file: TextFile) -> OpenTable:
     else:
         raise Refusal(f"{file.source} starts as an ARFF file but lacks its @attribute or @data lines. Correct it.")
 
-    table = OpenTable(file.source, [name for name, _ in declarations], iter(()), expected_rows=expected_rows)
+    table = OpenTable(
+        file.source, [name for name, _ in declarations], iter(()), published=True, expected_rows=expected_rows
+    )
     names, date_formats = table.names(), {}
     for position, (name, (_, declaration)) in enumerate(zip(names, declarations, strict=True)):
         kind = next((kind for start, kind in _TYPES.items() if declaration.lower().startswith(start)), None)

@@ -51,6 +51,8 @@ class OpenTable:
         The delimiter of a text file.
     declared, output
         The columns' types and the column of labels, where the format states them.
+    published
+        Whether the format is one of benchmarks, ARFF or KEEL, whose columns must stay as they were published.
     categories
         The categories of each column for which the format lists them.
     expected_rows
@@ -65,6 +67,7 @@ class OpenTable:
     separator: str | None = None
     declared: dict[str, str] = field(default_factory=dict)
     output: str | None = None
+    published: bool = False
     categories: dict[str, list[str]] = field(default_factory=dict)
     expected_rows: int = 0
     notes: list[str] = field(default_factory=list)
@@ -89,24 +92,25 @@ class OpenTable:
     def read(self) -> list[pa.ChunkedArray]:
         """Every column, whole."""
         batches, rows = [], 0
-        self._check_size(self.expected_rows)
+        check_size(self.source, self.expected_rows, len(self.header))
         for batch in self.batches:
             batches.append(batch)
             rows += batch.num_rows
-            self._check_size(rows)
+            check_size(self.source, rows, len(self.header))
         if not rows:
             raise Refusal(f"{self.source} has no data rows. Give a file with a row for each case.")
         return pa.concat_tables(batches).columns
 
-    def _check_size(self, rows: int) -> None:
-        width = len(self.header)
-        if width > MAX_COLUMNS:
-            raise Refusal(f"{self.source} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Save fewer of them.")
-        if rows * width > MAX_CELLS:
-            raise Refusal(
-                f"{self.source} has about {rows:,} rows or more of {width:,} columns; the limit is {MAX_CELLS:,} "
-                f"cells. Save a sample of at most {MAX_CELLS // width:,} rows, or fewer columns."
-            )
+
+def check_size(source: str, rows: int, width: int) -> None:
+    """Refuse a table of too many columns or cells."""
+    if width > MAX_COLUMNS:
+        raise Refusal(f"{source} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Save fewer of them.")
+    if rows * width > MAX_CELLS:
+        raise Refusal(
+            f"{source} has about {rows:,} rows or more of {width:,} columns; the limit is {MAX_CELLS:,} "
+            f"cells. Save a sample of at most {MAX_CELLS // width:,} rows, or fewer columns."
+        )
 
 
 @dataclass

@@ -21,10 +21,12 @@ from skewlab.files.cells import OpenTable
 from skewlab.files.delimited import open_text, read_delimited
 from skewlab.files.keel import join_partitions, partition_files, partitioned_name, partitions_below
 from skewlab.files.options import Options
+from skewlab.files.other_formats import other_format, read_other
 from skewlab.files.stored import read_parquet, read_workbook
 
 _PACKED = {".gz", ".bz2", ".xz", ".zip"}
 _TABLES = {".csv", ".tsv", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet"}
+_TABLES |= {".jsonl", ".ndjson", ".svm", ".libsvm", ".svmlight", ".dta", ".sas7bdat", ".xpt", ".feather", ".arrow"}
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 _UNPACKERS |= {b"BZh%d1AY&" % level: bz2.open for level in range(1, 10)}
 
@@ -71,11 +73,13 @@ def _open(
     opener: Callable[[], IO[bytes]], source: str, options: Options, known: Collection[str], whole: bool
 ) -> OpenTable:
     with opener() as stream:
-        magic = stream.read(8)
+        magic = stream.read(1 << 16)
     for start, unpack in _UNPACKERS.items():
         if magic.startswith(start):
             packed = _in_memory(opener)
             return _open(lambda: unpack(packed(), "rb"), source, options, known, whole)  # noqa: B023
+    if kind := other_format(magic, options.separator is not None):
+        return read_other(kind, _in_memory(opener), source, known)
     if magic.startswith(b"PAR1"):
         return read_parquet(opener(), source)
     if magic.startswith(b"\xd0\xcf\x11\xe0"):
@@ -84,7 +88,8 @@ def _open(
         archive = zipfile.ZipFile(_in_memory(opener)())
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             return read_workbook(opener(), source, options, known)
-        members = _tables_among([name for name in archive.namelist() if not name.endswith("/")])
+        members = [name for name in archive.namelist() if not name.endswith("/")]
+        members = members if len(members) == 1 else _tables_among(members)
         if len(members) != 1:
             listed = f" ({', '.join(members[:5])})" if members else ""
             raise Refusal(f"{source} holds {len(members)} tables{listed}. Unpack it and name one file.")
@@ -99,7 +104,7 @@ def _open(
     return table
 
 
-def _in_memory(opener: Callable[[], IO[bytes]]) -> Callable[[], IO[bytes]]:
+def _in_memory(opener: Callable[[], IO[bytes]]) -> Callable[[], io.BytesIO]:
     with opener() as stream:
         return partial(io.BytesIO, stream.read())
 

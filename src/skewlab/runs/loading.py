@@ -130,7 +130,7 @@ def assemble(
         family=config.get("family") or name,
         credit=config.get("credit") or "",
         notes=tuple(notes),
-        published=not options.path or table.output is not None,
+        published=not options.path or table.published,
         folds=among_rows(cells.folds, cells.rows) if test_path is None else (),
         unused=typed.unused if test_path is None else {},
     )

@@ -25,7 +25,7 @@ def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFra
     table : path or DataFrame
         A file in any format that the command line reads, or a DataFrame of any library.
     target : str or None
-        The column of labels; None is the output column of an ARFF or KEEL file.
+        The column of labels; None is the output column of an ARFF, KEEL or libsvm file.
     **keys
         Any of the command line's `dataset.*` keys, such as `drop=["Phone"]` or `decimal="comma"`.
 
