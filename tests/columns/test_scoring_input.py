@@ -6,7 +6,7 @@ import json
 import pandas as pd
 import pytest
 
-from skewlab.columns.frames import conform
+from skewlab.columns.frames import conform, type_frame
 from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.columns.spelling import spell
 from skewlab.data.errors import Refusal
@@ -206,3 +206,24 @@ def test_the_outputs_of_predict_and_resample_can_be_read_again(skewlab):
     skewlab("evaluate fit/model once.csv -o check")
     skewlab("resample signs.csv --target y --method random_over -o more.csv")
     assert set(load_with_cells({"path": "more.csv", "target": "y"})[0].labels) == {"-ve", "+ve"}
+
+
+ANSWERS = [[True, False], [1, 0], [1.0, 0.0], ["TRUE", "FALSE"], ["yes", "no"], ["Y", "N"]]
+
+
+@pytest.mark.parametrize("training", ANSWERS, ids=str)
+def test_true_and_false_may_be_spelled_another_way_than_in_training(load, score, training):
+    table = pd.DataFrame({"late": training * 2, "z": 0.5})
+    from_file = load(table.assign(y=list("abab")).to_csv(index=False))
+    for typed, schema in [(from_file.features, from_file.schema), type_frame(table, None, False)[:2]]:
+        for answers in ANSWERS:
+            new = table.assign(late=answers * 2)
+            for found in (conform(new, schema), score(new.to_csv(index=False), schema)[1]):
+                assert found["late"].tolist() == typed["late"].tolist()
+
+
+def test_only_a_column_of_yes_and_no_takes_other_truths(load, score):
+    schema = load("sex,calls,y\nF,0,a\nM,1,b\nF,2,b\n").schema
+    assert score("sex,calls\n0,1\n", schema)[1]["sex"].tolist() == ["0"]
+    with pytest.raises(Refusal, match='"yes" in data row 1'):
+        score("sex,calls\nF,yes\n", schema)

@@ -17,7 +17,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from skewlab.columns import dates, durations, numerals
-from skewlab.columns.categories import as_categorical, category_key
 from skewlab.data.errors import Refusal
 from skewlab.files.cells import (
     ALWAYS_MISSING,
@@ -190,36 +189,3 @@ def _spell_any(cells: pa.Array | pa.ChunkedArray, words: Iterable[str]) -> np.nd
 def setting(key: str, column: str) -> str:
     """What to type to name a column in a key."""
     return f"dataset.{key}=" + (column if re.fullmatch(r"[\w.,-]+", column) else shlex.quote(column))
-
-
-def read_column(column: Column, spec: Spec) -> Values:
-    """A column's values by the type that it had in training. A date order found on the way is kept in `spec`."""
-    if spec["type"] == "text":
-        return column.texts()
-    if spec["type"] == "category":
-        names = column.words(spec["categories"])
-        if not set(names) <= {None, *spec["categories"]}:
-            known = {category_key(tidy_cell(name)): name for name in spec["categories"]}
-            known |= {name: name for name in spec["categories"]}
-            names = [None if word is None else known.get(word) or known.get(category_key(word), word) for word in names]
-        return as_categorical(names, column.codes, spec["categories"])
-    if spec["type"] == "date":
-        if is_text(column.cells) and (values := dates.iso_dates(column.cells)) is not None:
-            return values
-        values, spec["order"] = column.dates(column.context.date_order or spec.get("order"))
-        unread = column.filled & np.isnat(values)
-    else:
-        if (values := column.plain_numbers()) is not None:
-            return values
-        values, _ = column.numbers(spec.get("unit", ""))
-        if "duration" in spec:
-            values = np.where(np.isnan(values), column.durations(), values)
-        unread = column.filled & np.isnan(values) & (not spec.get("words_are_missing"))
-        if currency := re.search(numerals.CURRENCY, spec.get("prefix", "") + spec.get("suffix", "")):
-            priced = column.spellings.str.contains(numerals.CURRENCY)
-            if (others := (priced & ~column.spellings.str.contains(currency[0], regex=False)).to_numpy()).any():
-                raise column.refuse(f"held amounts in {currency[0]} in training, but has", others, "Convert them.")
-    if unread.any():
-        remedy = "Correct or empty these cells" + (", or set dataset.date_order" if spec.get("order") else "")
-        raise column.refuse(f"held {spec['type']}s in training, but has", unread, f"{remedy}.")
-    return values[column.codes]

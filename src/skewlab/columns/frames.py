@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_array
 from skewlab.columns.categories import category_dtype
 from skewlab.columns.column import Spec, Values
 from skewlab.columns.identifiers import words_identify
-from skewlab.columns.labels import label_key, truth_of
+from skewlab.columns.labels import label_key
 from skewlab.columns.matching import TypedReader, match_names, names_by_position
 from skewlab.columns.typing import IDENTIFIER, check_some_features, type_columns
 from skewlab.data.dataset import SCHEMA_ATTR
@@ -209,12 +209,10 @@ def _as_written(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> pd.
     if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.categories.dtype == "str":
         return values
     codes, found = pd.factorize(values.astype("str") if _is_nested(values) else values)
-    spelled: dict[Any, str] = {}
-    if found.dtype != "str":
-        spelled = {truth_of(name): name for name in spec["categories"] if truth_of(name) is not None}
-        spelled |= {label_key(name): name for name in spec["categories"]}
+    exact = set(spec["categories"])
+    spelled = {} if found.dtype == "str" else {label_key(name): name for name in spec["categories"]}
     names = [
-        value if isinstance(value, str) else spelled.get(label_key(str(value)), spelled.get(value, value))
+        str(value) if isinstance(value, str) or str(value) in exact else spelled.get(label_key(str(value)), value)
         for value in found.tolist()
     ]
     swallowed = [name for name in spec["categories"] if name.lower() in _MISSING_TO_PANDAS]

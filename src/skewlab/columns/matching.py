@@ -7,13 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns.column import Column, Context, Spec, Values, read_column, setting
-from skewlab.columns.numerals import marks_shown
+from skewlab.columns import dates
+from skewlab.columns.categories import as_categorical, category_key
+from skewlab.columns.column import Column, Context, Spec, Values, setting
+from skewlab.columns.labels import truth_of
+from skewlab.columns.numerals import CURRENCY, marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.files.cells import OpenTable, quote_names, tidy_cell, tidy_name
+from skewlab.files.cells import OpenTable, is_text, quote_names, tidy_cell, tidy_name
 from skewlab.files.formats import open_table
 from skewlab.files.options import Options, match_case
 
@@ -125,3 +129,49 @@ class TypedReader:
             own = replace(context, decimal=mark, bare_point=spec.get("decimal") == ".")
             values[spec["name"]] = read_column(Column(spec["name"], columns[spec["name"]], own), spec)
         return values
+
+
+def read_column(column: Column, spec: Spec) -> Values:
+    """A column's values by the type that it had in training. A date order found on the way is kept in `spec`."""
+    if spec["type"] == "text":
+        return column.texts()
+    if spec["type"] == "category":
+        names = column.words(spec["categories"])
+        if not set(names) <= {None, *spec["categories"]}:
+            known = {category_key(tidy_cell(name)): name for name in spec["categories"]}
+            known |= {name: name for name in spec["categories"]}
+            names = [None if word is None else known.get(word) or known.get(category_key(word), word) for word in names]
+            if truths := _yes_and_no(spec["categories"]):
+                names = [word if word is None or word in known else truths.get(truth_of(word), word) for word in names]
+        return as_categorical(names, column.codes, spec["categories"])
+    if spec["type"] == "date":
+        if is_text(column.cells) and (values := dates.iso_dates(column.cells)) is not None:
+            return values
+        values, spec["order"] = column.dates(column.context.date_order or spec.get("order"))
+        unread = column.filled & np.isnat(values)
+    else:
+        if (values := column.plain_numbers()) is not None:
+            return values
+        values, _ = column.numbers(spec.get("unit", ""))
+        if "duration" in spec:
+            values = np.where(np.isnan(values), column.durations(), values)
+        if spec.get("binary"):
+            values = np.where(
+                np.isnan(values) & column.filled, np.array([*map(truth_of, column.spellings)], float), values
+            )
+        unread = column.filled & np.isnan(values) & (not spec.get("words_are_missing"))
+        if currency := re.search(CURRENCY, spec.get("prefix", "") + spec.get("suffix", "")):
+            priced = column.spellings.str.contains(CURRENCY)
+            if (others := (priced & ~column.spellings.str.contains(currency[0], regex=False)).to_numpy()).any():
+                raise column.refuse(f"held amounts in {currency[0]} in training, but has", others, "Convert them.")
+    if unread.any():
+        remedy = "Correct or empty these cells" + (", or set dataset.date_order" if spec.get("order") else "")
+        raise column.refuse(f"held {spec['type']}s in training, but has", unread, f"{remedy}.")
+    return values[column.codes]
+
+
+def _yes_and_no(categories: Sequence[str]) -> dict[bool | None, str]:
+    """The categories for true and for false, if the column answers such a question: `F` beside `M` is no answer."""
+    truths = [truth_of(name) for name in categories]
+    is_answer = None not in truths or (truths.count(None) == 1 and len(set(truths)) == 3)
+    return {truth: name for truth, name in zip(truths, categories, strict=True) if is_answer and truth is not None}

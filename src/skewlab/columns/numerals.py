@@ -103,7 +103,8 @@ def number_style(spellings: Sequence[str], values: np.ndarray, mark: str) -> dic
     shift = 2 if "%" in style.get("suffix", "") else 0
     decimals = _decimals(values[:: len(values) // 20_000 + 1].copy())
     style |= {"whole": decimals == 0, "decimals": max(decimals - shift, style.get("padded", 0))}
-    return style
+    is_binary = decimals == 0 and np.fmin.reduce(values) >= 0 and np.fmax.reduce(values) <= 1
+    return style | {"binary": True} if is_binary else style
 
 
 def _decimals(values: np.ndarray) -> int:
