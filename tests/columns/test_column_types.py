@@ -9,6 +9,7 @@ from skewlab.data.errors import Refusal
 
 NAN = np.nan
 MEASURES = [f"{value:.1f}" for value in np.linspace(0.5, 90, 40)]
+DIAGNOSES = [*map(str, range(400, 440)), "250", "250.0", "250.00", "250.01", "250.10", "250.1", "V58", "E909"]
 YEARS_OR_SOME = [*map(str, range(12)), "0.5", *["some"] * 15]
 
 
@@ -28,6 +29,11 @@ YEARS_OR_SOME = [*map(str, range(12)), "0.5", *["some"] * 15]
         (["70 kg", "82.5 kg", "64 kg"], [70, 82.5, 64]),
         (["1.234", "2.345", "3"], [1.234, 2.345, 3]),
         (["", "", ""], [NAN] * 3),
+        ([">20", "20", "<1", "1", "10+", "<=5", "≥ 7", "> -3"], [20.5, 20, 0.5, 1, 10.5, 5, 7, -2.5]),
+        (["<0.5", "0.5", "<0.50", "<2e-16", ">1,000.0"], [0.45, 0.5, 0.45, 1.5e-16, 1000.5]),
+        (["<0,5", "1,5", ">12"], [0.45, 1.5, 12.5]),
+        (["<5%", "7%", "12%"], [0.045, 0.07, 0.12]),
+        (["<1 kg", "4 kg", "10+ kg"], [0.5, 4, 10.5]),
     ],
 )
 def test_numbers(load_column, cells, values):
@@ -42,7 +48,8 @@ def test_numbers(load_column, cells, values):
         (["1.5", "2,5", "3.5"], ",", 'mixes decimal points and decimal commas: "2,5" in data row 2'),
         (["12%", "0.5", "3%"], ",", 'percentages, but also: "0.5"'),
         (["$4", "€5", "$6"], ",", r'amounts in \$, but also: "€5"'),
-        ([*MEASURES, "<0.1", "see note"], ",", r'"<0.1" in data row 41, "see note" in data row 42.*dataset\.numeric=x'),
+        ([*MEASURES, "<LOD", "see note"], ",", r'"<LOD" in data row 41, "see note" in data row 42.*dataset\.numeric=x'),
+        ([*MEASURES, "<0.1", "B12"], ",", r'also: "B12" in data row 42\.'),
         (["three", *"1234512345"], ",", '"three" in data row 1'),
         (["01/02/2024", "03/04/2024", "05/05/2024"], ",", r"cannot be told apart.*dataset\.date_order"),
         (["2024-01-31", "2024-02-31", "2024-03-01"], ",", 'dates, but also: "2024-02-31" in data row 2'),
@@ -63,7 +70,7 @@ def test_the_decimal_mark_comes_from_the_user_or_from_other_columns(load, load_c
 
 
 def test_types_can_be_overridden(load_column):
-    forced = load_column([*MEASURES, "<0.1"], numeric=["x"])
+    forced = load_column([*MEASURES, "trace"], numeric=["x"])
     assert forced.features["x"].isna().tolist() == [False] * 40 + [True]
     assert "read as missing" in forced.notes[0]
     assert load_column(["3", "1", "3.0"], categorical=["x"]).features["x"].tolist() == ["3", "1", "3"]
@@ -85,6 +92,9 @@ def test_types_can_be_overridden(load_column):
         (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
         (["9007199254740993", "9007199254740992"] * 2, ["9007199254740993", "9007199254740992"] * 2),
         (["1.2.3", "1.2.4", "2.0.0"], ["1.2.3", "1.2.4", "2.0.0"]),
+        (["<30", ">30", "<30", ">60"], ["<30", ">30", "<30", ">60"]),
+        (["<18", "18-40", "41-64", "65+"], ["<18", "18-40", "41-64", "65+"]),
+        (DIAGNOSES * 2, DIAGNOSES * 2),
         (["10", "0x1F"] * 150, ["10", "0x1F"] * 150),
     ],
 )

@@ -227,3 +227,23 @@ def test_only_a_column_of_yes_and_no_takes_other_truths(load, score):
     assert score("sex,calls\n0,1\n", schema)[1]["sex"].tolist() == ["0"]
     with pytest.raises(Refusal, match='"yes" in data row 1'):
         score("sex,calls\nF,yes\n", schema)
+
+
+def test_a_bound_that_training_never_met(load, score):
+    schema, new = load("x,y\n1,a\n20,b\n").schema, pd.DataFrame({"x": [">20", "<1", "3"]})
+    assert (
+        score(new.to_csv(index=False), schema)[1]["x"].tolist() == conform(new, schema)["x"].tolist() == [20.5, 0.5, 3]
+    )
+
+
+def test_a_bound_stays_missing_for_a_model_that_was_trained_so(load, score):
+    schema = load("x,y\n1,a\n>20,b\nsome,b\n", numeric="x").schema
+    assert score("x\n>20\n", schema)[1]["x"].tolist() == [20.5]
+    del schema["columns"][0]["reads_bounds"]
+    assert score("x\n>20\n", schema)[1]["x"].isna().all()
+
+
+def test_codes_are_scored_as_they_are_spelled(load, score):
+    schema = load("x,y\n" + "250.1,a\n250.10,b\nV58,a\n" * 2).schema
+    assert score("x\n250.10\n250.1\n", schema)[1]["x"].tolist() == ["250.10", "250.1"]
+    assert conform(pd.DataFrame({"x": [250.1]}), schema)["x"].tolist() == ["250.1"]

@@ -191,6 +191,7 @@ def test_an_accent_and_a_stray_separator_far_down_a_long_file(load):
     [
         lines(*LINES),
         "1.5,2,rare\n" + "2.5,3,common\n3.5,1,common\n" * 5,
+        ">20,10+,rare\n" + "2.5,3,common\n3.5,1,common\n" * 5,
         "low,big,a\nlow,small,b\nhigh,big,a\nhigh,small,a\n",
         " 1.5   2 0\n11.5  12 1\n 3.5   2 0\n",
         "1,5;2,25;0\n2,5;3,75;1\n3,5;1,25;0\n",

@@ -88,6 +88,16 @@ class Column:
         return ~_spell_any(pa.array(self.spellings), [*MISSING_AMONG_VALUES, *self.context.missing])
 
     @cached_property
+    def unbounded(self) -> pd.Series:
+        """The spellings without the signs of a bound."""
+        return numerals.without_bounds(self.spellings)
+
+    @cached_property
+    def is_bound(self) -> np.ndarray:
+        """For each spelling, whether it has such a sign."""
+        return (self.unbounded != self.spellings).to_numpy()
+
+    @cached_property
     def head(self) -> list[str]:
         """The first few cells that are not blank."""
         cells = self.cells.slice(0, 20).drop_null() or self.cells.drop_null().slice(0, 20)
@@ -119,7 +129,7 @@ class Column:
 
     def numbers(self, unit: str = "") -> tuple[np.ndarray, str]:
         """The value of each spelling, NaN for a word, and the decimal mark that gave them."""
-        text = self.spellings.str.removesuffix(unit.strip()).str.strip() if unit else self.spellings
+        text = self.unbounded.str.removesuffix(unit.strip()).str.strip() if unit else self.unbounded
         text = text.where(self.filled, "")
         point, comma = numerals.is_numeral(text, "."), numerals.is_numeral(text, ",")
         only_point, only_comma = point & ~comma, comma & ~point
@@ -134,6 +144,7 @@ class Column:
                 remedy = "Set dataset.decimal=point if 1,234 is over a thousand, or dataset.decimal=comma if 1.234 is."
                 raise self.refuse("has numbers that can be read two ways", unsure, remedy)
         values = numerals.parse_numerals(text, mark or ".")
+        values[self.is_bound] = [*map(numerals.past_bound, self.spellings[self.is_bound], values[self.is_bound])]
         sentinels = numerals.parse_numerals(pd.Series(self.context.missing, dtype="str"), ".")
         self.filled = self.filled & ~np.isin(values, sentinels)
         return np.where(self.filled, values, np.nan), mark or "."

@@ -49,7 +49,7 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
     if wanted in (None, "words") and words_identify(column.name, filled.sum(), rows):
         return {"type": "identifier"}, None
     names = words = column.words()
-    if not column.declared and may_share_keys(column.spellings):
+    if not column.declared and may_share_keys(column.spellings) and not _has_lettered_codes(column):
         keys = [None if word is None else category_key(word) for word in words]
         merged = commonest_spellings(column.spellings.tolist(), keys, column.counts)
         names = [None if word is None else name for word, name in zip(words, merged, strict=True)]
@@ -71,6 +71,17 @@ def _are_codes(column: Column, values: np.ndarray) -> bool:
         return False
     cells = pc.ascii_ltrim_whitespace(column.cells) if holds(column.cells, b" ") else column.cells
     return bool((values[pc.indices_nonzero(pc.starts_with(cells, "0")).to_numpy()] > 0).any())
+
+
+def _has_lettered_codes(column: Column) -> bool:
+    """Whether what looks like numbers are codes, as `250.01` is beside `V58` and `E909`. One such cell is a slip."""
+    lettered = column.spellings.str.fullmatch(r"[A-Z]\d\d[\d.]*").to_numpy()
+    if column.counts[lettered].sum() < 2:
+        return False
+    numeric = column.spellings.str.fullmatch(r"[\d.]+").to_numpy()
+    return bool(
+        numeric.any() and column.counts[lettered].sum() > column.counts[column.filled & ~lettered & ~numeric].sum()
+    )
 
 
 def _as_text(column: Column) -> tuple[Spec, Values]:
@@ -124,8 +135,11 @@ def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
     text = column.spellings[column.filled]
     if not forced and len(text) > 0:
         sample = text.iloc[:: len(text) // 200 + 1].tolist()
-        if not any(map(numerals.MAY_BE_NUMERAL.match, sample)):
+        if not any(map(numerals.MAY_BE_NUMERAL.match, sample)) or _has_lettered_codes(column):
             return None
+        if column.is_bound[column.filled].all():  # Bounds alone, such as <30 and >30, name bands.
+            return None
+    text = column.unbounded[column.filled]
     unit = _shared_unit(text)
     if not (forced or unit or text.empty):
         numeric = numerals.is_numeral(text, ".") | numerals.is_numeral(text, ",")
@@ -144,11 +158,12 @@ def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
         raise column.refuse("holds numbers, but also", words, remedy)
     if not forced:
         _check_units(column, values)
-    numeric_text = column.spellings[~np.isnan(values)]
+    exact = np.where(column.is_bound, np.nan, values)
+    numeric_text = column.spellings[~np.isnan(exact)]
     sample = [*numeric_text[:20], *numeric_text[numeric_text.str.len().nlargest(3).index]]
-    spec = {"type": "number", **numerals.number_style(sample, values, mark)}
+    spec = {"type": "number", **numerals.number_style(sample, exact, mark)}
     spec |= {"unit": unit} if unit else {}
-    spec |= {"words_are_missing": int(column.counts[words].sum())} if words.any() else {}
+    spec |= {"words_are_missing": int(column.counts[words].sum()), "reads_bounds": True} if words.any() else {}
     values = values[column.codes]
     return _with_missing_sign(spec, column, np.isnan(values)), values
 

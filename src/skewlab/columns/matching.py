@@ -153,6 +153,8 @@ def read_column(column: Column, spec: Spec) -> Values:
         if (values := column.plain_numbers()) is not None:
             return values
         values, _ = column.numbers(spec.get("unit", ""))
+        if "words_are_missing" in spec and "reads_bounds" not in spec:  # Up to 0.3.0, `>20` was such a word.
+            values[column.is_bound] = np.nan
         if "duration" in spec:
             values = np.where(np.isnan(values), column.durations(), values)
         if spec.get("binary"):

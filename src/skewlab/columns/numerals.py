@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,22 @@ def parse_numerals(spellings: pd.Series, mark: str) -> np.ndarray:
     digits = digits.mask(text.str.contains("%"), digits + "e-2").mask(digits == "", "inf")
     values = np.asarray(pa.array(digits).cast(pa.float64()).fill_null(np.nan))
     return np.where(text.str.contains(f"^[^0-9]*[{_MINUS}(]|-$"), -values, values)
+
+
+def without_bounds(spellings: pd.Series) -> pd.Series:
+    """The spellings with `>20`, `<= 5` and `10+` as bare numbers."""
+    if not spellings.str.contains("[<>≤≥+]").any():
+        return spellings
+    return spellings.str.replace(r"^[<>≤≥]=? ?([^=])|(\d%?)\+( \D+)?$", r"\1\2\3", regex=True)
+
+
+def past_bound(spelling: str, bound: float) -> float:
+    """A value that keeps the order: half a last digit past the bound, so `>20` is 20.5 and `<0.5` is 0.45."""
+    if spelling.startswith(("<=", ">=", "≤", "≥")) or not np.isfinite(bound):
+        return bound
+    exact = Decimal(str(bound)).normalize()
+    step = Decimal("0.5").scaleb(min(int(exact.as_tuple().exponent), 0))
+    return float(exact - step if spelling.startswith("<") else exact + step)
 
 
 def marks_shown(columns: Iterable[pa.ChunkedArray]) -> set[str]:

@@ -13,7 +13,9 @@ from skewlab.files.cells import MISSING_AMONG_VALUES, is_blank, tidy_cell, tidy_
 
 HEAD_ROWS = 200
 # Loosely, a number or a date. Enough to tell data from names; the columns' types are settled later.
-VALUE = re.compile(r"[-+(\N{MINUS SIGN}$€£¥\s]*[.,]?\d[\d.,:/'\s-]*(?:[eE][-+]?\d+|T[\d:.+-]+Z?)?[\s%$€£¥)]*|-?inf")
+VALUE = re.compile(
+    r"(?:[<>≤≥]=?)?[-+(\N{MINUS SIGN}$€£¥\s]*[.,]?\d[\d.,:/'\s-]*(?:[eE][-+]?\d+|T[\d:.+-]+Z?)?[\s%$€£¥)+]*|-?inf"
+)
 _COLUMNS_JUDGED = 300
 _CELLS_JUDGED = 30
 _MOST_TITLES = 30
