@@ -21,7 +21,8 @@ _NUMBER = rb"[-+]?[\d.]++(?:[eE][-+]?\d+)?"
 _BINARY_STARTS = {
     "Stata": rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01",
     "SAS": rb"\0{12}\xc2\xea\x81\x60",
-    "SAS transport": rb"HEADER RECORD\*{7}LIB",
+    "SAS transport": rb"HEADER RECORD\*{7}LIBRARY",
+    "SAS transport version 8": rb"HEADER RECORD\*{7}LIBV8",
     "Feather": rb"ARROW1\0|FEA1\0",
     "Arrow stream": rb"\xff{4}",
     "SPSS": rb"\$FL[23]|.{40}ASCII SPSS PORT",
