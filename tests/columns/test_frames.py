@@ -68,7 +68,7 @@ def test_a_frame_from_pandas_gives_the_model_of_its_file(save):
         (pd.Series([None, *(span.to_pytimedelta() for span in SPANS[1:])], dtype=object), SPANS.dt.total_seconds()[1:]),
         *((DAYS.astype(kind), DAYS) for kind in (object, "date32[pyarrow]", "M8[s]", "period[D]")),
         (DAYS.dt.date, DAYS),
-        (DAYS.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo"), DAYS),
+        (DAYS.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo"), DAYS + pd.Timedelta(hours=9)),
         (pd.Series([datetime.time(n % 24, 30) for n in range(300)]), pd.Series(np.arange(300) % 24 * 3600.0 + 1800)),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit.near_copies import has_near_copies, near_copies
-from skewlab.columns.identifiers import is_named_as_identifier
+from skewlab.columns.identifiers import NAMED_AS_BIRTH, is_named_as_identifier, name_words
 from skewlab.data.dataset import Dataset
 
 MAX_COLUMNS_TRIED = 2
@@ -24,7 +24,6 @@ _NAMED_AS_ENTITY = re.compile(
     r"(?:subject|patient|participant|person|speaker|customer|client|user|member|account|household|device|machine)"
     r"(?: ?(?:id|no|nr|number|code|name))?|id"
 )
-_NAMED_AS_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|出生")
 
 
 class Grouping(NamedTuple):
@@ -40,7 +39,7 @@ def column_groupings(dataset: Dataset, labels: np.ndarray, distinct: np.ndarray)
     is_rare = (labels != np.bincount(labels).argmax())[distinct]
     ranked = []
     for name, values in _values_to_group_by(dataset):
-        is_named = bool(_NAMED_AS_ENTITY.fullmatch(_words(name or "")))
+        is_named = bool(_NAMED_AS_ENTITY.fullmatch(name_words(name or "")))
         if agreement := _label_agreement(values[distinct], is_rare, is_named):
             ranked.append((agreement + (0.1 if is_named else 0), name, values))
     ranked.sort(key=lambda candidate: -candidate[0])
@@ -78,13 +77,13 @@ def near_copy_grouping(dataset: Dataset, labels: np.ndarray, levels: tuple[float
 def orders_to_test(dataset: Dataset, labels: np.ndarray, groups: np.ndarray) -> list[tuple[str | None, np.ndarray]]:
     """Columns of time, each as ranks with missing values first; or, as None, the order of the rows."""
     features = dataset.features
-    dates = {str(name): column for name, column in features.items() if column.dtype.kind == "M"}
+    dates = {str(name): dataset.moments(column) for name, column in features.items() if column.dtype.kind == "M"}
     numbers = {str(name): column for name, column in features.items() if column.dtype.kind == "f"}
     numbers |= {name: pd.Series(codes).where(codes >= 0) for name, codes in dataset.unused.items()}
-    named = {name: column for name, column in numbers.items() if _NAMED_AS_TIME.fullmatch(_words(name))}
+    named = {name: column for name, column in numbers.items() if _NAMED_AS_TIME.fullmatch(name_words(name))}
     orders: list[tuple[str | None, np.ndarray]] = []
     for name, column in (dates | named).items():
-        if column.isna().mean() <= 0.1 and not _NAMED_AS_BIRTH.search(_words(name)):
+        if column.isna().mean() <= 0.1 and not NAMED_AS_BIRTH.search(name_words(name)):
             ranks = pd.factorize(column, sort=True)[0] + 1
             if ranks.max() > (5 if name in dates else 31):  # fewer numbers may be a day of the month, or an hour
                 orders.append((name, ranks))
@@ -114,7 +113,9 @@ def _autocorrelation(is_rare: np.ndarray) -> float:
 def is_quantity(dataset: Dataset, name: str | None) -> bool:
     """Whether a column is a feature of numbers or dates that is not named as a code."""
     is_number = name in dataset.features and dataset.features[name].dtype.kind in "fM"
-    return is_number and not is_named_as_identifier(name or "") and not _NAMED_AS_ENTITY.fullmatch(_words(name or ""))
+    return (
+        is_number and not is_named_as_identifier(name or "") and not _NAMED_AS_ENTITY.fullmatch(name_words(name or ""))
+    )
 
 
 def _values_to_group_by(dataset: Dataset) -> Iterator[tuple[str | None, np.ndarray]]:
@@ -168,7 +169,3 @@ def _label_agreement(values: np.ndarray, is_rare: np.ndarray, is_named: bool) ->
 def are_many_small_groups(groups: int, rows: float) -> bool:
     """Whether a column's values are more like customers than like regions."""
     return groups >= MANY_GROUPS and rows <= SMALL_GROUP * groups
-
-
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:\s-]+", " ", name).strip().lower()

@@ -17,6 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from skewlab.columns import dates, durations, numerals
+from skewlab.columns.dates import Dates
 from skewlab.data.errors import Refusal
 from skewlab.files.cells import (
     ALWAYS_MISSING,
@@ -153,16 +154,25 @@ class Column:
         """The seconds of each spelling, NaN for a word."""
         return np.where(self.filled, durations.parse_durations(self.spellings), np.nan)
 
-    def dates(self, order: str | None) -> tuple[np.ndarray, str | None]:
-        """The moment of each spelling, NaT for a word, and the order of day and month if that mattered."""
-        text = self.spellings.where(self.filled, "")
+    def dates(self, order: str | None) -> tuple[Dates, str | None, np.ndarray]:
+        """Each row's date, the order of day and month if that mattered, and which spellings are words, if any."""
+        if not self.context.missing and (found := dates.iso_dates(self.cells)):
+            return found, order, np.zeros(0, bool)
+        text = self.spellings
+        self.filled = self.filled & ~text.str.match("0+[-/.]0+[-/.]0+").to_numpy()  # MySQL's date for "none"
+        if numerals.plain_numbers(self.cells) is not None:  # 20141019063917 may have been stored as a float.
+            text = text.where(self.filled).astype(float).map("{:.0f}".format).astype("str")
+        found, order = self._ordered_dates(text.where(self.filled, ""), order)
+        return Dates(*(part[self.codes] for part in found)), order, self.filled & np.isnat(found.clock)
+
+    def _ordered_dates(self, text: pd.Series, order: str | None) -> tuple[Dates, str | None]:
         if not dates.needs_order(text):
             return dates.parse_dates(text, "ymd"), order
         if order:
             return dates.parse_dates(text, order), order
         readings = {order: dates.parse_dates(text, order) for order in ("dmy", "mdy")}
-        read = {order: int((~np.isnat(values)).sum()) for order, values in readings.items()}
-        differ = readings["dmy"].view("int64") != readings["mdy"].view("int64")
+        read = {order: int((~np.isnat(values.clock)).sum()) for order, values in readings.items()}
+        differ = readings["dmy"].clock.view("int64") != readings["mdy"].clock.view("int64")
         if read["dmy"] == read["mdy"] and differ.any():
             remedy = "Set dataset.date_order=dmy or dataset.date_order=mdy, or write the dates as 2024-12-31."
             raise self.refuse("has dates whose day and month cannot be told apart", differ, remedy)

@@ -23,6 +23,8 @@ def parse_durations(spellings: pd.Series) -> np.ndarray:
     """The seconds that each spelling means, or NaN."""
     text = spellings.where(is_duration(spellings))
     text = text.mask(text.str.count(":") == 1, text + ":00")
+    if (is_iso := text.str.startswith("P")).any():  # pandas' reader of ISO 8601 gives up at PT100M.
+        text = text.mask(is_iso, text.str.replace("[PT]", "", regex=True).str.lower().str.replace("d", "D"))
     return pd.to_timedelta(text, errors="coerce").dt.total_seconds().to_numpy()
 
 

@@ -12,6 +12,7 @@ from scipy import sparse
 from sklearn.utils.validation import check_array
 
 from skewlab.columns.categories import category_dtype
+from skewlab.columns.clocks import is_placeholder
 from skewlab.columns.column import Spec, Values
 from skewlab.columns.identifiers import words_identify
 from skewlab.columns.labels import label_key
@@ -190,8 +191,8 @@ def _stored_values(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> 
     """A column's values if they can be taken as they are, which is quick; else None, and its cells are read."""
     if spec["type"] == "number" and values.dtype.kind in "iufb" and not schema["missing"]:
         return np.asarray(values.array, float)
-    if spec["type"] == "date" and _has_type(values.dtype, spec):
-        return values.to_numpy()
+    if spec["type"] == "date" and _has_type(values.dtype, spec) and not schema["missing"]:
+        return np.where(is_placeholder(values.to_numpy(), spec), np.datetime64("NaT", "us"), values.to_numpy())
     if values.dtype == np.bool_ and spec.get("categories") == _TRUTHS:
         return _truths(values)
     if spec["type"] == "category" and len(values) <= 100:

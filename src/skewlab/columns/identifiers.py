@@ -9,12 +9,17 @@ _NAME = re.compile(
     r"|^unnamed|(?:cust|customer|client|user|patient|order|row|record|account|member|employee|case|sample)(?:id|num)$"
     r"|编号|序号"
 )
+NAMED_AS_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|\bd o b\b|geburt|naissance|nacimiento|nascimento|出生")
+
+
+def name_words(name: str) -> str:
+    """A column's name as words in lower case."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:\s-]+", " ", name).strip().lower()
 
 
 def is_named_as_identifier(name: str) -> bool:
     """Whether a name is like `id`, `CustomerID` or `account_no`, and unlike `paid` or `number_of_visits`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:\s-]+", " ", name).strip().lower()
-    return bool(_NAME.search(words))
+    return bool(_NAME.search(name_words(name)))
 
 
 def words_identify(name: str, different: int, filled: int) -> bool:

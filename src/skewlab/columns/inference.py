@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from skewlab.columns import dates, durations, numerals
+from skewlab.columns import clocks, dates, durations, numerals
 from skewlab.columns.categories import as_categorical, category_key, commonest_spellings, may_share_keys
 from skewlab.columns.column import Column, Spec, Values, setting
 from skewlab.columns.free_text import is_free_text
-from skewlab.columns.identifiers import words_identify
-from skewlab.files.cells import MISSING_AMONG_VALUES, holds, is_text
+from skewlab.columns.identifiers import is_named_as_identifier, words_identify
+from skewlab.files.cells import MISSING_AMONG_VALUES, holds, is_text, tidy_cell
 
 _HEAD_ROWS = 2_000
 _MOST_LEVELS = 30
@@ -36,6 +36,9 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
         values = column.plain_numbers()
         if values is not None:
             spec = {"type": "number", **numerals.number_style(column.head, values, column.context.decimal or ".")}
+            is_compact = wanted != "number" and spec["whole"] and _may_be_moments(column.name, values)
+            if is_compact and (found := _infer_dates(column, is_compact)):
+                return found
             if wanted == "number" or not (spec["whole"] and _are_codes(column, values)):
                 return _with_missing_sign(spec, column, np.isnan(values)), values
         else:
@@ -97,22 +100,38 @@ def _is_long_text(column: Column) -> bool:
     return is_free_text(column.name, pd.Series(sample.unique(), dtype="str"), len(sample))
 
 
-def _infer_dates(column: Column) -> tuple[Spec, Values] | None:
-    first = next((cell for cell in column.head if dates.date_format(cell, "dmy")), None)
-    if first is None and any(cell.lower() not in MISSING_AMONG_VALUES for cell in column.head):
+def _infer_dates(column: Column, is_compact: bool = False) -> tuple[Spec, Values] | None:
+    head = [cell for cell in column.head if cell.lower() not in MISSING_AMONG_VALUES]
+    if head and not is_compact and not any(dates.date_format(cell, "dmy") for cell in head if not cell.isdecimal()):
         return None
-    order = column.context.date_order
-    values = None if column.context.missing else dates.iso_dates(column.cells)
-    if values is None:
-        moments, order = column.dates(order)
-        unread = column.filled & np.isnat(moments)
-        if np.isnat(moments).all() or column.counts[unread].sum() > 0.5 * column.counts[column.filled].sum():
+    found, order, unread = column.dates(column.context.date_order)
+    if np.isnat(found.clock).all():
+        return None
+    spec = {"type": "date", "order": order, **clocks.learn_dates(column.name, found)}
+    values = clocks.clock_times(found, spec)
+    first = tidy_cell(str(column.cells[int(np.isnat(values).argmin())].as_py()))
+    spec["format"] = dates.date_format(first.removesuffix(".0"), order or "dmy") or "%Y-%m-%d"
+    if unread.any():
+        # 2011-12 is no month beside 2012-13, nor is a number a date beside one that cannot be.
+        are_codes = (is_compact or "%d" not in spec["format"]) and column.spellings[unread].str.contains(r"\d").any()
+        if are_codes or column.counts[unread].sum() > 0.5 * column.counts[column.filled].sum():
             return None
-        if unread.any():
-            raise column.refuse("holds dates, but also", unread, _remedy_for_words(column))
-        values, first = moments[column.codes], column.spellings[column.filled].iloc[0]
-    spec = {"type": "date", "order": order, "format": dates.date_format(first or "", order or "dmy") or "%Y-%m-%d"}
+        raise column.refuse("holds dates, but also", unread, _remedy_for_words(column))
+    if not isinstance(spec["zone"], str) and (zone := re.search(f"{dates.ZONE}$", first)):
+        spec["format"] = spec["format"].replace("%z", zone[0].strip())
+    # These two are for `type_columns`, which takes them out of the type.
+    if not isinstance(spec["zone"], int) and not np.isnat(found.offset).all():
+        spec["offsets"] = np.where(np.isnat(found.offset), np.nanmedian(found.offset), found.offset)
+    if len(placeholders := found.clock[np.isnat(values) & ~np.isnat(found.clock)]):
+        spec["placeholders"] = str(placeholders[0].astype("M8[D]")), len(placeholders)
     return _with_missing_sign(spec, column, np.isnat(values)), values
+
+
+def _may_be_moments(name: str, numbers: np.ndarray) -> bool:
+    """Whether whole numbers are like 20141019063917, and unlike a day followed by a serial number."""
+    if not np.fmax.reduce(numbers) > 1.9e13 or is_named_as_identifier(name):
+        return False
+    return bool(1.9e13 < np.nanmin(numbers[numbers > 1e12]) < 2.1e13 and not 0 < np.nanmax(numbers % 1e6) < 10_000)
 
 
 def _infer_durations(column: Column) -> tuple[Spec, Values] | None:

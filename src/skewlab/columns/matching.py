@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns import dates
 from skewlab.columns.categories import as_categorical, category_key
+from skewlab.columns.clocks import clock_times
 from skewlab.columns.column import Column, Context, Spec, Values, setting
 from skewlab.columns.labels import truth_of
 from skewlab.columns.numerals import CURRENCY, marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.files.cells import OpenTable, is_text, quote_names, tidy_cell, tidy_name
+from skewlab.files.cells import OpenTable, quote_names, tidy_cell, tidy_name
 from skewlab.files.formats import open_table
 from skewlab.files.options import Options, match_case
 
@@ -145,22 +145,19 @@ def read_column(column: Column, spec: Spec) -> Values:
                 names = [word if word is None or word in known else truths.get(truth_of(word), word) for word in names]
         return as_categorical(names, column.codes, spec["categories"])
     if spec["type"] == "date":
-        if is_text(column.cells) and (values := dates.iso_dates(column.cells)) is not None:
-            return values
-        values, spec["order"] = column.dates(column.context.date_order or spec.get("order"))
-        unread = column.filled & np.isnat(values)
+        found, spec["order"], unread = column.dates(column.context.date_order or spec.get("order"))
+        values = clock_times(found, spec)
     else:
-        if (values := column.plain_numbers()) is not None:
-            return values
+        if (plain := column.plain_numbers()) is not None:
+            return plain
         values, _ = column.numbers(spec.get("unit", ""))
         if "words_are_missing" in spec and "reads_bounds" not in spec:  # Up to 0.3.0, `>20` was such a word.
             values[column.is_bound] = np.nan
         if "duration" in spec:
             values = np.where(np.isnan(values), column.durations(), values)
         if spec.get("binary"):
-            values = np.where(
-                np.isnan(values) & column.filled, np.array([*map(truth_of, column.spellings)], float), values
-            )
+            words = np.isnan(values) & column.filled
+            values[words] = [*map(truth_of, column.spellings[words])]
         unread = column.filled & np.isnan(values) & (not spec.get("words_are_missing"))
         if currency := re.search(CURRENCY, spec.get("prefix", "") + spec.get("suffix", "")):
             priced = column.spellings.str.contains(CURRENCY)
@@ -169,7 +166,7 @@ def read_column(column: Column, spec: Spec) -> Values:
     if unread.any():
         remedy = "Correct or empty these cells" + (", or set dataset.date_order" if spec.get("order") else "")
         raise column.refuse(f"held {spec['type']}s in training, but has", unread, f"{remedy}.")
-    return values[column.codes]
+    return values if spec["type"] == "date" else values[column.codes]
 
 
 def _yes_and_no(categories: Sequence[str]) -> dict[bool | None, str]:

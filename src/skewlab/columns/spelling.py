@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from skewlab.columns.clocks import time_zone
 from skewlab.columns.column import Spec
 from skewlab.columns.durations import spell_duration
 
@@ -44,12 +46,14 @@ def _in_same_form(values: pd.Series, real: pd.Series, spec: Spec) -> pd.Series:
     if isinstance(example, str):
         spelled = pd.Series(_spell_column(values, spec), index=values.index)
         return spelled if "gap" in spec and real.notna().all() else spelled.where(values.notna())
+    if spec["type"] == "date" and isinstance(example, Real):
+        return values.dt.strftime(spec["format"]).astype(float).fillna(np.nan if real.hasnans else 99991231235959)
     if isinstance(example, Decimal):
         return values.map(lambda value: None if np.isnan(value) else round(Decimal(value), spec["decimals"]))
     if isinstance(example, datetime.time):
         return pd.to_datetime(values.round(), unit="s").dt.time.where(values.notna(), None)
     if isinstance(example, datetime.datetime):
-        return values.dt.tz_localize("UTC") if example.tzinfo else values
+        return values.dt.tz_localize(example.tzinfo, ambiguous=False, nonexistent="shift_forward")
     if isinstance(example, datetime.date):
         return values.dt.date.where(values.notna(), None)
     if "duration" in spec:
@@ -64,11 +68,18 @@ def _spell_column(values: pd.Series, spec: Spec) -> Any:
     elif spec["type"] == "number":
         spellings = spell_numbers(found.to_numpy(float), spec)
     elif spec["type"] == "date":
-        form = spec["format"]
-        spellings = pa.array(found.round("us" if "%f" in form else "s").tz_localize("UTC").strftime(form), pa.string())
+        spellings = pa.array(_spell_dates(found, spec), pa.string())
     else:
         spellings = pa.array(found.tolist(), pa.string())
     return pd.array(spellings.take(pa.array(codes, mask=codes < 0)).fill_null(spec.get("gap", "")), dtype="str")
+
+
+def _spell_dates(clock: pd.DatetimeIndex, spec: Spec) -> list[str]:
+    """The format has `%z` only under daylight saving; any other zone stands in it as it was written."""
+    form, zone = spec["format"].replace("%q", "%%q"), time_zone(spec.get("zone") or 0)
+    moments = clock.round("us" if "%f" in form else "s").tz_localize(zone, ambiguous=False, nonexistent="shift_forward")
+    texts = [f"{text[:-2]}:{text[-2:]}" if "%z" in form else text for text in moments.strftime(form)]
+    return [text.replace("%q", str(quarter)) for text, quarter in zip(texts, clock.quarter, strict=True)]
 
 
 def spell_numbers(values: np.ndarray, style: Spec) -> pa.Array:

@@ -27,6 +27,7 @@ class Typed:
     specs: dict[str, Spec] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     unused: dict[str, np.ndarray] = field(default_factory=dict)
+    offsets: dict[str, np.ndarray] = field(default_factory=dict)
     keep: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -83,6 +84,8 @@ def type_columns(
         if values is None or (may_count and numbers_identify(title, np.asarray(values), classes)):
             typed.unused[name] = _value_codes(column) if values is None else pd.factorize(values, sort=True)[0]
             return spec, None
+        if (offsets := spec.pop("offsets", None)) is not None:
+            typed.offsets[name] = offsets
         return spec, values
 
     for name, (spec, values) in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
@@ -113,9 +116,12 @@ def _notes(name: str, spec: Spec) -> list[str]:
     notes = []
     if count := spec.get("words_are_missing"):
         notes.append(f'Cells of "{name}" that are not numbers were read as missing: {count:,}.')
-    if "%y" in spec.get("format", ""):
+    if latest := spec.get("latest"):
+        years = "the hundred up to today" if latest == "today" else f"{int(latest[:4]) - 99} to {latest[:4]}"
+        notes.append(f'The two-digit years of "{name}" were read as {years}. If that is wrong, write four digits.')
+    if found := spec.pop("placeholders", None):
         notes.append(
-            f'The two-digit years of "{name}" were read as 1969 to 2068. If some are earlier, write four digits.'
+            f'Dates of "{name}" that stand for "none", such as {found[0]}, were read as missing: {found[1]:,}.'
         )
     if respelled := spec.pop("respelled", None):
         pairs = ", ".join(f'"{word}" as "{category}"' for word, category in list(respelled.items())[:3])

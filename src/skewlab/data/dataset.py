@@ -58,6 +58,8 @@ class Dataset:
         For each identifier and dropped column, a code for each row's value. These can still group the rows.
     text_codes
         For each column of free text, a code that near copies share. The audit fills it in.
+    offsets
+        For each column of dates whose rows differ in their zones, how far each row's clock is ahead of UTC.
     """
 
     name: str
@@ -76,6 +78,7 @@ class Dataset:
     folds: tuple[tuple[np.ndarray, np.ndarray], ...] = ()
     unused: dict[str, np.ndarray] = field(default_factory=dict)
     text_codes: dict[str, np.ndarray] = field(default_factory=dict)
+    offsets: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Any rows of the features then carry their types, so that no fold is typed again.
@@ -92,7 +95,12 @@ class Dataset:
             folds=(),
             unused={name: codes[rows] for name, codes in self.unused.items()},
             text_codes={name: codes[rows] for name, codes in self.text_codes.items()},
+            offsets={name: offsets[rows] for name, offsets in self.offsets.items()},
         )
+
+    def moments(self, column: pd.Series) -> pd.Series:
+        """A column of `features` or `aside` in values that follow the order of time, as local clocks do not."""
+        return column - self.offsets[column.name] if column.name in self.offsets else column
 
     @cached_property
     def copies(self) -> Copies:

@@ -171,7 +171,7 @@ class ByTime(Split):
             raise Refusal(f'Column "{self.column}" holds neither dates nor numbers. Set split.column to one that does.')
         if times.isna().any():
             raise Refusal(f'{times.isna().sum():,} rows have no "{self.column}". Fill them in, or leave them out.')
-        return Ties(times=pd.factorize(times, sort=True)[0])
+        return Ties(times=pd.factorize(dataset.moments(times), sort=True)[0])
 
     def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
         pairs = forward_pairs(ties, [step / (self.folds + 1) for step in range(1, self.folds + 2)])

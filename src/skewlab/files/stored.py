@@ -114,9 +114,23 @@ def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return cells.cast(pa.string()).cast(pa.float64())  # Through text, so that a float32's 0.1 stays 0.1.
     if pa.types.is_duration(kind):
         return pa.chunked_array([pa.array(cells.to_pandas().dt.total_seconds())])
+    if pa.types.is_timestamp(kind) and kind.tz:
+        return _with_zone(cells.cast(pa.timestamp("us", kind.tz), safe=False))
     if pa.types.is_timestamp(kind):
         text = cells.cast(pa.timestamp("us"), safe=False).cast(pa.string())
         return pc.replace_substring_regex(text, r"( 00:00:00)?\.0+$", "")
     if pa.types.is_nested(kind) or kind in (pa.binary(), pa.large_binary()) or isinstance(kind, pa.BaseExtensionType):
         return pa.chunked_array([[None if cell is None else str(cell) for cell in cells.to_pylist()]], pa.string())
     return cells.cast(pa.string())
+
+
+def _with_zone(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Moments as their local clock and its offset. Arrow's own cast is slow, and has no zones on Windows."""
+    moments = pd.DatetimeIndex(cells.to_pandas())
+    # A placeholder in the year 1 or 9999 may have no local time.
+    ordinary = moments.where((moments > "0002-01-01T00:00Z") & (moments < "9999-01-01T00:00Z"))
+    offsets = (ordinary.tz_localize(None) - ordinary.tz_convert(None)).fillna(pd.Timedelta(0)).round("min")
+    codes, found = pd.factorize(offsets // pd.Timedelta(1, "min"))
+    zones = pa.array([f"{'-' if at < 0 else '+'}{abs(at) // 60:02}:{abs(at) % 60:02}" for at in found], pa.string())
+    clock = pa.chunked_array([pa.array(moments.tz_convert(None) + offsets).cast(pa.string())])
+    return pc.binary_join_element_wise(pc.replace_substring(clock, ".000000", ""), zones.take(codes), "")

@@ -115,15 +115,18 @@ def assemble(
     name = config.get("name") or "file"
     if name == "file" and options.path:
         name = file_stem(one_file(options.path))
+    others = [
+        labels,
+        *([] if held_out is None else [held_out]),
+        *(typed.offsets[name] for name in sorted(typed.offsets)),
+    ]
     return Dataset(
         name=name,
         features=frame.drop(columns=only_for_split) if aside else frame,
         labels=classes,
         positive=positive,
         target=target,
-        checksum=content_checksum(
-            frame, [labels] if held_out is None else [labels, held_out], [only_for_split, rest and positive]
-        ),
+        checksum=content_checksum(frame, others, [only_for_split, rest and positive]),
         aside=frame[list(dict.fromkeys(aside))],
         held_out=held_out,
         schema=schema,
@@ -133,6 +136,7 @@ def assemble(
         published=not options.path or table.published,
         folds=among_rows(cells.folds, cells.rows) if test_path is None else (),
         unused=typed.unused if test_path is None else {},
+        offsets=typed.offsets if test_path is None else {},
     )
 
 
