@@ -93,7 +93,7 @@ def read_delimited(file: TextFile, options: Options, known: Collection[str], who
             break
     separator = options.separator or _find_separator(head, known)
     rows = list(itertools.islice(_rows(file, separator, skip), len(head)))
-    if file.has_apostrophes:
+    if file.has_apostrophes and any(cell.startswith("'") for _, cells in rows for cell in cells):
         rows = [(line, unescape_formulas(pa.array(cells, pa.string())).to_pylist()) for line, cells in rows]
     layout = find_layout(rows, file.source, options.header, known)
     start = max(skip, layout.last_line)
