@@ -177,7 +177,8 @@ def test_a_listed_classifier_can_be_saved_once_it_is_fitted_too():
     assert len(listed) > 35
     for cls in listed:
         model = cls(LogisticRegression()) if cls.__name__.startswith(("OneVs", "Fixed", "Self")) else cls()
-        model.set_params(**{"n_estimators": 2} if "n_estimators" in model.get_params() else {})
+        known = model.get_params()
+        model.set_params(**{key: value for key, value in {"n_estimators": 2, "nu": 0.2}.items() if key in known})
         (loaded,) = load_estimators(dump_estimators([model.fit(np.abs(X), y)]))
         assert loaded.predict(np.abs(X)).tolist() == model.predict(np.abs(X)).tolist()
 

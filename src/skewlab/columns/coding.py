@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.errors import Refusal
-from skewlab.data.rows import Rows
+from skewlab.data.rows import UNSEEN, Rows
 
 LARGEST = 1e37  # trees and networks count in 32 bits
 EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
@@ -54,7 +54,7 @@ class OrdinalCoder:
         return levels
 
     def encode(self, frame: pd.DataFrame) -> Rows:
-        """Code a table whose columns are in the training order. Infinities and unseen categories become NaN."""
+        """Code a table whose columns are in the training order. Infinities become NaN, and new categories `UNSEEN`."""
         levels = self.levels
         others = {*self.categories, *self.dates, *self.texts}
         numbers = [position for position in range(len(levels)) if position not in others]
@@ -76,7 +76,7 @@ class OrdinalCoder:
             else:
                 codes, found = _distinct(frame.iloc[:, position])
             code_of = {category: code for code, category in enumerate(known)}
-            values[:, position] = np.array([*(code_of.get(category, np.nan) for category in found), np.nan])[codes]
+            values[:, position] = np.array([*(code_of.get(category, UNSEEN) for category in found), np.nan])[codes]
         values[np.isinf(values)] = np.nan
         return Rows(values.clip(-LARGEST, LARGEST, out=values), levels, tuple(self.dates), texts)
 

@@ -113,5 +113,5 @@ def _find_class(named: str, classes: list[str], target: str) -> str:
 
 
 def _unquoted(spelling: str) -> str:
-    quoted = re.fullmatch(r"""b?(['"])(.*)\1|'(-?[\d.]+)""", spelling.strip())
+    quoted = re.fullmatch(r"""b?(['"])(.*)\1|'([\d.]+|[-+=@].+)""", spelling.strip())
     return (quoted[2] or quoted[3] or "" if quoted else spelling).strip()

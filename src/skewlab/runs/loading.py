@@ -111,6 +111,7 @@ def assemble(
         frame, labels = _append(frame, tests), union_categoricals([labels, test_labels])
     classes, positive, rest = choose_positive(labels, options.positive, target)
     if rest:
+        schema["joined"] = [name for name in labels.categories if name != positive]
         notes.append(f'The class "{positive}" is set against the other {len(labels.categories) - 1}, named "{rest}".')
     name = config.get("name") or "file"
     if name == "file" and options.path:
