@@ -1,6 +1,6 @@
 """Store a small model of each kind and a sweep in today's formats, for tests/pipeline/test_saving.py to open for good.
 
-Run it once for each new format version: python scripts/store_formats.py
+Run it once for each format version, when that is released: python scripts/store_formats.py
 """
 
 import shutil
