@@ -17,21 +17,27 @@ from skewlab.runs.loading import load_dataset
 SHUFFLES = 40
 
 
-def moved_columns(profile, coder, month):
+def watched(profile, coder, month):
     watch = DriftWatch(profile, coder, None)
     watch.see(month, coder.encode(month), np.zeros(0, int))
-    return {shift.column for shift in watch.shifts()}
+    return watch
+
+
+def moved_columns(profile, coder, month):
+    return {shift.column for shift in watched(profile, coder, month).shifts()}
 
 
 def measure(table):
     texts = [position for position, dtype in enumerate(table.dtypes) if dtype == "str"]
-    alarms, caught = [], {"+15%": [], "zeros": []}
+    alarms, caught = [], {"a value named": [], "+15%": [], "zeros": []}
     for seed in range(SHUFFLES):
         shuffled = table.sample(frac=1, random_state=seed)
         training, later = shuffled[: len(table) // 2], shuffled[len(table) // 2 :]
         coder = OrdinalCoder.fit(training, texts)
         profile = Profile.fit(coder.encode(training))
-        alarms += [bool(moved_columns(profile, coder, later[:rows])) for rows in (50, 300, None)]
+        for watch in (watched(profile, coder, later[:rows]) for rows in (50, 300, None)):
+            alarms.append(bool(watch.shifts()))
+            caught["a value named"].append(any(watch.implausible.values()))
         for name, column in later.select_dtypes("number").items() if seed == 0 else ():
             if set(column.dropna()) == {0, 1}:
                 caught["zeros"].append(name in moved_columns(profile, coder, later.assign(**{name: 0.0})))
