@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn.over_sampling import SMOTE
+from imblearn.over_sampling import SMOTE, SVMSMOTE
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -112,6 +112,13 @@ def test_columns_that_follow_from_each_other_make_no_row_synthetic(kind, steepne
     net = rng.gamma(2, 300, rows).round(2)
     labels = (rng.logistic(size=rows) < steepness * (net / 400 - 3.5) - 1).astype(int)
     assert not interpolated_rows(pd.DataFrame({"net": net, **FOLLOWING[kind](net, rng)}), labels).any()
+
+
+@pytest.mark.parametrize("sampler", [SMOTE(k_neighbors=1, random_state=0), SVMSMOTE(random_state=0)])
+def test_rows_on_lines_that_seldom_meet_are_found_too(sampler):
+    table = cases(1000)
+    X, y = sampler.fit_resample(table[COLUMNS], table["y"])
+    assert interpolated_rows(X, y.to_numpy())[1000:].mean() > 0.7
 
 
 def test_smotes_rows_are_found_beside_proportional_columns():

@@ -5,13 +5,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from catboost import CatBoostClassifier
 from imblearn.over_sampling import SMOTENC
 from lightgbm import LGBMClassifier
-from sklearn.compose import ColumnTransformer
+from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from xgboost import XGBClassifier
 
 import skewlab as library
@@ -57,10 +59,34 @@ def test_a_constraint_holds_for_the_users_column(model, tmp_path):
     assert np.diff(risks, axis=0).min() >= -1e-9 and (risks[-1] - risks[0]).mean() > 0.1
 
 
-@pytest.mark.parametrize("column", ["age", 3])
-def test_a_column_transformer_takes_the_users_column(column):
-    model = make_pipeline(ColumnTransformer([("only", "passthrough", [column])]), LogisticRegression())
+@pytest.mark.parametrize("columns", [["age"], [3], X.columns[3:4]])
+def test_a_column_transformer_takes_the_users_column(columns):
+    model = make_pipeline(ColumnTransformer([("only", "passthrough", columns)]), LogisticRegression())
     assert roc_auc_score(y, fitted(model).predict_proba(X)[:, 1]) == pytest.approx(roc_auc_score(y, X["age"]))
+
+
+def test_a_column_transformer_gets_the_users_own_values():
+    steps = [
+        ("log", FunctionTransformer(np.log), ["age"]),
+        ("ward", OneHotEncoder(categories=[["west", "north", "east"]]), ["ward"]),
+    ]
+    model = make_pipeline(ColumnTransformer(steps), LogisticRegression())
+    np.testing.assert_allclose(fitted(model).predict_scores(X), model.fit(X, y).predict_proba(X), atol=1e-6)
+
+
+@pytest.mark.parametrize("library_class", [XGBClassifier, LGBMClassifier])
+def test_a_constraint_is_on_the_risk_of_the_positive_class_whatever_it_and_the_columns_are_called(library_class):
+    table = X.rename(columns={"age": "age [years], <80"})
+    classifier = library.SkewClassifier(
+        model=library_class(n_estimators=20, monotone_constraints=RISES), random_state=0
+    )
+    found = classifier.fit(table, np.where(y, "ill", "well")).predict_scores(table)[:, 0]
+    np.testing.assert_allclose(found, classifier.fit(table, y).predict_scores(table)[:, 1], atol=1e-6)
+
+
+def test_catboost_takes_a_list_of_categorical_columns():
+    model = CatBoostClassifier(iterations=10, cat_features=["ward"], verbose=0, allow_writing_files=False)
+    assert fitted(model).model_.estimator_.get_cat_feature_indices() == [1]
 
 
 @pytest.mark.parametrize("categorical", [[1], ["ward"], "auto"])
@@ -76,6 +102,11 @@ def test_smote_nc_takes_the_users_categories_for_categories(categorical):
     [
         ({"model": XGBClassifier(monotone_constraints=(0, 1))}, X, '"ward", whose categories have no order'),
         ({"model": Logistic(), "resampler": SMOTENC([3])}, X, "took a column of categories for numbers"),
+        (
+            {"model": make_pipeline(ColumnTransformer([("a", "drop", make_column_selector())]), LogisticRegression())},
+            X,
+            "List their names",
+        ),
         (
             {"model": XGBClassifier(monotone_constraints=RISES)},
             X.assign(note=[f"seen for visit number {row} today" for row in range(800)]),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from methods import quick
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, roc_auc_score
 
 from skewlab import SkewClassifier, models
 from skewlab.columns.weights import rows_counted
@@ -49,12 +49,35 @@ def test_a_table_of_counts_gives_the_rates_of_its_rows(model, columns, scale):
     assert f1_score(y, classifier.predict(X)) == pytest.approx(f1_score(y, fitted(model, X, y).predict(X)), abs=0.02)
 
 
+def test_counts_are_unfolded_where_the_columns_depend_on_each_other():
+    rng = np.random.default_rng(0)
+    title = rng.integers(150, size=12_000)
+    X = pd.DataFrame({"title": [f"t{one}" for one in title], "family": [f"f{one // 2}" for one in title]})
+    y = draw(rng, rng.normal(size=150)[title] - 2.5)
+    counted = X.assign(y=y).value_counts().reset_index()
+    by_counts = fitted(models.Logistic(), counted[list(X)], counted["y"], counted["count"])
+    found, expected = (
+        roc_auc_score(y, one.predict_proba(X)[:, 1]) for one in (by_counts, fitted(models.Logistic(), X, y))
+    )
+    assert found == pytest.approx(expected, abs=0.01) and found > 0.7
+
+
+@pytest.mark.parametrize(("rows", "weights"), [((110, 90), (1, 20)), ((20, 180), (9, 1)), ((20, 180), (20, 1))])
+def test_the_rare_class_stays_positive_whether_weights_restore_the_other_or_stress_it(rows, weights):
+    y = np.repeat(["case", "control"], rows)
+    assert fitted(models.Logistic(), sloped(200)[0], y, np.repeat(weights, rows)).positive_ == 0
+
+
 def test_only_a_table_of_counts_is_unfolded():
     cells, labels, counts = np.array([[0.0], [0], [1], [1]]), np.array([0, 1, 0, 1]), np.array([90, 6, 40, 15])
     assert rows_counted(cells, labels, counts / 151).tolist() == counts.tolist()
     X, y, rng = sloped(200)
     assert (rows_counted(X.to_numpy(), y, rng.integers(1, 9, 200)) == 1).all()
-    soft_labels = np.repeat(X.to_numpy(), 2, axis=0), np.tile([0, 1], 200), np.tile([9, 1], 200)
+    soft_labels = (
+        np.repeat(X.to_numpy(), 2, axis=0),
+        np.tile([0, 1], 200),
+        np.c_[(risk := rng.random(200)), 1 - risk].ravel(),
+    )
     assert (rows_counted(*soft_labels) == 1).all()
 
 

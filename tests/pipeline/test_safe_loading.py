@@ -1,5 +1,7 @@
 """Someone else's model runs no code, and reads no file outside its folder."""
 
+import collections
+import functools
 import io
 import json
 import subprocess
@@ -131,6 +133,30 @@ def test_an_unlisted_class_and_a_setting_that_names_a_path_or_a_method_are_refus
         library.load(with_estimator(tmp_path / "model", change))
     with pytest.raises(Refusal, match=f"cannot hold.*{named}"):
         dump_estimators([change(LogisticRegression())])
+
+
+def in_array(value):
+    array = np.empty(1, object)
+    array[0] = value
+    return array
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        lambda value: {value},
+        lambda value: (value,),
+        lambda value: collections.defaultdict(list, inner=value),
+        in_array,
+        lambda value: np.ma.masked_array(in_array(value), mask=True),
+        lambda value: functools.partial(np.exp, value),
+    ],
+)
+def test_no_container_hides_a_setting(box):
+    outer = BaggingClassifier()
+    outer.estimators_ = box(make_pipeline(LogisticRegression(), memory="elsewhere"))
+    with pytest.raises(ValueError, match="names a path|does not trust"):
+        load_estimators(skops.io.dumps([outer]))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ ANGLES = (1e-3, 3e-2)  # by which a line may bend, in radians; the second allows
 MIN_SHARE = 0.2  # of a class on such lines, and five times that of another class
 MAX_PASSES = 10
 CORNER = 0.5  # radians; two lines meet if they are this far from being one
-MIN_JUNCTIONS = 10
+MIN_JUNCTIONS, MIN_ENDS = 10, 20
+MIN_DIMENSION = 2.5  # nearer to a solid than to a surface
 
 
 def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
@@ -41,7 +42,9 @@ def interpolated_rows(features: pd.DataFrame, labels: np.ndarray) -> np.ndarray:
             for label in oversampled:
                 points, point_of_row = np.unique(values[members[label]], axis=0, return_inverse=True)
                 found = _on_lines(points, scales, angle, rng)
-                synthetic[members[label]] = found[point_of_row] & _lines_meet(points, found, scales, angle)
+                # Columns that follow from each other, such as net, tax and gross, put real rows on lines too.
+                if _dimension(points[~found] * scales) >= MIN_DIMENSION or _lines_meet(points, found, scales, angle):
+                    synthetic[members[label]] = found[point_of_row]
             break
     return synthetic
 
@@ -71,12 +74,17 @@ def _on_lines(points: np.ndarray, scales: np.ndarray, angle: float, rng: np.rand
     return found
 
 
-def _lines_meet(points: np.ndarray, found: np.ndarray, scales: np.ndarray, angle: float) -> bool:
-    """Whether the lines meet at the rows that are left, as SMOTE's do.
+def _dimension(ends: np.ndarray) -> float:
+    """In how many dimensions the rows that are left spread (Levina and Bickel, 2004); 0 if they are too few to tell."""
+    some = np.random.default_rng(0).permutation(ends)[:TRIAL_QUERIES]
+    if len(some) < MIN_ENDS:
+        return 0
+    nearest = np.sort(np.linalg.norm(some[:, None] - some, axis=2))[:, 1:7] + 1e-30
+    return float(1 / np.log(nearest[:, -1:] / nearest[:, :-1]).mean().clip(1e-9))
 
-    Columns that follow from each other, such as net, tax and gross, also put rows on lines or curves, but those run
-    side by side.
-    """
+
+def _lines_meet(points: np.ndarray, found: np.ndarray, scales: np.ndarray, angle: float) -> bool:
+    """Whether the lines meet at the rows that are left, as SMOTE's do, and do not run side by side."""
     real = np.random.default_rng(0).permutation(np.flatnonzero(~found))[:TRIAL_QUERIES]
     bends, lengths = _bends(np.vstack([points[real], np.delete(points, real, axis=0)]), scales, len(real))
     in_one_direction = (bends > np.pi - angle) & ~np.eye(bends.shape[1], dtype=bool)

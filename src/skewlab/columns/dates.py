@@ -100,6 +100,8 @@ def parse_dates(spellings: pd.Series, order: str) -> Dates:
             clocks = text.str.replace(f"{ZONE}$", "", regex=True)
             zones, text = text.str.replace(f"^.*?({ZONE})?$", r"\1", regex=True), clocks
             dates.offset[left] = zones.map({zone: _offset(zone) for zone in zones.unique()}).to_numpy("m8[us]")
+        if "%f" in form:  # nanoseconds do not reach the year 9999
+            text = text.str.replace(r"(\.\d{6})\d+", r"\1", regex=True)
         clock = pd.to_datetime(text, format=bare, errors="coerce").to_numpy("datetime64[us]")
         if "%q" in form:  # The quarter was read as a month.
             quarter = clock.astype("M8[M]") - clock.astype("M8[Y]")

@@ -107,7 +107,10 @@ def seeded_globals(seed: int) -> Iterator[None]:
 
 def fresh(method: Method, **settings: Any) -> Method:
     """An unfitted copy that takes each of the settings for which it has a parameter that was left as None."""
-    copy: Any = deepcopy(method) if _hides_parameters(type(method)) else clone(method, safe=False)  # type: ignore[arg-type]
+    try:
+        copy: Any = deepcopy(method) if _hides_parameters(type(method)) else clone(method, safe=False)  # type: ignore[arg-type]
+    except RuntimeError:  # `clone` refuses a class that copies its arguments, as CatBoost does with a list
+        copy = deepcopy(method)
     if settings and hasattr(copy, "get_params"):
         unset = [name for name, value in copy.get_params().items() if value is None]
         if taken := {name: settings[last] for name in unset if (last := name.rpartition("__")[2]) in settings}:

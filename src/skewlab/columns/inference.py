@@ -111,6 +111,10 @@ def _infer_dates(column: Column, is_compact: bool = False) -> tuple[Spec, Values
     values = clocks.clock_times(found, spec)
     first = tidy_cell(str(column.cells[int(np.isnat(values).argmin())].as_py()))
     spec["format"] = dates.date_format(first.removesuffix(".0"), order or "dmy") or "%Y-%m-%d"
+    if "%y" in spec["format"] and "%d" not in spec["format"]:
+        years = set(pd.DatetimeIndex(found.clock).year.dropna() % 100)
+        if len(years) >= 20 and min(years) >= 1 and 30 <= max(years) <= 31:  # Oct-11 beside Aug-31 is a day
+            return None
     if unread.any():
         # 2011-12 is no month beside 2012-13, nor is a number a date beside one that cannot be.
         are_codes = (is_compact or "%d" not in spec["format"]) and column.spellings[unread].str.contains(r"\d").any()

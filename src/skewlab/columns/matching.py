@@ -172,5 +172,6 @@ def read_column(column: Column, spec: Spec) -> Values:
 def _yes_and_no(categories: Sequence[str]) -> dict[bool | None, str]:
     """The categories for true and for false, if the column answers such a question: `F` beside `M` is no answer."""
     truths = [truth_of(name) for name in categories]
-    is_answer = None not in truths or (truths.count(None) == 1 and len(set(truths)) == 3)
+    in_words = {truth for truth, name in zip(truths, categories, strict=True) if name.isalpha() and len(name) > 1}
+    is_answer = None not in truths or (len(set(truths)) == 3 and (truths.count(None) == 1 or {True, False} <= in_words))
     return {truth: name for truth, name in zip(truths, categories, strict=True) if is_answer and truth is not None}

@@ -18,6 +18,7 @@ _COLUMN_SETTING = re.compile(
     r"monoton\w+|interaction_(?:cst|constraints)|(?:cat|categorical|ignored|text)_(?:features?|column)|transformers"
     r"|feature_(?:types|weights|contri|penalty)|\w+_by_feature|cegb_penalty_feature_\w+|per_\w*feature_\w+|mc"
 )
+MISSING = "(missing)"
 _NO_COLUMNS = ("", "from_dtype", "pairwise", "no_interactions")
 
 
@@ -35,7 +36,7 @@ def column_settings(estimator: Any) -> dict[str, Any]:
 
 def names_columns(setting: Any, names: list[str]) -> bool:
     """Whether a setting refers to columns by their names, and not by their positions."""
-    if isinstance(setting, dict | list | tuple):
+    if isinstance(setting, dict | list | tuple | np.ndarray | pd.Index):
         return any(names_columns(item, names) for item in setting)
     return isinstance(setting, str) and setting in (*names, "auto")
 
@@ -48,12 +49,19 @@ class NamedColumns:
     ----------
     names, kept
         The user's columns, and the position among them of each feature. One that was left out is all zeros.
+    by_name
+        Whether a setting uses the names. Otherwise they are not passed on, since the boosters refuse some.
+    categories
+        For a `ColumnTransformer`, whose steps expect the user's own values: each categorical feature's categories.
+        Its numbers are then not scaled.
     scaler
-        Scales the numbers, once `fit` has been called.
+        Fills and scales the numbers, once `fit` has been called.
     """
 
     names: list[str]
     kept: list[int]
+    by_name: bool
+    categories: dict[int, list[str]] | None
     scaler: Any = None
 
     @classmethod
@@ -75,16 +83,24 @@ class NamedColumns:
                             f'{name} constrains "{coder.names[position]}", whose categories have no order. Give that '
                             "column as numbers."
                         )
-        return cls(names, [names.index(name) for name in coder.names])
+        if any(callable(columns) for _, _, columns in settings.get("transformers", ())):
+            raise Refusal("A ColumnTransformer cannot select columns here by their dtypes. List their names.")
+        by_name = any(names_columns(value, names) for value in settings.values())
+        kept = [names.index(name) for name in coder.names]
+        return cls(names, kept, by_name, coder.categories if "transformers" in settings else None)
 
     def fit(self, rows: Rows) -> "NamedColumns":
         """A copy that has learned from real training rows."""
-        return replace(self, scaler=OneHotScaler.fit(rows))
+        scaler = OneHotScaler.fit(rows)
+        if self.categories is not None:
+            scaler = replace(scaler, mean=np.zeros_like(scaler.mean), scale=np.ones_like(scaler.scale))
+        return replace(self, scaler=scaler)
 
     def encode(self, rows: Rows) -> np.ndarray:
-        """Rows by the user's columns. A missing number gets the median, and a missing category the last number."""
+        """Rows by the user's columns. A missing number gets the median, and a missing category the last code."""
         scaler, features = self.scaler, rows.values.copy()
-        features[:, scaler.numbers] = scaler.z_scores(rows)[0]
+        numbers = features[:, scaler.numbers]
+        features[:, scaler.numbers] = (np.where(np.isnan(numbers), scaler.fill, numbers) - scaler.mean) / scaler.scale
         points = np.zeros((len(rows), len(self.names)))
         points[:, self.kept] = np.where(np.isnan(features), rows.levels, features)
         return points
@@ -97,8 +113,9 @@ class NamedColumns:
 
     def frame(self, points: np.ndarray) -> pd.DataFrame:
         """What `encode` gave, with the columns' names and with a categorical dtype for the categories."""
-        frame = pd.DataFrame(points, columns=self.names)
+        frame = pd.DataFrame(points)
         for feature, slots in self.scaler.slots.items():
+            names = np.arange(len(slots)) if self.categories is None else [*self.categories[feature], MISSING, ""]
             codes = points[:, self.kept[feature]].astype(int)
-            frame[self.names[self.kept[feature]]] = pd.Categorical.from_codes(codes, np.arange(len(slots)))
-        return frame
+            frame[self.kept[feature]] = pd.Categorical.from_codes(codes, names[: len(slots)])
+        return frame.set_axis(self.names, axis="columns") if self.by_name else frame

@@ -87,7 +87,7 @@ def past_bound(spelling: str, bound: float) -> float:
     if spelling.startswith(("<=", ">=", "≤", "≥")) or not np.isfinite(bound):
         return bound
     exact = Decimal(str(bound)).normalize()
-    step = Decimal("0.5").scaleb(min(int(exact.as_tuple().exponent), 0))
+    step = Decimal("0.5").scaleb(min(int(exact.as_tuple().exponent), -2 if "%" in spelling else 0))
     return float(exact - step if spelling.startswith("<") else exact + step)
 
 

@@ -87,18 +87,14 @@ class OneHotScaler:
         coded = [column for column, slots in self.slots.items() for _ in range(slots.max() + 1)]
         return [[int(feature)] for feature in (*self.numbers, *self.numbers[self.gapped], *coded)]
 
-    def z_scores(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        """Rows by the numeric features: their finite z-scores, and whether they were missing."""
+    def encode(self, rows: Rows) -> np.ndarray:
+        """Rows by `width` finite numbers."""
         values = (rows.values.take(self.numbers, axis=1) if self.slots else rows.values) - self.mean
         missing = np.isnan(values)
         if missing.any():
             np.copyto(values, self.fill - self.mean, where=missing)
         values /= self.scale
-        return values.clip(-FARTHEST, FARTHEST, out=values), missing
-
-    def encode(self, rows: Rows) -> np.ndarray:
-        """Rows by `width` finite numbers."""
-        values, missing = self.z_scores(rows)
+        values.clip(-FARTHEST, FARTHEST, out=values)
         if self.width == len(self.numbers):
             return values
         codes = [slot_of(rows.values[:, column], slots)[:, None] == np.arange(slots.max() + 1)

@@ -7,6 +7,7 @@ from skewlab.data.copies import copies_among
 
 MOST_ROWS = 200_000  # that a table of counts is unfolded into
 MOST_DRAWN = 2_000_000
+LEAST_SHARED = 0.2  # of the rare class, in rows that another class has too
 LARGEST_COUNT = 1000  # that the smallest weight is tried as
 
 
@@ -19,18 +20,20 @@ def relative(weights: np.ndarray) -> np.ndarray:
 def rows_counted(values: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """How many rows to make of each, so that an inner split can part them: 1, except in a table of counts.
 
-    Such a table has few possible rows, and lists each once for every class that it occurs with. To hold out a whole
-    count would hide that class from the model exactly where it is then tested.
+    Such a table lists each row once for every class that it occurs with. To hold out a whole count would hide that
+    class from the model exactly where it is then tested.
     """
     copies, single = copies_among(values), np.ones(len(labels), int)
     is_rare, has_twin = labels == np.bincount(labels, weights).argmin(), np.bincount(copies.groups)[copies.groups] > 1
     is_listed_once = not pd.Series(copies.groups * (labels.max() + 1) + labels).duplicated().any()
-    if copies.together is not None or not is_listed_once or np.average(has_twin, weights=weights * is_rare) < 0.5:
+    if not is_listed_once or np.average(has_twin, weights=weights * is_rare) < LEAST_SHARED:
         return single
     units = weights.min() / np.arange(1, LARGEST_COUNT + 1)
     multiples = np.unique(weights)[:100] / units[:, None]
-    unit = units[np.abs(multiples - multiples.round()).max(1) < 1e-3].max(initial=weights.sum() / MOST_ROWS)
-    return np.maximum(single, (weights / unit).round().astype(int))
+    whole = units[np.abs(multiples - multiples.round()).max(1) < 1e-3]
+    if not len(whole) and copies.together is not None:  # soft labels: each record once for each class
+        return single
+    return np.maximum(single, (weights / whole.max(initial=weights.sum() / MOST_ROWS)).round().astype(int))
 
 
 def draw_by_weight(weights: np.ndarray | None, labels: np.ndarray) -> np.ndarray | slice:

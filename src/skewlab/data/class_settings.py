@@ -67,12 +67,17 @@ def strategy_for(strategy: Any, classes: np.ndarray, seen: np.ndarray, subset: S
     return {seen.item(label): count for label, count in counts.items()}
 
 
-def prepare_labels(estimator: Any, classes: np.ndarray, subset: Subset | None, codes: np.ndarray) -> np.ndarray:
+def prepare_labels(
+    estimator: Any, classes: np.ndarray, subset: Subset | None, codes: np.ndarray, positive: int | None = None
+) -> np.ndarray:
     """The label that a third-party estimator is to see for each class. Its settings are changed in place to match."""
     parts = list(nested_estimators(estimator))
     seen = _as_labels(classes) if all(map(_takes_any_labels, parts)) else np.arange(len(classes))
     if seen.dtype.kind == "U" and any(isinstance(getattr(part, "scoring", None), str) for part in parts):
         seen = np.arange(len(classes))  # scoring="f1" needs a class 1, and without one a search picks blindly
+    are_names = all(isinstance(key := _normalised(name), str) and key not in ("true", "false") for name in classes)
+    if positive == 0 and are_names and any(map(_means_last_class, parts)):
+        seen = np.array([1, 0])  # or the alphabet would say whose risk rises
     for part in parts:
         for setting, value in list(getattr(part, "__dict__", {}).items()):
             if setting == "sampling_strategy":
@@ -102,6 +107,12 @@ def nested_estimators(value: Any) -> Iterator[Any]:
     elif not isinstance(value, type) and (hasattr(value, "fit") or hasattr(value, "fit_resample")):
         yield value
         yield from nested_estimators(getattr(value, "__dict__", {}))
+
+
+def _means_last_class(estimator: Any) -> bool:
+    """Whether a setting refers to the class that sorts last, as the positive one."""
+    settings = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else {}
+    return any(name.startswith(("monoton", "scale_pos")) and value is not None for name, value in settings.items())
 
 
 def _takes_any_labels(estimator: Any) -> bool:

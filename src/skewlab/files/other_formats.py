@@ -30,6 +30,7 @@ _BINARY_STARTS = {
     "DuckDB": rb".{8}DUCK.\0",
     "Access": rb"\0\x01\0\0Standard ",
     "Avro": rb"Obj\x01",
+    "ORC": rb"ORC[\x00-\x08\x0a\x0e-\x1f].{0,200}\0",
     "HDF5": rb"\x89HDF",
     "MATLAB": rb"MATLAB \d\.\d MAT",
     "NumPy": rb"\x93NUMPY|PK\x03\x04.{26}\w+\.npy",

@@ -1,5 +1,6 @@
 """Models that are another library's classifier."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from skewlab.columns.estimators import fresh, seeded_globals
 from skewlab.columns.named_columns import NamedColumns
-from skewlab.data.class_settings import nested_estimators, prepare_labels
+from skewlab.data.class_settings import TAKE_ANY_LABELS, nested_estimators, prepare_labels
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores
 
@@ -49,20 +50,26 @@ class ThirdPartyModel(Stock):
         Seeds it, if it has a `random_state` that is None.
     named : NamedColumns or None
         The user's columns, if the classifier's settings refer to them.
+    positive : int or None
+        The position of the positive class.
     """
 
     columns_: np.ndarray | None = None
-    named_: NamedColumns | None = None
 
     _seed = 0  # until it is trained, and once it is loaded
 
-    def __init__(self, estimator: Any, *, random_state: Any = None, named: NamedColumns | None = None) -> None:
-        self.estimator = estimator
-        self.random_state = random_state
-        self.named = named
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        random_state: Any = None,
+        named: NamedColumns | None = None,
+        positive: int | None = None,
+    ) -> None:
+        self.estimator, self.random_state, self.named, self.positive = estimator, random_state, named, positive
 
     def __sklearn_clone__(self) -> "ThirdPartyModel":
-        return ThirdPartyModel(fresh(self.estimator), random_state=self.random_state, named=self.named)
+        return ThirdPartyModel(**self.get_params(deep=False) | {"estimator": fresh(self.estimator)})
 
     def _estimator(self, rows: int) -> Any:
         return fresh(self.estimator, random_state=self._seed)
@@ -80,7 +87,7 @@ class ThirdPartyModel(Stock):
 
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         self.estimator_ = self._estimator(len(labels))
-        seen = prepare_labels(self.estimator_, training.class_names, training.subset, labels)
+        seen = prepare_labels(self.estimator_, training.class_names, training.subset, labels, self.positive)
         for part in nested_estimators(self.estimator_) if self.named_ else ():
             if hasattr(part, "enable_categorical"):  # XGBoost's, which otherwise refuses the dtype
                 part.enable_categorical = True
@@ -97,7 +104,9 @@ class ThirdPartyModel(Stock):
         return super()._margins(inputs) / self.unit_
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        with seeded_globals(self._seed):
+        parts = nested_estimators(self.estimator)  # a library's have their own seeds, and may score in several threads
+        is_own = any(type(part).__module__.partition(".")[0] not in (*TAKE_ANY_LABELS, "xgboost") for part in parts)
+        with seeded_globals(self._seed) if is_own else nullcontext():
             scores = super()._predict(self._table(inputs))
         if scores.shape != (len(inputs), self.class_count_) or scores.min() < 0 or scores.max() > 1 + 1e-6:
             raise ValueError(f"predict_proba must give a probability for each of the {self.class_count_} classes")

@@ -122,7 +122,8 @@ class SkewClassifier(TableClassifier):
         rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
         self.profile_ = Profile.fit(rows, None if groups is None else ties().groups, weights)
         counts = np.bincount(labels)
-        self.positive_ = self._positive_code(counts)
+        # Weights may restore a thinned class or stress the rare one, so the rows and the weights both have a say.
+        self.positive_ = self._positive_code(counts * np.bincount(labels, weights))
         self.sample_: Rows | None = rows[sample_by_weight(len(rows), weights, _importance_rows(rows))]
         self.importances_: np.ndarray | None = None
         parts = self.checked_parts(counts, len(rows.levels))
@@ -132,7 +133,7 @@ class SkewClassifier(TableClassifier):
         """The second half of `fit`. A sweep gives its `fitting` the work that other models of the fold have done."""
         start = time.perf_counter()
         self.tuned_: dict[str, Any] = {}
-        fitting = self._with_named_columns(fitting)
+        fitting = self._in_users_terms(fitting)
         if self.tuning:
             fitting = self._tune(fitting)
         training, self.resampled_, valid = fitting.prepare()
@@ -287,8 +288,10 @@ class SkewClassifier(TableClassifier):
         """The columns that `fit` was given, with those that it left out."""
         return list(self.schema_["names"] if self.n_features_in_ > len(self.coder_.names) else self.coder_.names)
 
-    def _with_named_columns(self, fitting: Fitting) -> Fitting:
-        """Give the user's columns, and no derived ones, to a library's part whose settings refer to them."""
+    def _in_users_terms(self, fitting: Fitting) -> Fitting:
+        """Make a library's settings mean the user's class and columns. Derived features would escape them."""
+        if isinstance(model := fitting.parts.model, ThirdPartyModel):
+            model.positive = self.positive_
         for group, settings in self.column_settings().items():
             getattr(fitting.parts, group).named = NamedColumns.checked(settings, self._given_names(), self.coder_)
             fitting = replace(fitting, derive=False)

@@ -81,9 +81,9 @@ class Profile:
         """The bounds past which one value of a numeric column is surely wrong. A long tail moves them out."""
         edges, counts = self.edges[position], self.counts[position][:-1]
         low, high = edges[np.searchsorted(counts.cumsum(), np.array([TAIL, 1 - TAIL]) * counts.sum()) - [0, 1]]
-        return min(edges[0], edges[1] - TAILS * (low - edges[1])), max(
-            edges[-1], edges[-2] + TAILS * (edges[-2] - high)
-        )
+        tails, body = np.array([low - edges[1], edges[-2] - high]), high - low
+        beyond = tails * np.maximum(TAILS, tails / body if body > 0 else 0)
+        return min(edges[0], edges[1] - beyond[0]), max(edges[-1], edges[-2] + beyond[1])
 
     def made_up(self, levels: np.ndarray, count: int) -> Rows:
         """Rows that belong to nobody: each column holds evenly spaced quantiles of its own, in a random order."""
@@ -174,7 +174,7 @@ class DriftWatch:
             found.append(f"Most values are missing in data row {first}. A row of totals or units is scored as a case.")
         found += [shift.sentence for shift in self.shifts()]
         for position, cells in self.implausible.items():
-            if 0 < len(cells) <= FAR_OUTSIDE * self.rows:  # more are a shift
+            if 0 < len(cells) <= max(MOST_NAMED, FAR_OUTSIDE * self.rows):  # more are a shift
                 named = ", ".join(f"{plain_number(value)} in data row {row + 1:,}" for row, value in cells[:MOST_NAMED])
                 more = f" and {len(cells) - MOST_NAMED:,} more" if len(cells) > MOST_NAMED else ""
                 found.append(f'Column "{self.coder.names[position]}" has {named}{more}. {self._far_outside(position)}')

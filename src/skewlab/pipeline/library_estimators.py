@@ -14,6 +14,11 @@ from skewlab.pipeline.tree_checks import check_estimator, check_xgboost, parts_o
 from skewlab.pipeline.trusted_types import ESTIMATORS, OTHERS
 
 IMBLEARN_PACKAGES = ["combine", "ensemble", "over_sampling", "pipeline", "under_sampling"]
+# The kinds of value that skops may build. `parts_of` must see all that any of them can hold, or it goes unchecked.
+LOADERS = re.compile(
+    "(?:Bytearray|Bytes|Cached|DefaultDict|Dict|Function|Json|List|Loss|NdArray|Object|RandomGenerator|RandomState|Set"
+    "|Slice|SparseMatrix|Tree|Tuple|Type)Node"
+)
 FIRST_PROTOCOL = 2  # of skops; earlier ones name a function in another place
 PATH_SETTING = re.compile(r"memory|.*(?:file|filename|path|dir)|(?:input|output)_model")
 METHOD_SETTINGS = {  # with the values that they may have
@@ -87,6 +92,8 @@ def _untrusted(content: bytes) -> Iterator[str]:
                 yield name
         elif name in trusted and name != "collections.OrderedDict":
             yield f"a call of {name}"
+        elif not LOADERS.fullmatch(node["__loader__"]):
+            yield name
     yield from sorted(set(_skops().get_untrusted_types(data=content)) - trusted)
 
 

@@ -45,6 +45,8 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
         match path.rpartition(".")[2]:
             case "ExtraTrees" if "estimator_" in state:
                 state["trees_"] = [one.tree_ for one in unpacker.unpack(state.pop("estimator_")).estimators_]
+            case "ThirdPartyModel":
+                state |= {"named": None, "positive": None, "named_": None}
             case "TfIdf":
                 state["longest"] = 5000
             case "SkewClassifier" if (positive := state["positive_"]) is not None:

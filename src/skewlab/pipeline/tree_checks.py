@@ -91,10 +91,10 @@ def _check_nodes(left: np.ndarray, right: np.ndarray, feature: np.ndarray, featu
 
 def _parts(value: Any) -> list[Any]:
     if isinstance(value, dict):
-        return list(value.values())
+        return [*value.values(), getattr(value, "default_factory", None)]
     if isinstance(value, np.ndarray):
         return list(value.flat) if value.dtype == object else []
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set):
         return list(value)
     return [] if isinstance(value, type) else list(getattr(value, "__dict__", {}).values())
 
