@@ -59,7 +59,7 @@ def test_threads_get_the_same_probabilities_and_leave_the_callers_filters(model)
     before = list(warnings.filters)
     with ThreadPoolExecutor(4) as pool:
         for found in pool.map(classifier.predict_proba, [X] * 40):
-            np.testing.assert_allclose(found, expected, atol=1e-7)
+            np.testing.assert_array_equal(found, expected)
     assert warnings.filters == before
 
 

@@ -1,6 +1,7 @@
 """A portfolio of bagged models that differ, weighted on out-of-fold scores."""
 
 import math
+import threading
 import time
 import warnings
 import zlib
@@ -39,6 +40,9 @@ FRUGAL_ROWS = 200_000  # about how many rows all the bags together train on, unl
 ENOUGH_HELD_OUT = 200  # rows of the rarest class, from which the members can be told apart
 MAX_REPEATS = 3  # of all the folds, under a budget
 LEAST_WEIGHT = 0.04
+
+# Callers take turns. Each uses every core, and the network's last digits move if another lifts the limit on BLAS.
+_scoring = threading.Lock()
 
 
 class Trained(NamedTuple):
@@ -131,7 +135,7 @@ class Blend(Model):
             for bags, weight in zip(self.models_, self.weights_, strict=True)
             for fitted in bags
         ]
-        with one_blas_thread(), ThreadPoolExecutor(usable_threads()) as pool:
+        with _scoring, one_blas_thread(), ThreadPoolExecutor(usable_threads()) as pool:
             logits = sum(pool.map(lambda share: share[1] * member_logits(share[0], encoded, wide), shares))
         return softmax(logits, axis=1)
 
