@@ -13,6 +13,8 @@ from skewlab.data.errors import Refusal
 from skewlab.pipeline.tree_checks import check_estimator, check_xgboost, parts_of
 from skewlab.pipeline.trusted_types import ESTIMATORS, OTHERS
 
+Node = dict[str, Any]
+
 IMBLEARN_PACKAGES = ["combine", "ensemble", "over_sampling", "pipeline", "under_sampling"]
 # The kinds of value that skops may build. `parts_of` must see all that any of them can hold, or it goes unchecked.
 LOADERS = re.compile(
@@ -32,7 +34,8 @@ def dump_estimators(estimators: list[Any]) -> bytes:
     for fault in _unsafe_settings(estimators):
         raise Refusal(f"A saved model cannot hold {fault}. Leave that setting out, or do not save the model.")
     content = bytes(_skops().dumps(estimators, compression=zipfile.ZIP_DEFLATED))
-    for name in _untrusted(content):
+    nodes = _nodes(content)
+    for name in _untrusted(content, nodes, _trusted(nodes)):
         raise Refusal(
             f"A saved model holds no code, so it cannot hold {name}. Use a model of skewlab, or a plain classifier or "
             "pipeline of scikit-learn, imbalanced-learn, XGBoost or LightGBM; or leave save=true out."
@@ -42,13 +45,14 @@ def dump_estimators(estimators: list[Any]) -> bytes:
 
 def load_estimators(content: bytes, clear_paths: bool = False) -> list[Any]:
     """The estimators in a skops file, checked. `clear_paths` empties a setting that names a path, which is refused."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    for name in _untrusted(content):
+    archive, nodes = zipfile.ZipFile(io.BytesIO(content)), _nodes(content)
+    trusted = _trusted(nodes)
+    for name in _untrusted(content, nodes, trusted):
         raise ValueError(f"it names {name}, which skewlab does not trust")
-    for node in _nodes(archive):
+    for node in nodes:
         if node["__loader__"] in ("BytesNode", "BytearrayNode"):  # how an XGBClassifier holds its booster
             check_xgboost(archive.read(node["file"]))
-    estimators: list[Any] = _skops().loads(content, trusted=_trusted(content))
+    estimators: list[Any] = _skops().loads(content, trusted=trusted)
     for settings in _settings(estimators) if clear_paths else ():
         settings |= {key: None for key, value in settings.items() if _is_path(key, value)}
     for fault in _unsafe_settings(estimators):
@@ -59,8 +63,11 @@ def load_estimators(content: bytes, clear_paths: bool = False) -> list[Any]:
 
 def libraries_in(content: bytes) -> set[str]:
     """The libraries besides scikit-learn whose classes a skops file names."""
-    libraries = {node["__module__"].partition(".")[0] for node in _nodes(zipfile.ZipFile(io.BytesIO(content)))}
-    return libraries & {"imblearn", "lightgbm", "xgboost"}
+    return _libraries(_nodes(content)) & {"imblearn", "lightgbm", "xgboost"}
+
+
+def _libraries(nodes: list[Node]) -> set[str]:
+    return {node["__module__"].partition(".")[0] for node in nodes}
 
 
 def _skops() -> Any:
@@ -74,18 +81,17 @@ def _skops() -> Any:
             sys.modules.pop(name, None)
 
 
-def _trusted(content: bytes) -> list[str]:
-    if "imblearn" not in libraries_in(content):
+def _trusted(nodes: list[Node]) -> list[str]:
+    if "imblearn" not in _libraries(nodes):
         return OTHERS
     packages = [importlib.import_module(f"imblearn.{name}") for name in IMBLEARN_PACKAGES]
     exported = [getattr(package, name) for package in packages for name in package.__all__ if name in ESTIMATORS]
     return OTHERS + [f"{cls.__module__}.{cls.__name__}" for cls in exported]
 
 
-def _untrusted(content: bytes) -> Iterator[str]:
+def _untrusted(content: bytes, nodes: list[Node], trusted: list[str]) -> Iterator[str]:
     """What a skops file names that is not listed, or that is listed but would be called and not just filled in."""
-    trusted = set(_trusted(content))
-    for node in _nodes(zipfile.ZipFile(io.BytesIO(content))):
+    for node in nodes:
         name = f"{node['__module__']}.{node['__class__']}"
         if node["__loader__"] in ("ObjectNode", "TreeNode"):
             if name not in trusted and node["__class__"] not in ESTIMATORS:
@@ -94,10 +100,10 @@ def _untrusted(content: bytes) -> Iterator[str]:
             yield f"a call of {name}"
         elif not LOADERS.fullmatch(node["__loader__"]):
             yield name
-    yield from sorted(set(_skops().get_untrusted_types(data=content)) - trusted)
+    yield from sorted(set(_skops().get_untrusted_types(data=content)) - set(trusted))
 
 
-def _nodes(archive: zipfile.ZipFile) -> list[dict[str, Any]]:
+def _nodes(content: bytes) -> list[Node]:
     """Each value that a skops file describes, with its type and the `__loader__` that would build it."""
     objects: list[dict[str, Any]] = []
 
@@ -105,7 +111,8 @@ def _nodes(archive: zipfile.ZipFile) -> list[dict[str, Any]]:
         objects.append(found)
         return found
 
-    if json.loads(archive.read("schema.json"), object_hook=keep)["protocol"] < FIRST_PROTOCOL:
+    schema = zipfile.ZipFile(io.BytesIO(content)).read("schema.json")
+    if json.loads(schema, object_hook=keep)["protocol"] < FIRST_PROTOCOL:
         raise ValueError("its estimators are in a format that skewlab never wrote")
     return [node for node in objects if "__loader__" in node]
 
