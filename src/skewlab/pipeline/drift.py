@@ -104,7 +104,7 @@ class DriftWatch:
     unseen
         By a column's position, how often each category came that training did not have.
     implausible
-        By a column's position, the row and the value of each number that is far outside training's range.
+        By a column's position, how many numbers were far outside training's range.
     """
 
     def __init__(self, profile: Profile, coder: OrdinalCoder, flagged_share: np.ndarray | None) -> None:
@@ -113,7 +113,7 @@ class DriftWatch:
         self._effects = np.ones(len(coder.names)) if profile.design_effects is None else profile.design_effects
         self.sums, self.rows = np.zeros(len(coder.names)), 0
         self.nearly_empty: list[int] = []
-        self.implausible = defaultdict[int, list[tuple[int, float]]](list)
+        self.implausible, self._first_implausible = Counter[int](), defaultdict[int, list[tuple[int, float]]](list)
         self.unseen, self.decided = defaultdict[int, Counter[str]](Counter), Counter[int]()
 
     def see(self, features: pd.DataFrame, rows: Rows, decided: np.ndarray) -> None:
@@ -122,8 +122,9 @@ class DriftWatch:
             self.counts[position] += (binned := _binned(column, edges))
             if (binned[0] or binned[-2]) and len(edges) and position not in (*self.coder.dates, *self.coder.texts):
                 low, high = self.profile.plausible(position)
-                far = (column < low) | (column > high)
-                self.implausible[position] += zip(features.index[far], column[far], strict=True)
+                far, first = np.flatnonzero((column < low) | (column > high)), self._first_implausible[position]
+                self.implausible[position] += len(far)
+                first += [(features.index[row], column[row]) for row in far[: MOST_NAMED - len(first)]]
         uncoded = np.isnan(rows.values)
         if uncoded.any():
             missing = features.isna().to_numpy()
@@ -173,10 +174,11 @@ class DriftWatch:
             first += ", ..." if len(self.nearly_empty) > MOST_NAMED else ""
             found.append(f"Most values are missing in data row {first}. A row of totals or units is scored as a case.")
         found += [shift.sentence for shift in self.shifts()]
-        for position, cells in self.implausible.items():
-            if 0 < len(cells) <= max(MOST_NAMED, FAR_OUTSIDE * self.rows):  # more are a shift
-                named = ", ".join(f"{plain_number(value)} in data row {row + 1:,}" for row, value in cells[:MOST_NAMED])
-                more = f" and {len(cells) - MOST_NAMED:,} more" if len(cells) > MOST_NAMED else ""
+        for position, count in self.implausible.items():
+            if 0 < count <= max(MOST_NAMED, FAR_OUTSIDE * self.rows):  # more are a shift
+                cells = self._first_implausible[position]
+                named = ", ".join(f"{plain_number(value)} in data row {row + 1:,}" for row, value in cells)
+                more = f" and {count - MOST_NAMED:,} more" if count > MOST_NAMED else ""
                 found.append(f'Column "{self.coder.names[position]}" has {named}{more}. {self._far_outside(position)}')
         if self.expected is None:
             return found
@@ -272,10 +274,9 @@ def _design_effects(indicators: np.ndarray, groups: np.ndarray) -> np.ndarray:
 def _edges(ordered: np.ndarray, low: float, high: float) -> np.ndarray:
     if not len(ordered):
         return np.zeros(0)
-    # Where one value fills most rows, the rows' quantiles all fall on it, and only the distinct values' part the rest.
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
     quantiles = {low, high, *ordered[np.arange(1, BINS) * (len(ordered) - 1) // BINS].tolist()}
-    if len(quantiles) < BINS // 2:
+    if len(quantiles) < BINS // 2:  # most fall on one value, and only those of the distinct values part the rest
+        distinct = np.unique(ordered)
         quantiles |= {*distinct[np.arange(BINS) * len(distinct) // BINS].tolist(), *distinct[1:2].tolist()}
     margin = high - low or 1
     return np.array([low - margin, *sorted(quantiles), high + margin])
