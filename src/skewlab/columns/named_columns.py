@@ -9,7 +9,7 @@ import pandas as pd
 
 from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.vectors import OneHotScaler
-from skewlab.data.class_settings import nested_estimators
+from skewlab.data.class_settings import nested_settings
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
 
@@ -18,6 +18,7 @@ _COLUMN_SETTING = re.compile(
     r"monoton\w+|interaction_(?:cst|constraints)|(?:cat|categorical|ignored|text)_(?:features?|column)|transformers"
     r"|feature_(?:types|weights|contri|penalty)|\w+_by_feature|cegb_penalty_feature_\w+|per_\w*feature_\w+|mc"
 )
+_MONOTONE = re.compile("monoton[a-z]+_(?:cst|constraints?)|mc")
 MISSING = "(missing)"
 _NO_COLUMNS = ("", "from_dtype", "pairwise", "no_interactions")
 
@@ -26,11 +27,8 @@ def column_settings(estimator: Any) -> dict[str, Any]:
     """The settings of a library's estimator, and of those inside it, that refer to columns."""
     return {
         name: value
-        for part in nested_estimators(estimator)
-        for name, value in (part.get_params(deep=False) if hasattr(part, "get_params") else {}).items()
-        if _COLUMN_SETTING.fullmatch(name)
-        and value is not None
-        and not (isinstance(value, str) and value in _NO_COLUMNS)
+        for name, value in nested_settings(estimator)
+        if _COLUMN_SETTING.fullmatch(name) and not (isinstance(value, str) and value in _NO_COLUMNS)
     }
 
 
@@ -67,22 +65,15 @@ class NamedColumns:
     @classmethod
     def checked(cls, settings: dict[str, Any], names: list[str], coder: OrdinalCoder) -> "NamedColumns":
         """The columns for these `column_settings`, or a `Refusal` where those cannot mean what the user does."""
-        for text in coder.texts:
+        if coder.texts:
+            text = coder.names[coder.texts[0]]
             raise Refusal(
-                f'{next(iter(settings))} refers to columns, but the free text "{coder.names[text]}" is no one feature. '
+                f'{next(iter(settings))} refers to columns, but the free text "{text}" is no one feature. '
                 "Leave out that column, or the setting."
             )
         for name, value in settings.items():
-            signs = re.findall(r"-?\d+", value) if isinstance(value, str) else value
-            if re.fullmatch("monoton[a-z]+_(?:cst|constraints?)|mc", name):
-                by_column = signs if isinstance(signs, dict) else dict(enumerate(signs))
-                held = {names[key] if key in range(len(names)) else key for key, sign in by_column.items() if int(sign)}
-                for position, categories in coder.categories.items():
-                    if coder.names[position] in held and categories not in (["False", "True"], ["0", "1"]):
-                        raise Refusal(
-                            f'{name} constrains "{coder.names[position]}", whose categories have no order. Give that '
-                            "column as numbers."
-                        )
+            if _MONOTONE.fullmatch(name):
+                _check_ordered(name, value, names, coder)
         if any(callable(columns) for _, _, columns in settings.get("transformers", ())):
             raise Refusal("A ColumnTransformer cannot select columns here by their dtypes. List their names.")
         by_name = any(names_columns(value, names) for value in settings.values())
@@ -119,3 +110,16 @@ class NamedColumns:
             codes = points[:, self.kept[feature]].astype(int)
             frame[self.kept[feature]] = pd.Categorical.from_codes(codes, names[: len(slots)])
         return frame.set_axis(self.names, axis="columns") if self.by_name else frame
+
+
+def _check_ordered(setting: str, signs: Any, names: list[str], coder: OrdinalCoder) -> None:
+    """Refuse a monotone constraint on categories, whose codes follow the alphabet."""
+    signs = re.findall(r"-?\d+", signs) if isinstance(signs, str) else signs
+    by_column = signs if isinstance(signs, dict) else dict(enumerate(signs))
+    constrained = {names[key] if key in range(len(names)) else key for key, sign in by_column.items() if int(sign)}
+    for position, categories in coder.categories.items():
+        if coder.names[position] in constrained and categories not in (["False", "True"], ["0", "1"]):
+            raise Refusal(
+                f'{setting} constrains "{coder.names[position]}", whose categories have no order. Give that column as '
+                "numbers."
+            )

@@ -15,7 +15,7 @@ from skewlab.data.errors import Refusal
 from skewlab.files.cells import Cells, map_columns
 from skewlab.files.options import Options, find_columns
 
-IDENTIFIER = "identifier"
+IDENTIFIER, DROPPED = "identifier", "in dataset.drop"
 _TYPE_OF_KEY = {"categorical": "category", "numeric": "number", "text": "text"}
 
 
@@ -64,7 +64,7 @@ def type_columns(
             typed.left_out[name] = "used by the split"
             asked[name] = asked[name] if asked.get(name) in ("number", "category") else "any"
         elif name in chosen["drop"] or asked.get(name) == IDENTIFIER:
-            typed.left_out[name] = "in dataset.drop" if name in chosen["drop"] else IDENTIFIER
+            typed.left_out[name] = DROPPED if name in chosen["drop"] else IDENTIFIER
             typed.unused[name] = _value_codes(Column(name, cells.columns[name], context))
     read = [name for name in names if name != target and (name in aside or name not in typed.left_out)]
     unnamed = {name for name, own in zip(names, cells.table.header, strict=True) if not own.strip()}

@@ -76,7 +76,7 @@ def prepare_labels(
     if seen.dtype.kind == "U" and any(isinstance(getattr(part, "scoring", None), str) for part in parts):
         seen = np.arange(len(classes))  # scoring="f1" needs a class 1, and without one a search picks blindly
     are_names = all(isinstance(key := _normalised(name), str) and key not in ("true", "false") for name in classes)
-    if positive == 0 and are_names and any(map(_means_last_class, parts)):
+    if positive == 0 and are_names and _means_last_class(estimator):
         seen = np.array([1, 0])  # or the alphabet would say whose risk rises
     for part in parts:
         for setting, value in list(getattr(part, "__dict__", {}).items()):
@@ -109,10 +109,16 @@ def nested_estimators(value: Any) -> Iterator[Any]:
         yield from nested_estimators(getattr(value, "__dict__", {}))
 
 
+def nested_settings(estimator: Any) -> Iterator[tuple[str, Any]]:
+    """The name and value of each parameter that is not None, of an estimator and of those inside it."""
+    for part in nested_estimators(estimator):
+        settings = part.get_params(deep=False) if hasattr(part, "get_params") else {}
+        yield from ((name, value) for name, value in settings.items() if value is not None)
+
+
 def _means_last_class(estimator: Any) -> bool:
     """Whether a setting refers to the class that sorts last, as the positive one."""
-    settings = estimator.get_params(deep=False) if hasattr(estimator, "get_params") else {}
-    return any(name.startswith(("monoton", "scale_pos")) and value is not None for name, value in settings.items())
+    return any(name.startswith(("monoton", "scale_pos")) for name, _ in nested_settings(estimator))
 
 
 def _takes_any_labels(estimator: Any) -> bool:

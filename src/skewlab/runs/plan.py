@@ -13,6 +13,7 @@ import pandas as pd
 from skewlab.audit.auditing import Audit, audit_dataset
 from skewlab.columns.column import setting
 from skewlab.columns.named_columns import names_columns
+from skewlab.columns.typing import DROPPED
 from skewlab.data.dataset import Dataset
 from skewlab.data.degrading import Degrading, TrainingRows
 from skewlab.data.errors import Refusal
@@ -187,7 +188,7 @@ def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
 
 def _check_positions(settings: Mapping[str, Any], dataset: Dataset) -> None:
     """Refuse positions of columns that would have moved without the user's doing."""
-    left_out = [name for name, why in dataset.schema["left_out"].items() if why != "in dataset.drop"]
+    left_out = [name for name, why in dataset.schema["left_out"].items() if why != DROPPED]
     for name, value in settings.items():
         if left_out and not names_columns(value, list(dataset.features.columns)):
             raise Refusal(
