@@ -29,7 +29,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.data import DataLoader, RandomSampler, TensorDataset, WeightedRandomSampler
 
-from skewlab.cli.composing import option_defaults
+from skewlab.composing.configs import option_defaults
 from skewlab.runs.loading import load_dataset
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -1,4 +1,4 @@
-"""Store a small model of each kind and a sweep in today's formats, for tests/pipeline/test_saving.py to open for good.
+"""Store a small model of each kind and a sweep in today's formats, for tests/storage/test_saving.py to open for good.
 
 Run it once for each format version, when that is released: python scripts/store_formats.py
 """
@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 from skewlab.pipeline import SkewClassifier
-from skewlab.pipeline.saving import FORMAT_VERSION, save
 from skewlab.runs.loading import load_dataset
+from skewlab.storage.saving import FORMAT_VERSION, save
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 SMALL = {"epochs": 3, "n_estimators": 3, "hidden": 8, "trust": 0}  # without trust, the blend keeps every member
@@ -31,7 +31,7 @@ def main() -> None:
     from methods import names, quick
     from tables import customers
 
-    archive = TESTS / f"pipeline/stored/version-{FORMAT_VERSION}"
+    archive = TESTS / f"storage/stored/version-{FORMAT_VERSION}"
     if archive.with_suffix(".zip").exists():
         sys.exit(f"{archive}.zip stands for a released format, and is never written again.")
     with tempfile.TemporaryDirectory() as scratch:

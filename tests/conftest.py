@@ -37,8 +37,8 @@ def public_data(monkeypatch):
 @pytest.fixture
 def skewlab(tmp_path, monkeypatch, capfd):
     """Run the command line in this process, on one core, in an empty folder. It must exit with `status`."""
-    from skewlab.cli.composing import option_defaults
     from skewlab.cli.main import main
+    from skewlab.composing.configs import option_defaults
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")

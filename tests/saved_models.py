@@ -4,9 +4,9 @@ import hashlib
 import json
 from pathlib import Path
 
-from skewlab.pipeline import saving
+from skewlab.storage import saving
 
-STORED = Path(__file__).parent / "pipeline/stored"
+STORED = Path(__file__).parent / "storage/stored"
 
 
 def rewrite(folder, change=lambda manifest: None):

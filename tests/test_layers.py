@@ -11,10 +11,12 @@ LAYERS = [
     ["columns"],
     ["models", "representations", "resamplers"],
     ["audit"],
-    ["evaluation"],
     ["pipeline"],
+    ["storage"],
+    ["evaluation"],
     ["report"],
     ["runs"],
+    ["composing"],
     ["cli"],
 ]
 LEVEL = {package: level for level, packages in enumerate(LAYERS) for package in packages}
@@ -34,11 +36,11 @@ def imports_of(path):
 def level_of(module):
     top, _, rest = module.partition(".")
     if top in ("hydra", "omegaconf", "rich"):
-        return LEVEL["cli"]
+        return LEVEL["cli" if top == "rich" else "composing"]
     return LEVEL.get(rest.partition(".")[0], 0) if top == "skewlab" else 0
 
 
-def test_imports_run_one_way_and_only_the_command_line_knows_hydra_and_rich():
+def test_imports_run_one_way_and_only_the_top_layers_know_hydra_and_rich():
     files = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.glob("*/**/*.py")}
     wrong = [
         f"{name} imports {module}"

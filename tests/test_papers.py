@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
-from skewlab.cli.composing import compose_runs
-from skewlab.cli.experiments import read_grids
+from skewlab.composing.configs import compose_runs
+from skewlab.composing.experiments import read_grids
 from skewlab.runs.paths import config_folder
 
 

@@ -11,7 +11,7 @@ from benchmarks import by_hand, stock
 from benchmarks.measuring import Bench, Measured
 from benchmarks.printing import by_size, pair
 from benchmarks.tables import MEDIUM, SMALL, SMALL_WIDE, Shape, made_up_csv
-from skewlab.cli.options import option_names
+from skewlab.composing.options import option_names
 
 QUICK_MODELS = ["logistic", "knn", "random_forest", "xgboost"]
 

@@ -12,8 +12,8 @@ from benchmarks import stock
 from benchmarks.measuring import Bench, Measured
 from benchmarks.printing import by_size
 from benchmarks.tables import SHAPES, SMALL, Shape, made_up
-from skewlab.cli.options import find_option, load_option, option_names
 from skewlab.columns.estimators import fresh
+from skewlab.composing.options import find_option, load_option, option_names
 from skewlab.models.logistic import Logistic
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.runs.methods import build

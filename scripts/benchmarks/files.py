@@ -13,8 +13,8 @@ from benchmarks import by_hand
 from benchmarks.measuring import Bench
 from benchmarks.printing import by_size, pair
 from benchmarks.tables import LARGE, MEDIUM, SHAPES, SMALL, Shape, made_up_csv
-from skewlab.pipeline.saving import load, save
 from skewlab.runs.loading import load_dataset
+from skewlab.storage.saving import load, save
 
 Work = Callable[[], Any]
 TREES = 50  # of the model that is saved and scores rows

@@ -17,7 +17,7 @@ from sklearn.model_selection import StratifiedKFold
 from benchmarks.measuring import Bench, Measured
 from benchmarks.printing import pair
 from skewlab import SkewClassifier
-from skewlab.cli.composing import option_defaults
+from skewlab.composing.configs import option_defaults
 from skewlab.models import StructClassNet
 from skewlab.resamplers import OGPG, UWS, SpectralUnderSampler
 from skewlab.runs.loading import load_dataset

@@ -7,7 +7,7 @@ from benchmarks.by_hand import loop
 from benchmarks.measuring import Bench
 from benchmarks.printing import pair
 from benchmarks.tables import KEEL, MEDIUM, SMALL, Shape, keel_as_csv, made_up_csv
-from skewlab.cli.options import option_names
+from skewlab.composing.options import option_names
 
 LOOP = "plain loop"
 

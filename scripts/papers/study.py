@@ -8,7 +8,7 @@ import pandas as pd
 
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.evaluation.record import SCORES, read_record
-from skewlab.evaluation.scores import decision_scores
+from skewlab.numerics.scores import decision_scores
 
 ROUNDING = 12
 

@@ -87,7 +87,7 @@ def score(tables: dict[str, Any], methods: Callable[[int], Methods]) -> list[dic
 
 def load(name: str) -> tuple[Any, ...]:
     """A table and its five folds as plain lists, which any version of NumPy reads."""
-    from skewlab.cli.composing import option_defaults
+    from skewlab.composing.configs import option_defaults
     from skewlab.runs.loading import load_dataset
 
     dataset = load_dataset(option_defaults("dataset", name)[0])

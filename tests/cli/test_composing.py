@@ -9,9 +9,9 @@ from hydra import compose, initialize_config_dir
 from methods import names
 from omegaconf import OmegaConf
 
-from skewlab.cli.composing import compose_runs
-from skewlab.cli.experiments import read_grids
-from skewlab.cli.options import GROUPS
+from skewlab.composing.configs import compose_runs
+from skewlab.composing.experiments import read_grids
+from skewlab.composing.options import GROUPS
 from skewlab.runs.paths import config_folder
 
 OPTIONS = [(group, name) for group in GROUPS for name in names(group)]

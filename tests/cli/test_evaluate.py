@@ -163,7 +163,7 @@ def test_a_model_from_python_with_several_classes_is_set_beside_chance(skewlab):
 
 
 def test_a_model_of_format_1_is_evaluated_and_sees_drift(skewlab):
-    with zipfile.ZipFile(Path(__file__).parents[1] / "pipeline/stored/version-1.zip") as stored:
+    with zipfile.ZipFile(Path(__file__).parents[1] / "storage/stored/version-1.zip") as stored:
         stored.extractall()
     MARCH.assign(Months=MARCH["Months"].astype(int) + 30).to_csv("march.csv", index=False)
     said = skewlab("evaluate logistic march.csv -o out")

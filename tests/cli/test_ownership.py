@@ -17,7 +17,7 @@ from skewlab.files import writing
 from skewlab.files.writing import write_files
 
 RUN = "run -m dataset.path=churn.csv dataset.target=Churn split=holdout page=false out=out"
-VERSION_1 = Path(__file__).parents[1] / "pipeline/stored/version-1.zip"
+VERSION_1 = Path(__file__).parents[1] / "storage/stored/version-1.zip"
 
 
 def contents(folder):

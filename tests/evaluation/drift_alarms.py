@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from skewlab.columns.coding import OrdinalCoder
-from skewlab.pipeline.drift import DriftWatch, Profile
+from skewlab.pipeline.drift.profile import Profile
+from skewlab.pipeline.drift.watch import DriftWatch
 from skewlab.runs.loading import load_dataset
 
 SHUFFLES = 40

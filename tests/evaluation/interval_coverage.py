@@ -12,7 +12,7 @@ import sklearn
 from evaluation.false_alarms import lda, tree
 
 from skewlab.evaluation.intervals import FoldPredictions, mean_intervals, resampling_units
-from skewlab.evaluation.scores import fold_scores
+from skewlab.numerics.scores import fold_scores
 
 SCORES = ["f1", "gmean", "auc", "pr_auc"]
 CASES = {

@@ -9,7 +9,7 @@ from sklearn.metrics import average_precision_score
 from skewlab.evaluation import intervals
 from skewlab.evaluation.chance import chance_levels, random_average_precision
 from skewlab.evaluation.intervals import mean_intervals, resampling_units, score_intervals
-from skewlab.evaluation.scores import fold_scores
+from skewlab.numerics.scores import fold_scores
 
 
 def drawn(rng, rows, share=0.1, shift=1.5):

@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from skewlab.evaluation.decisions import decision_report
 from skewlab.evaluation.record import SCORES
-from skewlab.evaluation.scores import fold_scores
+from skewlab.numerics.scores import fold_scores
 
 
 @given(st.integers(0, 10_000), st.sampled_from([(2, 0), (2, 1), (3, None), (5, None)]), st.sampled_from([4, 1000]))

@@ -9,8 +9,9 @@ from tables import blobs
 
 from skewlab.data.partition import Ties, cross_folds
 from skewlab.models.fitting import Fitting
-from skewlab.pipeline import Blend, SkewClassifier, portfolio
-from skewlab.pipeline.stacking import stacking_weights
+from skewlab.pipeline import Blend, SkewClassifier
+from skewlab.pipeline.blend import portfolio
+from skewlab.pipeline.blend.stacking import stacking_weights
 from skewlab.resamplers import SMOTE
 
 
@@ -69,8 +70,8 @@ def test_a_sample_spares_the_rare_class_and_its_weights_restore_the_shares():
 
 
 def test_a_large_table_gets_fewer_bags_and_samples(monkeypatch):
-    monkeypatch.setattr("skewlab.pipeline.blend.FRUGAL_ROWS", 3000)
-    monkeypatch.setattr("skewlab.pipeline.bagging.LINEAR_ROWS", 1000)
+    monkeypatch.setattr("skewlab.pipeline.blend.model.FRUGAL_ROWS", 3000)
+    monkeypatch.setattr("skewlab.pipeline.blend.bagging.LINEAR_ROWS", 1000)
     (X, y), (new_X, new_y) = blobs([2000, 1000]), blobs([2000, 1000], seed=1)
     pipeline = fit(pd.DataFrame(X), y)
     assert pipeline.model_.details_["bags"] == 1

@@ -10,8 +10,9 @@ from scipy.stats import fisher_exact
 from skewlab import SkewClassifier
 from skewlab.data.rows import Rows
 from skewlab.models import Logistic
-from skewlab.pipeline.drift import DriftWarning, Profile
-from skewlab.pipeline.shifts import FALSE_ALARMS, Shares, largest_change
+from skewlab.pipeline.drift import DriftWarning
+from skewlab.pipeline.drift.profile import Profile
+from skewlab.pipeline.drift.shifts import FALSE_ALARMS, Shares, largest_change
 
 
 def month(rows, seed):

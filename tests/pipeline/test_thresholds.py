@@ -11,8 +11,8 @@ from tables import blobs
 
 from skewlab.data.errors import Refusal
 from skewlab.data.splits import Holdout
-from skewlab.evaluation.scores import decision_scores
 from skewlab.models import Logistic, XGBoost
+from skewlab.numerics.scores import decision_scores
 from skewlab.pipeline import Calibration, Decision, SkewClassifier
 from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.runs.loading import load_dataset

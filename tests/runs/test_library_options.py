@@ -6,8 +6,8 @@ import pytest
 from methods import names
 from tables import blobs
 
-from skewlab.cli.composing import option_defaults
-from skewlab.cli.options import find_option, option_names
+from skewlab.composing.configs import option_defaults
+from skewlab.composing.options import find_option, option_names
 from skewlab.data.errors import Refusal
 from skewlab.models import Logistic
 from skewlab.pipeline import SkewClassifier

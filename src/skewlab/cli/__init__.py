@@ -1,1 +1,1 @@
-"""The command line. Hydra and rich are imported here and nowhere below."""
+"""The command line, which parses, calls and prints. Only this package imports rich."""

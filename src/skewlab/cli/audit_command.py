@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from skewlab.cli.composing import compose_runs
-from skewlab.cli.overrides import read_overrides
 from skewlab.cli.presenting import show_data
 from skewlab.cli.terminal import say
+from skewlab.composing.configs import compose_runs
+from skewlab.composing.overrides import read_overrides
 from skewlab.data.errors import Refusal
-from skewlab.report.wording import count
+from skewlab.data.words import count
 from skewlab.runs.gathering import describe_data
 from skewlab.runs.plan import load_problems
 

@@ -8,20 +8,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from skewlab.cli.overrides import reading_options
 from skewlab.cli.presenting import show_groups
 from skewlab.cli.terminal import say, show_table
+from skewlab.composing.overrides import reading_options
 from skewlab.data.errors import Refusal
+from skewlab.data.words import percent
 from skewlab.files.ownership import check_replaceable, recorded_files, remove_own
 from skewlab.files.writing import Files, append_csv, write_files
-from skewlab.pipeline.saving import load
-from skewlab.pipeline.shifts import percent
 from skewlab.report.canvas import house_style, pdf
 from skewlab.report.decision_figures import decision_charts
 from skewlab.report.model_check import ModelCheck
 from skewlab.report.rendering import render
 from skewlab.runs.evaluating import check_model, results_row
 from skewlab.runs.paths import new_folder
+from skewlab.storage.saving import load
 
 EVALUATION = "evaluation"  # the kind of output, in a folder's ledger
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from skewlab.cli.options import GROUPS, find_option, option_names, peek_yaml
 from skewlab.cli.printable import printable
+from skewlab.composing.options import GROUPS, find_option, option_names, peek_yaml
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.runs.paths import config_folder, module_of
 
@@ -54,7 +54,7 @@ def _show_option(group: str, option: str) -> None:
         return
     import inspect
 
-    from skewlab.cli.composing import option_defaults
+    from skewlab.composing.configs import option_defaults
     from skewlab.files.options import Options
     from skewlab.runs.methods import target_class
 

@@ -10,18 +10,17 @@ import numpy as np
 import pandas as pd
 
 from skewlab.cli.file_output import free_name, separator_for, table_output
-from skewlab.cli.overrides import reading_options
 from skewlab.cli.terminal import say
+from skewlab.composing.overrides import reading_options
 from skewlab.data.errors import Refusal
-from skewlab.evaluation.bands import plain_number
+from skewlab.data.words import count, plain_number
 from skewlab.files.writing import append_csv
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.contributions import reasons
 from skewlab.pipeline.decision import ranks
 from skewlab.pipeline.file_scoring import FileScorer
-from skewlab.pipeline.saving import load
 from skewlab.pipeline.thresholds import decide, thresholds_at
-from skewlab.report.wording import count
+from skewlab.storage.saving import load
 
 
 def execute(arguments: Namespace) -> int:

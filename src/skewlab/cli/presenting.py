@@ -10,6 +10,7 @@ import pandas as pd
 from skewlab.cli.terminal import say, show_table
 from skewlab.columns.describing import column_table
 from skewlab.data.dataset import Dataset
+from skewlab.data.words import count
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.predictions import GROUP_PREFIX
@@ -19,7 +20,6 @@ from skewlab.report.answer import opening
 from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
 from skewlab.report.importance import how_to_drop, mean_importance, standing_out
 from skewlab.report.summary import runs_table
-from skewlab.report.wording import count
 
 MAX_COLUMNS = 40
 MAX_NOTES = 12

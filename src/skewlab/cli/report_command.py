@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from skewlab.cli.overrides import read_overrides
 from skewlab.cli.presenting import show_results
 from skewlab.cli.terminal import say
+from skewlab.composing.overrides import read_overrides
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.methods import check_names
 from skewlab.evaluation.own_scores import own_score_name, with_own_scores

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from skewlab.cli.composing import compose_runs
 from skewlab.cli.file_output import separator_for, table_output
-from skewlab.cli.overrides import read_overrides
 from skewlab.cli.terminal import say
 from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.estimators import fresh
 from skewlab.columns.spelling import spell
+from skewlab.composing.configs import compose_runs
+from skewlab.composing.overrides import read_overrides
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import check_parameters

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from skewlab.cli.options import check_names
+from skewlab.composing.options import check_names
 
 
 def execute(arguments: Namespace) -> int:

@@ -10,17 +10,17 @@ from typing import Any
 
 import yaml
 
-from skewlab.cli.composing import compose_runs
-from skewlab.cli.experiments import read_grids
 from skewlab.cli.presenting import show_data, show_how_to_save, show_results
 from skewlab.cli.printable import printable
 from skewlab.cli.terminal import progress, say
+from skewlab.composing.configs import compose_runs
+from skewlab.composing.experiments import read_grids
 from skewlab.data.versions import library_versions
+from skewlab.data.words import count
 from skewlab.evaluation.methods import check_names
 from skewlab.evaluation.own_scores import own_score_name, with_own_scores
 from skewlab.evaluation.record import Record, write_record
 from skewlab.report.analysis import Analysis
-from skewlab.report.wording import count
 from skewlab.report.writing import write_analysis
 from skewlab.runs.gathering import describe_data, gather
 from skewlab.runs.outputs import claimed, name_folders, planned_entries

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skewlab.data.words import plain_number
+
 MISSING, OTHERS = "(missing)", "(others)"
 MOST_SINGLE_VALUES = 12  # a column of numbers or dates with no more values than this gets a band for each
 
@@ -41,13 +43,6 @@ def risk_by_band(column: pd.Series, is_case: np.ndarray, probability: np.ndarray
         {"band": band, "share": len(own) / len(rows), **own[["observed", "predicted"]].mean().to_dict()}
         for band, own in rows.groupby("band")
     ]
-
-
-def plain_number(value: float, digits: int = 4) -> str:
-    """A number with that many significant digits, or with all of its whole ones, and never with an exponent."""
-    if abs(value) >= 10**digits:
-        return f"{value:,.0f}"
-    return np.format_float_positional(value, precision=digits, fractional=False, trim="-")
 
 
 def _range_of(column: pd.Series, ranges: int) -> pd.Series:

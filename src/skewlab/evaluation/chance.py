@@ -6,7 +6,7 @@ import numpy as np
 
 from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.paired import LEVEL
-from skewlab.evaluation.scores import IBA_ALPHA
+from skewlab.numerics.scores import IBA_ALPHA
 
 
 def chance_levels(counts: np.ndarray, positive: int | None) -> dict[str, float]:

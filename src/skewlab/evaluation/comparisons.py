@@ -9,7 +9,8 @@ import numpy as np
 
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.methods import Method
-from skewlab.evaluation.paired import DECIMALS, FEWEST_FAMILIES, LEVEL, corrected_t, holm, moments, signed_rank
+from skewlab.evaluation.paired import DECIMALS, FEWEST_FAMILIES, LEVEL, corrected_t, holm, signed_rank
+from skewlab.numerics.moments import moments
 
 WILCOXON, CORRECTED_T = "wilcoxon", "corrected_t"
 FEW_DATASETS, FEW_FOLDS = "none: too few data sets", "none: too few shared folds"

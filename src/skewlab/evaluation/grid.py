@@ -9,9 +9,11 @@ import pandas as pd
 
 from skewlab.evaluation.estimates import Estimates
 from skewlab.evaluation.methods import Method, Task, identify, method_name, sides, task_name
-from skewlab.evaluation.paired import DECIMALS, moments
+from skewlab.evaluation.paired import DECIMALS
 from skewlab.evaluation.predictions import fold_rows
-from skewlab.evaluation.record import LOWER_IS_BETTER, RUN_COLUMNS, Record, RunRecord
+from skewlab.evaluation.record import RUN_COLUMNS, Record, RunRecord
+from skewlab.numerics.moments import moments
+from skewlab.numerics.scores import LOWER_IS_BETTER
 
 # The repeat and fold of a run that ended before it was split.
 NO_FOLD = -1

@@ -14,8 +14,9 @@ import pandas as pd
 
 from skewlab.data.partition import groups_per_class
 from skewlab.evaluation.jackknife import left_out_decisions, left_out_mean, left_out_ranking
-from skewlab.evaluation.paired import DECIMALS, LEVEL, moments
-from skewlab.evaluation.scores import squared_errors
+from skewlab.evaluation.paired import DECIMALS, LEVEL
+from skewlab.numerics.moments import moments
+from skewlab.numerics.scores import squared_errors
 
 MOST_BATCHES = 100
 FUNCTION_BATCHES = 20  # for a score that has to be called again for each batch

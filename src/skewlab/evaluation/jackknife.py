@@ -5,9 +5,9 @@ Every function gives, for each score, an array: the score without each batch, an
 
 import numpy as np
 
-from skewlab.evaluation.paired import moments
-from skewlab.evaluation.scores import ratio, scores_of_counts
 from skewlab.numerics.auc import ranking_scores
+from skewlab.numerics.moments import moments
+from skewlab.numerics.scores import ratio, scores_of_counts
 
 MOST_LEVELS = 64  # scores of positive rows at which the curves are measured; more change no standard error visibly
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skewlab.numerics.moments import moments
+
 LEVEL = 0.05
 # With five pairs, even five wins give a two-sided p of 0.0625.
 FEWEST_FAMILIES = 6
@@ -21,22 +23,6 @@ class Estimate(NamedTuple):
     low: np.ndarray
     high: np.ndarray
     p: np.ndarray
-
-
-class Moments(NamedTuple):
-    """How many values are not NaN, with their mean and sample standard deviation."""
-
-    defined: np.ndarray
-    mean: np.ndarray
-    std: np.ndarray
-
-
-def moments(values: np.ndarray) -> Moments:
-    """Summarise along the last axis, leaving out NaN."""
-    count = (~np.isnan(values)).sum(axis=-1)
-    mean = np.nansum(values, axis=-1) / np.where(count > 0, count, np.nan)
-    squares = np.nansum((values - mean[..., None]) ** 2, axis=-1)
-    return Moments(count, mean, np.sqrt(squares / np.where(count > 1, count - 1, np.nan)))
 
 
 def corrected_t(values: np.ndarray, test_share: float) -> Estimate:

@@ -16,9 +16,9 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
 from skewlab.evaluation.intervals import FoldPredictions, ScoreFunction
 from skewlab.evaluation.predictions import GROUP_PREFIX, score_again
-from skewlab.evaluation.scores import decision_scores
 from skewlab.files.ownership import file_digest, record_as_own
 from skewlab.files.writing import Files, from_text, write_files
+from skewlab.numerics.scores import decision_scores
 
 FORMAT_VERSION = 1
 RESULTS = "results"  # the kind of output, in a folder's ledger
@@ -31,7 +31,6 @@ FIRST_SCORES = [
 ]
 ADDED_SCORES = ["kappa", "iba"]  # results of release 0.2.0 lack these, and get them from their predictions
 SCORES = [*FIRST_SCORES, *ADDED_SCORES]
-LOWER_IS_BETTER = {"brier"}
 RESULT_COLUMNS = [*RUN_COLUMNS, "repeat", "fold", "status", "note", *FIRST_SCORES, "seconds", *ADDED_SCORES]
 
 

@@ -1,4 +1,4 @@
-from .blend import Blend as Blend
+from .blend.model import Blend as Blend
 from .calibration import Calibration as Calibration
 from .classifier import SkewClassifier as SkewClassifier
 from .decision import Decision as Decision

@@ -11,20 +11,21 @@ import pandas as pd
 from skewlab.columns.estimators import fresh, seed_of
 from skewlab.columns.frames import as_frame, conform
 from skewlab.columns.named_columns import NamedColumns, column_settings
-from skewlab.columns.weights import draw_by_weight, sample_by_weight
+from skewlab.columns.weights import sample_by_weight
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import Count, check_parameters, parameters
 from skewlab.data.rows import Rows
-from skewlab.evaluation.scores import fold_scores
 from skewlab.models.base import Model, TableClassifier
-from skewlab.models.fitting import Fitting, Parts, SharedWork
+from skewlab.models.fitting import Fitting, Parts
 from skewlab.models.stock import ThirdPartyModel
-from skewlab.pipeline.calibration import Calibration
 from skewlab.pipeline.contributions import contributions, importances
 from skewlab.pipeline.decision import Decision
-from skewlab.pipeline.drift import DriftWarning, DriftWatch, Profile
-from skewlab.pipeline.shifts import Shift
+from skewlab.pipeline.drift import DriftWarning
+from skewlab.pipeline.drift.profile import Profile
+from skewlab.pipeline.drift.shifts import Shift
+from skewlab.pipeline.drift.watch import DriftWatch
 from skewlab.pipeline.thresholds import choose_thresholds, decide
+from skewlab.pipeline.training import train, tune
 from skewlab.resamplers.adapter import as_balancer
 from skewlab.resamplers.balancer import Balancer
 
@@ -135,14 +136,16 @@ class SkewClassifier(TableClassifier):
         self.tuned_: dict[str, Any] = {}
         fitting = self._in_users_terms(fitting)
         if self.tuning:
-            fitting = self._tune(fitting)
-        training, self.resampled_, valid = fitting.prepare()
-        self.model_ = fresh(fitting.parts.model).train(training)
-        self.notes_ += [*self.resampled_.notes, *self.model_.notes_]
-        self.calibration_: Calibration | None = None
+            fitting, self.tuned_ = tune(fitting, self.tuning, self.positive_)
+        trained = train(fitting, calibrates=self.thresholds or self.rule.rule != "f1")
+        self.model_, self.resampled_, self.calibration_, self.held_out_, notes = trained
+        self.notes_ += notes
         self.cuts_: dict[str, np.ndarray] = {}
-        if self.thresholds or self.rule.rule != "f1":
-            self._calibrate(fitting, *self._held_out_scores(fitting, valid))
+        if held := self.held_out_:
+            self.cuts_, notes = choose_thresholds(self.rule, held.probabilities, held.labels, self.positive_)
+            self.notes_ += notes
+            decided = self.decide(held.probabilities)
+            self.decided_shares_ = np.bincount(decided, minlength=len(self.classes_)) / len(decided)
         seconds = time.perf_counter() - start + fitting.clock.saved
         self.seconds_ = {"resampling": fitting.clock.resampling, "fitting": seconds - fitting.clock.resampling}
         return self
@@ -296,55 +299,6 @@ class SkewClassifier(TableClassifier):
             getattr(fitting.parts, group).named = NamedColumns.checked(settings, self._given_names(), self.coder_)
             fitting = replace(fitting, derive=False)
         return fitting
-
-    def _held_out_scores(self, fitting: Fitting, valid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The indices of rows, and their scores from a model that did not train on them. Every class has some."""
-        if self.model_.cross_validates:
-            held, scores = self.model_.held_out_
-        elif len(valid):
-            held, scores = valid, self.model_.scores(fitting.rows[valid])
-        else:
-            held, scores = fitting.held_out(lighter=True)
-        others = np.flatnonzero(~np.isin(fitting.labels, fitting.labels[held]))
-        if len(others):
-            self.notes_.append("A class is too small to hold any of it out, so it is calibrated on its training rows.")
-            held, scores = np.r_[held, others], np.vstack([scores, self.model_.scores(fitting.rows[others])])
-        return held, scores
-
-    def _calibrate(self, fitting: Fitting, held: np.ndarray, scores: np.ndarray) -> None:
-        labels, scores = _by_weight(fitting, held, scores)
-        self.calibration_ = Calibration.fit(scores, labels)
-        probabilities = self.calibration_(scores)
-        self.cuts_, notes = choose_thresholds(self.rule, probabilities, labels, self.positive_)
-        self.notes_ += notes
-        self.decided_shares_ = np.bincount(self.decide(probabilities), minlength=len(self.classes_)) / len(labels)
-
-    def _tune(self, fitting: Fitting) -> Fitting:
-        """The fitting with the best parts found. Trials share their rows unless the resampler is tuned too."""
-        shared: SharedWork | None = {} if fitting.shared is None else fitting.shared
-        if any(name.startswith("resampler.") for name in self.tuning.space):
-            shared = None
-        fitting = replace(fitting, shared=shared)
-        parts, self.tuned_ = self.tuning.search(fitting.parts, lambda tried: self._judge(replace(fitting, parts=tried)))
-        return replace(fitting, parts=parts)
-
-    def _judge(self, fitting: Fitting) -> dict[str, float]:
-        """The scores of a fitting's parts on held-out training rows."""
-        held, scores = fitting.held_out()
-        if not len(held):
-            raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
-        labels, scores = _by_weight(fitting, held, scores)
-        probabilities = Calibration.fit(scores, labels)(scores)
-        thresholds, _ = choose_thresholds(Decision(), probabilities, labels, self.positive_)
-        tuned = {rule: decide(probabilities, own, self.positive_) for rule, own in thresholds.items()}
-        return fold_scores(labels, scores, self.positive_, probabilities, tuned)
-
-
-def _by_weight(fitting: Fitting, held: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The labels and scores of held-out rows, repeated in proportion to their weights."""
-    labels = fitting.labels[held]
-    drawn = draw_by_weight(None if fitting.weights is None else fitting.weights[held], labels)
-    return labels[drawn], scores[drawn]
 
 
 def _importance_rows(rows: Rows) -> int:

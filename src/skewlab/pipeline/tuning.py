@@ -11,8 +11,8 @@ from skewlab.columns.estimators import fresh
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import BadParameter, Count, check_parameters, parameters
 from skewlab.data.progress import report_progress
-from skewlab.evaluation.record import LOWER_IS_BETTER
 from skewlab.models.fitting import Parts
+from skewlab.numerics.scores import LOWER_IS_BETTER
 
 WORST_SCORE = -2.0  # what Optuna is told of a trial that failed
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skewlab.data.words import count, listing, sentences
 from skewlab.evaluation.comparisons import NO_RESAMPLER, Comparison, Pair, choose_reference, compare, pairs_with
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
@@ -10,7 +11,7 @@ from skewlab.evaluation.ranking import Ranking, against_leader, rank
 from skewlab.evaluation.record import Record
 from skewlab.report.analysis import Analysis
 from skewlab.report.caveats import against_chance, caveats
-from skewlab.report.wording import count, listing, score_name, sentences
+from skewlab.report.wording import score_name
 
 MOST_TASKS_NAMED = 5
 FEW_FOLDS = 5

@@ -8,11 +8,12 @@ import numpy as np
 from scipy.special import expit, logit
 
 from skewlab.audit.wording import forest_words
+from skewlab.data.words import listing
 from skewlab.evaluation.grid import Cell, Grid
-from skewlab.report.wording import SCORE_NAMES, listing, macro_note, score_name
+from skewlab.report.targets import missed_targets
+from skewlab.report.wording import SCORE_NAMES, cell_name, macro_note, score_name
 
 MAX_AUDITS_QUOTED = 3
-UNREACHABLE = "No threshold gave"  # how a fold's note begins when its held-out rows could not reach the rule's target
 UNTOUCHED = re.compile(r'left class (".*?") untouched')  # in the note of a fold
 
 
@@ -36,7 +37,7 @@ def against_chance(grid: Grid, tasks: Iterable[str]) -> list[str]:
 
 def caveats(grid: Grid) -> list[str]:
     """The sentences that end the answer."""
-    said = _missed_targets(grid)
+    said = missed_targets(grid)
     asked = grid.about["metric"]
     if grid.metric != asked:
         said.append(f"{SCORE_NAMES[asked]} is undefined in every fold, so {SCORE_NAMES[grid.metric]} takes its place.")
@@ -50,11 +51,11 @@ def caveats(grid: Grid) -> list[str]:
         "Skipped: {}.": lambda cell: cell.skipped,
     }
     for words, applies in troubles.items():
-        if names := [_cell_name(grid, *key) for key, cell in grid.cells.items() if applies(cell)]:
+        if names := [cell_name(grid, *key) for key, cell in grid.cells.items() if applies(cell)]:
             said.append(words.format(listing(names, 3)))
     untouched = {key: _untouched(cell) for key, cell in grid.cells.items() if _untouched(cell)}
     if untouched:
-        names = [f"{_cell_name(grid, *key)} (class {listing(classes, 3)})" for key, classes in untouched.items()]
+        names = [f"{cell_name(grid, *key)} (class {listing(classes, 3)})" for key, classes in untouched.items()]
         said.append(
             f"The resampler left a rare class untouched in some folds of {listing(names, 3)}. It may handle only two "
             "classes, so these scores may not do it justice."
@@ -117,38 +118,3 @@ def _the_best(grid: Grid, tasks: list[str], leaders: dict[str, str]) -> str:
 def _not_above_chance(grid: Grid, task: str, method: str) -> bool:
     chance = grid.estimates(task, method).chance.get(grid.metric)
     return chance is not None and grid.sign(grid.metric) * (grid.cells[task, method].mean[grid.metric] - chance) <= 0
-
-
-def _missed_targets(grid: Grid) -> list[str]:
-    """Where `decision.at_least` did not hold on the test rows, or the held-out rows gave no threshold for it."""
-    missed: dict[str, list[str]] = {}
-    for key, cell in grid.cells.items():
-        decision = (cell.runs[0].config.get("decision") or {}) if cell.runs else {}
-        reached = _reached(cell, decision["rule"]) if decision.get("at_least") else None
-        if reached is None:
-            continue
-        aim = f"A {decision['rule']} of at least {100 * decision['at_least']:g}%"
-        unreachable = any(UNREACHABLE in note for _, note in cell.notes)
-        if reached < decision["at_least"]:
-            verdict = "cannot be reached" if unreachable else "was not reached on the test rows"
-        elif unreachable:
-            verdict = "cannot be reached with confidence on some folds' training rows, though it held on the test rows"
-        else:
-            continue
-        missed.setdefault(f"{aim} {verdict}", []).append(f"{_cell_name(grid, *key)} gives {reached:.1%}")
-    return [f"{verdict}: {listing(names, 3)}." for verdict, names in missed.items()]
-
-
-def _reached(cell: Cell, rule: str) -> float | None:
-    """The rule's recall or precision on all the test rows; None if it was not applied."""
-    reports = [run.details["decision"] for run in cell.runs if run.details.get("decision")]
-    if not reports:
-        return None
-    if rule == "recall":
-        return float(sum(report["recall"] for report in reports) / len(reports))
-    right, flagged = (sum(report[key] for report in reports) for key in ("right_per_1000", "flagged_per_1000"))
-    return float(right / flagged) if flagged else 0.0
-
-
-def _cell_name(grid: Grid, task: str, method: str) -> str:
-    return f"{method} on {task}" if len(grid.tasks) > 1 else method

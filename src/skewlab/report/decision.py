@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.evaluation.bands import plain_number
+from skewlab.data.words import listing, percent, plain_number, sentences
 from skewlab.evaluation.groups import GROUP_SCORES, Group, clear_gaps, score_groups
 from skewlab.evaluation.outcomes import Outcomes, Score
 from skewlab.evaluation.predictions import classes_of
 from skewlab.evaluation.record import RunRecord
 from skewlab.pipeline.decision import Decision
-from skewlab.pipeline.shifts import percent
-from skewlab.report.wording import listing, sentences
 
 GROUP_SCORE_NAMES = dict(zip(GROUP_SCORES, ["Recall", "False-alarm rate", "Precision", "AUC"], strict=True))
 GAP_WORDS = {

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from skewlab.data.words import listing, sentences
 from skewlab.evaluation.grid import Cell, Grid
-from skewlab.evaluation.paired import moments
 from skewlab.evaluation.sensitivity import Sensitivity
+from skewlab.numerics.moments import moments
 from skewlab.report.table import Entry, Table, number
-from skewlab.report.wording import SCORE_NAMES, listing, protocol, sentences
+from skewlab.report.wording import SCORE_NAMES, protocol
 
 ROW_TYPES = ["safe", "borderline", "rare", "outlier"]
 STEPS = ["resampling", "fitting", "predicting"]

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skewlab.data.words import count, listing, percent, sentences
 from skewlab.evaluation.bands import risk_by_band
 from skewlab.evaluation.chance import beats_chance
 from skewlab.evaluation.groups import least_difference
 from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.promise import PROMISED, Promise
-from skewlab.pipeline.shifts import Shift, percent
+from skewlab.pipeline.drift.shifts import Shift
 from skewlab.report.decision import DecisionReport, figure, with_interval
-from skewlab.report.wording import SCORE_NAMES, count, listing, sentences
+from skewlab.report.wording import SCORE_NAMES
 
 NEAR_CHANCE = 0.6  # without a promise, a model whose AUC is surely below this has failed
 CALIBRATION_SLACK = 0.2  # the part of a stated probability by which it may be off, beyond three standard errors

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from skewlab.data.words import listing, sentences
 from skewlab.report.analysis import Analysis
 from skewlab.report.canvas import Chart
 from skewlab.report.caveats import caveats
 from skewlab.report.decision import DecisionReport
 from skewlab.report.decision_figures import decision_charts
 from skewlab.report.importance import mean_importance
-from skewlab.report.wording import listing, sentences
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from skewlab.data.words import count, listing
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.report import score_figures
@@ -17,7 +18,7 @@ from skewlab.report.sensitivity_figure import sensitivity_chart
 from skewlab.report.significance import friedman_table, rank_table, threshold_tables
 from skewlab.report.summary import MAIN_SCORES, interval_table, runs_table
 from skewlab.report.table import Entry, Table, number
-from skewlab.report.wording import count, listing, score_name
+from skewlab.report.wording import score_name
 
 MOST_NOTES = 200
 

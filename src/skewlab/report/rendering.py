@@ -4,8 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from skewlab.evaluation.bands import plain_number
-from skewlab.pipeline.shifts import percent
+from skewlab.data.words import percent, plain_number
 
 
 def render(template: str, **values: Any) -> str:

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from skewlab.data.words import sentences
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.sensitivity import Sensitivity, Value
 from skewlab.report.canvas import FAINT, INK, Chart, Sheet, color, short
-from skewlab.report.wording import SCORE_NAMES, sentences
+from skewlab.report.wording import SCORE_NAMES
 
 MOST_TASKS = 11
 MOST_TICKS = 7

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from skewlab.data.words import listing, sentences
 from skewlab.evaluation.comparisons import Comparison, RankingGroup, choose_reference
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.intervals import score_range
@@ -10,7 +11,7 @@ from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
 from skewlab.evaluation.ranking import Ranking
 from skewlab.evaluation.record import SCORES
 from skewlab.report.table import Entry, Table, number, p_value
-from skewlab.report.wording import SCORE_NAMES, listing, macro_note, protocol, sentences
+from skewlab.report.wording import SCORE_NAMES, macro_note, protocol
 
 SIGNIFICANCE_COLUMNS = ["metric", "within", "a", "b", "test", "r_plus", "r_minus", "p", "p_holm"]
 _ACROSS = (

@@ -5,12 +5,13 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from skewlab.data.words import count, listing, sentences
 from skewlab.evaluation.comparisons import ALL, choose_reference
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.evaluation.ranking import Ranking, rank
 from skewlab.evaluation.record import RUN_COLUMNS, Record
 from skewlab.report.table import Entry, Table, number
-from skewlab.report.wording import SCORE_NAMES, count, legend, listing, macro_note, marks, protocol, sentences
+from skewlab.report.wording import SCORE_NAMES, legend, macro_note, marks, protocol
 
 MAIN_SCORES = ["f1", "gmean", "auc", "pr_auc", "f1_tuned", "gmean_tuned"]
 

@@ -1,9 +1,10 @@
 """The names of the scores, the marks on cells, and the words for a protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from skewlab.data.words import count, listing, sentences
 from skewlab.evaluation.grid import NO_FOLD, Cell, Grid
 
 
@@ -47,6 +48,11 @@ def score_name(grid: Grid, score: str, tasks: Iterable[str] | None = None) -> st
     return f"macro {SCORE_NAMES[score]}" if macro else SCORE_NAMES[score]
 
 
+def cell_name(grid: Grid, task: str, method: str) -> str:
+    """A method's name, with the task's if there are several."""
+    return f"{method} on {task}" if len(grid.tasks) > 1 else method
+
+
 def macro_note(grid: Grid, scores: Iterable[str]) -> str:
     """Which of the scores are macro averages, and on which data sets."""
     names = [SCORE_NAMES[score] for score in scores if score in MACRO_AVERAGES]
@@ -72,22 +78,6 @@ def legend(used: Iterable[str]) -> str:
     """What the marks that are used mean."""
     seen = set("".join(used))
     return " ".join(f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in seen)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    """`1 fold`, `5 folds`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listing(names: Sequence[str], most: int = 6) -> str:
-    """`a, b and c`, cut short when there are many."""
-    shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else list(names)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def sentences(*parts: str) -> str:
-    """The parts that are not empty, as one text."""
-    return " ".join(filter(None, parts))
 
 
 @lru_cache(maxsize=1)  # nearly every caption has it

@@ -15,9 +15,9 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
 from skewlab.evaluation.outcomes import Outcomes, rule_column
 from skewlab.evaluation.record import RESULT_COLUMNS
-from skewlab.evaluation.scores import fold_scores
 from skewlab.files.cells import Cells, OpenTable
 from skewlab.files.options import find_columns, read_options
+from skewlab.numerics.scores import fold_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.file_scoring import FileScorer
 from skewlab.report.decision import DecisionReport

@@ -13,7 +13,7 @@ from typing import Any
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.thresholds import Decision
+from skewlab.pipeline.decision import Decision
 from skewlab.pipeline.tuning import Tuning
 from skewlab.runs.paths import module_of
 

@@ -17,11 +17,11 @@ from skewlab.evaluation.record import RESULTS, RUN_FILES, adopt_old_results, lis
 from skewlab.files.ownership import check_replaceable, is_own, remove_if_empty, remove_own
 from skewlab.files.writing import write_files
 from skewlab.pipeline.decision import COSTS
-from skewlab.pipeline.saving import MANIFEST, check_model_folder
 from skewlab.report.writing import check_report_files
 from skewlab.runs.plan import Run
 from skewlab.runs.side_columns import side_checksums
 from skewlab.runs.store import digest
+from skewlab.storage.saving import MANIFEST, check_model_folder
 
 LOCK = ".lock"
 UNFINISHED = ".unfinished"  # lists the runs that were started, since a model is saved before run.json is written

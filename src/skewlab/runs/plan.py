@@ -20,11 +20,11 @@ from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, check_parameters
 from skewlab.data.splits import CrossValidation, Fold, Folds, Split, default_split
 from skewlab.evaluation.identity import RunIdentity
-from skewlab.pipeline.library_estimators import dump_estimators
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
 from skewlab.runs.sources import check_no_clash, source_digest
 from skewlab.runs.store import code_digest, digest
+from skewlab.storage.library_estimators import dump_estimators
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from skewlab.evaluation.estimates import Estimates
 from skewlab.evaluation.promise import Promise
 from skewlab.evaluation.record import Record, RunRecord, read_record
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.saving import MANIFEST, add_promise
 from skewlab.report.decision import DecisionReport
+from skewlab.storage.saving import MANIFEST, add_promise
 
 
 def store_promises(record: Record, out: Path) -> None:

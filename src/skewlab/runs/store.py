@@ -18,7 +18,7 @@ from skewlab.files.writing import whole_file
 from skewlab.runs.paths import cache_folder
 
 FORMAT_VERSION = 1
-NO_EFFECT = ("cli", "report")  # the packages that cannot change a fold
+NO_EFFECT = ("cli", "report", "study")  # the packages that cannot change a fold
 
 
 @dataclass
@@ -61,7 +61,7 @@ def digest(*parts: Any) -> str:
 def code_digest() -> str:
     """A key for skewlab's own source, the libraries' versions and the store's format."""
     package = Path(skewlab.__file__).parent
-    files = sorted((path for path in package.glob("*/*.py") if path.parent.name not in NO_EFFECT), key=str)
+    files = sorted((path for path in package.glob("*/**/*.py") if path.parent.name not in NO_EFFECT), key=str)
     return digest(FORMAT_VERSION, library_versions(), *(path.read_bytes() for path in files))
 
 

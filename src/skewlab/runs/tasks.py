@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from skewlab.data.rows import Rows
 from skewlab.data.splits import Fold
-from skewlab.evaluation.scores import fold_scores
+from skewlab.numerics.scores import fold_scores
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.explaining import importance, pictures
 from skewlab.runs.fold_work import FoldWork
@@ -162,7 +162,7 @@ def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, work: Fold
         if task.fold and job.explain:
             _explain(pipeline, task.problem, task.fold, job.config["seed"], result)
     if job.save_to:
-        from skewlab.pipeline.saving import save
+        from skewlab.storage.saving import save
 
         save(pipeline, job.save_to)
     return result

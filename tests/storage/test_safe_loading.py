@@ -28,8 +28,8 @@ from tables import blobs
 import skewlab as library
 from skewlab.data.errors import Refusal
 from skewlab.pipeline import Blend, SkewClassifier
-from skewlab.pipeline.library_estimators import dump_estimators, load_estimators
-from skewlab.pipeline.trusted_types import ESTIMATORS
+from skewlab.storage.library_estimators import dump_estimators, load_estimators
+from skewlab.storage.trusted_types import ESTIMATORS
 
 X, y = blobs((90, 30), features=8)
 

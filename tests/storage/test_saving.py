@@ -31,10 +31,11 @@ from skewlab.data.errors import Refusal
 from skewlab.evaluation.record import read_record
 from skewlab.models import Logistic
 from skewlab.models.extra_trees import ExtraTrees
-from skewlab.pipeline import SkewClassifier, saving
+from skewlab.pipeline import SkewClassifier
 from skewlab.report.analysis import Analysis
 from skewlab.report.writing import write_analysis
 from skewlab.runs.loading import load_dataset
+from skewlab.storage import saving
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ import numpy as np
 import safetensors.numpy
 from sklearn.base import BaseEstimator
 
-from skewlab.pipeline.library_estimators import dump_estimators, libraries_in, load_estimators
-from skewlab.pipeline.tree_checks import check_catboost, check_estimator, check_lightgbm, check_xgboost
+from skewlab.storage.library_estimators import dump_estimators, libraries_in, load_estimators
+from skewlab.storage.tree_checks import check_catboost, check_estimator, check_lightgbm, check_xgboost
 
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"

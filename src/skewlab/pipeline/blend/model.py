@@ -22,8 +22,8 @@ from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.base import Model
 from skewlab.models.lightgbm import LightGBM
 from skewlab.numerics.threads import kept_warning_filters, one_blas_thread, usable_threads
-from skewlab.pipeline.bagging import BagMaker
-from skewlab.pipeline.portfolio import (
+from skewlab.pipeline.blend.bagging import BagMaker
+from skewlab.pipeline.blend.portfolio import (
     Bag,
     Fitted,
     Learner,
@@ -33,7 +33,7 @@ from skewlab.pipeline.portfolio import (
     quick_to_explain,
     trees_a_round,
 )
-from skewlab.pipeline.stacking import stacking_weights
+from skewlab.pipeline.blend.stacking import stacking_weights
 from skewlab.representations.raw import Raw
 
 FRUGAL_ROWS = 200_000  # about how many rows all the bags together train on, unless there is a budget

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from skewlab.cli.options import GROUPS, option_names
+from skewlab.composing.options import GROUPS, option_names
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.options import USER_KEYS
 from skewlab.runs.methods import NOT_PARAMETERS

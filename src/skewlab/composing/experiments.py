@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from skewlab.cli.composing import option_defaults
-from skewlab.cli.options import GROUPS, find_option, read_yaml, root_config
-from skewlab.cli.overrides import Choices, choices_of_config, read_overrides
+from skewlab.composing.configs import option_defaults
+from skewlab.composing.options import GROUPS, find_option, read_yaml, root_config
+from skewlab.composing.overrides import Choices, choices_of_config, read_overrides
 from skewlab.data.errors import Refusal, did_you_mean
 
 NOT_KEYS = ("description", "common", "data", "sweep", "runs")

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from skewlab.evaluation.paired import moments
 from skewlab.numerics.auc import ranking_scores
+from skewlab.numerics.moments import moments
 
+LOWER_IS_BETTER = {"brier"}
 IBA_ALPHA = 0.1  # the weight of recall's lead over specificity (García, Mollineda and Sánchez, 2009)
 
 

@@ -4,17 +4,21 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from skewlab.pipeline.packing import Unpacker
+from skewlab.storage.packing import Unpacker
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
 VERSION_1_CLASSES = {
     "Calibration": "skewlab.pipeline.calibration.Calibration",
-    "Profile": "skewlab.pipeline.drift.Profile",
+    "Profile": "skewlab.pipeline.drift.profile.Profile",
     "ScaledCells": "skewlab.representations.cells.ScaledCells",
     "BinnedCells": "skewlab.representations.cells.BinnedCells",
     "GivenImages": "skewlab.representations.given_images.GivenImages",
     "Coder": "skewlab.columns.coding.OrdinalCoder",
     "Vectoriser": "skewlab.columns.vectors.OneHotScaler",
+}
+MOVED_AFTER_VERSION_2 = {
+    "skewlab.pipeline.blend.Blend": "skewlab.pipeline.blend.model.Blend",
+    "skewlab.pipeline.drift.Profile": "skewlab.pipeline.drift.profile.Profile",
 }
 EXPORTING_PACKAGES = ("skewlab.pipeline", "skewlab.models", "skewlab.representations", "skewlab.resamplers")
 
@@ -57,7 +61,7 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
                 for member in (member for bags in state.get("models_", ()) for member in bags):
                     if member["class"].endswith(".LightGBM"):
                         member["state"]["n_jobs"] = 1
-        return path
+        return MOVED_AFTER_VERSION_2.get(path, path)
 
     return _each_object(packed, update)
 

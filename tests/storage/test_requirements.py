@@ -11,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import skewlab as package
-from skewlab.pipeline.requirements import requirements
+from skewlab.storage.requirements import requirements
 
 RUN = "run dataset.path=churn.csv dataset.target=Churn split=holdout page=false save=true out=out"
 OPTIONAL = {"catboost", "imbalanced-learn", "lightgbm", "matplotlib", "skops", "torch", "xgboost"}

@@ -21,9 +21,9 @@ from skewlab.data.versions import library_versions
 from skewlab.files.ownership import check_replaceable, file_digest, record_as_own, recorded_files, remove_own
 from skewlab.files.writing import write_files
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.migrations import from_version_1, from_version_2
-from skewlab.pipeline.packing import ARRAYS, ESTIMATORS, Packer, Unpacker
-from skewlab.pipeline.requirements import REQUIREMENTS, requirements
+from skewlab.storage.migrations import from_version_1, from_version_2
+from skewlab.storage.packing import ARRAYS, ESTIMATORS, Packer, Unpacker
+from skewlab.storage.requirements import REQUIREMENTS, requirements
 
 FORMAT_VERSION = 3
 MANIFEST = "model.json"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import rel_entr
 
-from skewlab.evaluation.bands import plain_number
+from skewlab.data.words import percent, plain_number
 
 FALSE_ALARMS = 0.01  # a bound on the share of unchanged files that raise any alarm, if their rows are independent
 LEAST_EFFECT = 0.1  # Cohen's h: from 50% to 55%, or from 5% to 7.4%
@@ -91,11 +91,6 @@ def number_shift(column: str, edge: float, before: float, now: float, means: tup
             f"its mean went from {plain_number(old_mean, 3)} to {plain_number(new_mean, 3)}{relative}, and {change}"
         )
     return Shift(column, direction, what, before, now, f'Column "{column}" has moved {direction}: {change}.')
-
-
-def percent(share: float) -> str:
-    """A share in whole percent, or with two digits where that would hide a small one."""
-    return f"{100 * share:.2g}%" if 1e-6 < share < 0.095 else f"{share:.0%}"
 
 
 def _divergence(share: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from skewlab.cli.options import GROUPS, find_option, load_option, option_names, root_config
-from skewlab.cli.overrides import PATHS, Choices
+from skewlab.composing.options import GROUPS, find_option, load_option, option_names, root_config
+from skewlab.composing.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.identity import RunIdentity, Setting
 from skewlab.files.formats import dataset_files, file_stem

@@ -7,7 +7,7 @@ import numpy as np
 
 from skewlab.columns.sparse_features import SparseFeatures
 from skewlab.data.rows import TrainingSet
-from skewlab.pipeline.portfolio import LINEAR_ROWS, Bag, weighted_sample
+from skewlab.pipeline.blend.portfolio import LINEAR_ROWS, Bag, weighted_sample
 
 
 class BagMaker:

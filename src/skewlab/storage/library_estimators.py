@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from skewlab.data.errors import Refusal
-from skewlab.pipeline.tree_checks import check_estimator, check_xgboost, parts_of
-from skewlab.pipeline.trusted_types import ESTIMATORS, OTHERS
+from skewlab.storage.tree_checks import check_estimator, check_xgboost, parts_of
+from skewlab.storage.trusted_types import ESTIMATORS, OTHERS
 
 Node = dict[str, Any]
 

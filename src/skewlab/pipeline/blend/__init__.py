@@ -1,0 +1,1 @@
+"""The blend: bagged members that differ, and their weights."""
