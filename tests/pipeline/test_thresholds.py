@@ -85,10 +85,10 @@ def test_a_target_that_is_said_to_be_reached_holds_on_average(rule, at_least):
     rng, reached = np.random.default_rng(0), []
     probabilities, labels = scored(rng, 30_000, 1.5, [0.9, 0.1])
     for _ in range(150):
-        thresholds, notes = choose_thresholds(
+        thresholds, is_reached = choose_thresholds(
             Decision(rule=rule, at_least=at_least), *scored(rng, 1000, 1.5, [0.9, 0.1]), 1
         )
-        if not notes:
+        if is_reached:
             reached.append(decision_scores(labels, decide(probabilities, thresholds[rule], 1), 2, 1)[rule])
     assert len(reached) > 10
     assert at_least - 0.005 < np.mean(reached) < at_least + 0.1

@@ -142,8 +142,12 @@ class SkewClassifier(TableClassifier):
         self.notes_ += notes
         self.cuts_: dict[str, np.ndarray] = {}
         if held := self.held_out_:
-            self.cuts_, notes = choose_thresholds(self.rule, held.probabilities, held.labels, self.positive_)
-            self.notes_ += notes
+            self.cuts_, reached = choose_thresholds(self.rule, held.probabilities, held.labels, self.positive_)
+            if not reached:
+                self.notes_.append(
+                    f"No threshold gave {self.rule.describe()} reliably on held-out rows, so the most precise one is "
+                    "used."
+                )
             decided = self.decide(held.probabilities)
             self.decided_shares_ = np.bincount(decided, minlength=len(self.classes_)) / len(decided)
         seconds = time.perf_counter() - start + fitting.clock.saved

@@ -15,8 +15,8 @@ STEPS = np.geomspace(0.4, 2.5, 19)  # the factors by which one of several classe
 
 def choose_thresholds(
     decision: Decision, probabilities: np.ndarray, labels: np.ndarray, positive: int | None
-) -> tuple[dict[str, np.ndarray], list[str]]:
-    """The thresholds for F1, for G-mean and for the decision's rule, from held-out rows; and notes.
+) -> tuple[dict[str, np.ndarray], bool]:
+    """The thresholds for F1, G-mean and the decision's rule, from held-out rows; and whether its target is reached.
 
     A rule that gives each row a threshold of its own has none here.
     """
@@ -25,8 +25,8 @@ def choose_thresholds(
     # the probabilities alone are only as good as the calibration.
     targets = (probabilities + (labels[:, None] == np.arange(len(shares)))) / 2
     if positive is None:
-        return {"f1": _macro_f1_thresholds(probabilities, targets), "gmean": shares}, []
-    probability, truth, notes = probabilities[:, positive], labels == positive, []
+        return {"f1": _macro_f1_thresholds(probabilities, targets), "gmean": shares}, True
+    probability, truth, reached = probabilities[:, positive], labels == positive, True
     thresholds = {"f1": f1_threshold(probability, targets[:, positive]), "gmean": shares[positive]}
     if decision.rule == "cost" and not decision.has_row_thresholds:
         miss, false_alarm = float(decision.miss_cost or 0), float(decision.false_alarm_cost or 0)
@@ -37,11 +37,7 @@ def choose_thresholds(
         thresholds["recall"] = _recall_threshold(probability, truth, decision.at_least)
     elif decision.at_least:
         thresholds["precision"], reached = _precision_threshold(probability, truth, decision.at_least)
-        if not reached:
-            notes.append(
-                f"No threshold gave {decision.describe()} reliably on held-out rows, so the most precise one is used."
-            )
-    return {rule: thresholds_at(threshold, positive) for rule, threshold in thresholds.items()}, notes
+    return {rule: thresholds_at(threshold, positive) for rule, threshold in thresholds.items()}, reached
 
 
 def thresholds_at(threshold: float, positive: int) -> np.ndarray:
