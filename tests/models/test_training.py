@@ -16,7 +16,7 @@ from skewlab.models import MLP, CompactNet, Network, RandomForest, StructClassNe
 from skewlab.models.losses import BatchLoss
 from skewlab.models.optimiser import AdamW
 from skewlab.models.small_convolution import SmallConvolution
-from skewlab.models.training import EveryRow, Recipe, predict, run_epoch, train, training_step
+from skewlab.models.training import Recipe, predict, run_epoch, train, training_step
 from skewlab.pipeline import SkewClassifier
 from skewlab.representations import DataShuffle
 from skewlab.resamplers import UWS
@@ -35,7 +35,7 @@ def test_stopping_is_early_and_restores_the_best_weights():
     rows, valid = ((torch.tensor(X[part]).float(), torch.tensor(y[part])) for part in (slice(60), slice(60, None)))
     torch.manual_seed(0)
     network = nn.Sequential(nn.Linear(30, 200), nn.BatchNorm1d(200), nn.ReLU(), nn.Linear(200, 2))
-    history = train(network, rows, valid, EveryRow(60, 0), CROSS_ENTROPY, Recipe(200, 16, 0.01, 0, False, patience=5))
+    history = train(network, rows, valid, None, CROSS_ENTROPY, Recipe(200, 16, 0.01, 0, False, patience=5))
     assert len(history.valid_auc) == history.best_epoch + 5 < 200
     settled = history.valid_auc[7:]  # four steps an epoch
     assert roc_auc_score(y[60:], predict(network, valid[0])[:, 1]) == pytest.approx(max(settled))
@@ -56,7 +56,7 @@ def test_no_batch_is_a_lone_row(rows, batch_size):
     sizes, network = [], nn.Sequential(nn.BatchNorm1d(3), nn.Linear(3, 2))
     network.register_forward_hook(lambda _, inputs, __: sizes.append(len(inputs[0])))
     examples = torch.randn(rows, 3), torch.arange(rows) % 2
-    train(network, examples, None, EveryRow(rows, 0), CROSS_ENTROPY, Recipe(1, batch_size, 0.01, 0, True, 1))
+    train(network, examples, None, None, CROSS_ENTROPY, Recipe(1, batch_size, 0.01, 0, True, 1))
     assert min(sizes) >= 2
     assert sum(sizes) == rows
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from skewlab.data.progress import listening
 from skewlab.resamplers import gan, vae
-from skewlab.resamplers.perceptron import Adam, Perceptron
+from skewlab.resamplers.perceptron import Adam, NetworkSettings, Perceptron
 
 SHAPES = {
     "seed": st.integers(0, 10_000),
@@ -41,8 +41,8 @@ def tensor(array):
 
 def train(real, **settings):
     rng = np.random.default_rng(0)
-    settings = {"iterations": 20, "batch_size": 64, "widths": (16, 16), "learning_rate": 2e-3, "penalty": 10} | settings
-    return gan.train_gan(real, lambda count: rng.standard_normal((count, 2), np.float32), rng, **settings)
+    settings = NetworkSettings(**{"iterations": 20, "widths": (16, 16)} | settings)
+    return gan.train_gan(real, lambda count: rng.standard_normal((count, 2), np.float32), settings, 10, rng)
 
 
 def check_discriminator(seed, features, widths, batch, gain):

@@ -2,6 +2,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from skewlab.resamplers import LGOS
+from skewlab.resamplers.perceptron import NetworkSettings
 from skewlab.resamplers.vae import vae_posterior
 
 
@@ -9,8 +10,8 @@ def test_the_posterior_of_a_normal_variable_is_that_of_probabilistic_pca():
     """With the decoder's variance s and x ~ N(0, 1), the best code has variance s, and its mean has variance 1 - s."""
     rng = np.random.default_rng(0)
     real = rng.normal(size=(5000, 1))
-    settings = {"iterations": 2000, "batch_size": 128, "widths": (8,), "learning_rate": 2e-3, "kl_weight": 0.25}
-    means, deviations = vae_posterior(real, rng, latent_size=1, **settings)
+    settings = NetworkSettings(iterations=2000, batch_size=128, widths=(8,))
+    means, deviations = vae_posterior(real, settings, latent_size=1, kl_weight=0.25, rng=rng)
     np.testing.assert_allclose([np.mean(deviations**2), means.var()], [0.25, 0.75], atol=0.06)
     assert abs(np.corrcoef(means[:, 0], real[:, 0])[0, 1]) > 0.98
 

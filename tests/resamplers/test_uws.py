@@ -31,9 +31,10 @@ def test_weights_after_two_epochs_of_the_training_loop_by_hand():
     sampler.draw = lambda: next(draws)
     answers = torch.eye(2)[[1, 0, 0, 0, 0, 1]]  # rows 0 and 4 are wrong
     loss = BatchLoss("cross_entropy", torch.tensor([4.0, 2.0]))
-    train(Says(), (answers, torch.tensor(LABELS)), None, sampler, loss, Recipe(2, 4, 0.1, 0, False, 9))
+    history = train(Says(), (answers, torch.tensor(LABELS)), None, sampler, loss, Recipe(2, 4, 0.1, 0, False, 9))
     # Epoch 1: one of three drawn rows of class 0 is wrong, and one of two of class 1. Epoch 2: one of two, one of one.
     assert sampler.weights == pytest.approx([0.75 + 1 / 3 + 1 / 2, 0.75, 0.75, 0.75, 1.5 + 1 / 2 + 1, 1.5])
+    np.testing.assert_allclose(history.sampler_weights, [[0.75, 1.5], [0.75 + 1 / 3 / 4, 1.5 + 1 / 2 / 2]])
 
 
 def test_draws_follow_the_weights_and_weighted_never_changes_them():

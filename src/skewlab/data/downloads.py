@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 import time
 import zipfile
 from collections.abc import Mapping
@@ -61,14 +60,12 @@ def rows_digest(path: Path) -> str:
 
 def _download(origin: Mapping[str, str], source: Mapping[str, Any], destination: Path) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder, whole_file(destination) as scratch:
-        download = Path(folder) / "download"
-        _get(origin["url"], download)
+    with whole_file(destination) as scratch:
+        _get(origin["url"], scratch)
         if "member" in origin:
-            with zipfile.ZipFile(download) as archive:
-                scratch.write_bytes(archive.read(origin["member"]))
-        else:
-            scratch.write_bytes(download.read_bytes())
+            with zipfile.ZipFile(scratch) as archive:
+                member = archive.read(origin["member"])
+            scratch.write_bytes(member)
         if not _is_genuine(scratch, source):
             raise Refusal("wrong checksum")
 

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from statistics import mode
 from typing import IO, Any
 
 import charset_normalizer
@@ -97,8 +98,7 @@ def read_delimited(file: TextFile, options: Options, known: Collection[str], who
         rows = [(line, unescape_formulas(pa.array(cells, pa.string())).to_pylist()) for line, cells in rows]
     layout = find_layout(rows, file.source, options.header, known)
     start = max(skip, layout.last_line)
-    widths = Counter(len(cells) for line, cells in rows if line > start and cells)
-    width = widths.most_common(1)[0][0] if widths else 0
+    width = mode([len(cells) for line, cells in rows if line > start and cells] or [0])
     regular = separator != " " and width >= layout.margin + layout.width
     batches = trimmed(_batches(file, separator, layout, start, width if regular else 0, whole), layout, file.source)
     if file.has_apostrophes:
@@ -203,9 +203,8 @@ def _regular_batches(
     except pa.ArrowInvalid:
         if not whole:
             raise _Irregular from None
-        yield from _regular_batches(
-            file, separator, layout, start, width, whole=False
-        )  # Often only a footnote differs.
+        # Often only a footnote differs.
+        yield from _regular_batches(file, separator, layout, start, width, whole=False)
 
 
 def _has_quote_after_space(cells: pa.ChunkedArray) -> bool:

@@ -1,10 +1,10 @@
 """Find the table in a file: titles, the header and a row of units lie above the data, and footnotes below."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
+from statistics import mode
 
 import pyarrow as pa
 
@@ -187,7 +187,7 @@ class _DataRows:
     """
 
     def __init__(self, rows: list[list[str]]) -> None:
-        self.width = _usual_width(rows)
+        self.width = mode(map(len, rows))
         columns = list(zip(*(cells for cells in rows if len(cells) == self.width), strict=True))
         self.used = sum(any(column) for column in columns)
         self.value_columns: list[int] = []
@@ -264,7 +264,7 @@ def _is_numbering(values: list[str]) -> bool:
 
 def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], int, int]:
     """A name for each column that is in use, and the numbers of unused columns before and after them."""
-    width = _usual_width(data) if data else len(header)
+    width = mode(map(len, data)) if data else len(header)
     data = [cells for cells in data if len(cells) == width]
     if header and len(header) == width - 1 and len(data) > 1 and all(cells[-1] for cells in data):
         first = [cells[0] for cells in data]
@@ -281,10 +281,6 @@ def _fit_header(header: list[str], data: list[list[str]]) -> tuple[list[str], in
         used.pop()
     unnamed = max(min(len(header), width) - used[-1] - 1, 0)
     return padded[used[0] : used[-1] + 1], used[0], unnamed
-
-
-def _usual_width(rows: list[list[str]]) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0]
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """The keys that a user may set on any data set."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from skewlab.data.errors import Refusal, did_you_mean
@@ -58,12 +58,12 @@ USER_KEYS: dict[str, Any] = {key: [] if value == () else value for key, value in
 
 def read_options(config: Mapping[str, Any]) -> Options:
     """The user's keys of a data set's config, whether as typed or as YAML made them."""
-    given = {field.name: config.get(field.name) for field in fields(Options)}
     values: dict[str, Any] = {}
-    for key, value in given.items():
+    for key, default in USER_KEYS.items():
+        value = config.get(key)
         if value is None or value == "":
             continue
-        if USER_KEYS[key] == []:
+        if default == []:
             values[key] = tuple(str(item) for item in (value if isinstance(value, list | tuple) else [value]))
         elif key in ("path", "target", "positive", "sheet"):
             values[key] = str(value)

@@ -64,6 +64,7 @@ class Autoencoder(Network):
     True
     """
 
+    usual_steps: ClassVar[int] = 2000
     most_epochs: ClassVar[int] = 80
 
     widths: Sequence[Count] = (64, 32)
@@ -75,9 +76,6 @@ class Autoencoder(Network):
 
     def holds_out(self, counts: np.ndarray) -> bool:
         return bool(counts.min() >= MIN_ROWS_TO_HOLD_OUT)
-
-    def _steps(self) -> int:
-        return 2000
 
     def _train(self, training: TrainingSet) -> None:
         self.widths_ = list(self.widths)

@@ -27,9 +27,6 @@ class BalancedEnsemble(OneShot):
     def _draw(self, rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
         return rng.choice(rows, count, replace=False)
 
-    def _takes_weights(self) -> bool:
-        return True
-
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         rng, counts = np.random.default_rng(self._seed), np.bincount(labels)
         classes = [np.flatnonzero(labels == label) for label in range(len(counts))]

@@ -37,9 +37,6 @@ class Cascade(OneShot):
     max_depth: Count | None = None
     min_samples_leaf: Count = 2
 
-    def _takes_weights(self) -> bool:
-        return True
-
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         means = kmeans(inputs, self.n_clusters, self._seed)
         filled = np.unique(means.labels_)

@@ -39,15 +39,13 @@ class CNN1D(Network):
     True
     """
 
+    usual_steps: ClassVar[int] = 600
     most_epochs: ClassVar[int] = 15
     least_steps: ClassVar[int] = 120
 
     widths: Sequence[Count] = (8,)
     hidden: Count = 64
     dropout: Share = 0.2
-
-    def _steps(self) -> int:
-        return 600
 
     def _build(self) -> nn.Module:
         layers: list[nn.Module] = [nn.Unflatten(1, (1, -1))]

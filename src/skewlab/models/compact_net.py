@@ -39,6 +39,7 @@ class CompactNet(StructClassNet):
     True
     """
 
+    usual_steps: ClassVar[int] = 240
     fewest_epochs: ClassVar[int] = 6
     long_epoch: ClassVar[float] = math.inf  # narrow networks keep all their epochs
 
@@ -52,9 +53,6 @@ class CompactNet(StructClassNet):
 
     def lighter_settings(self, rows: int) -> dict[str, Any]:
         return {"members": 1}
-
-    def _steps(self) -> int:
-        return 240
 
     def _build(self) -> nn.Module:
         painter = self._painter(self.members)

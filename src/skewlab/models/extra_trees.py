@@ -6,14 +6,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.ensemble import ExtraTreesClassifier
 
-from skewlab.data.parameters import parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.random_forest import RandomForest
 
 FLOOR = 5e-3  # added to each class's share of the votes: no vote among a few trees is not a certainty
 
 
-@parameters
 class ExtraTrees(RandomForest):
     """A forest whose trees see all the rows, and split at random thresholds. Its parameters are `RandomForest`'s.
 

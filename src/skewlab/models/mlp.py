@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import ClassVar
 
 from torch import nn
 
@@ -28,11 +29,10 @@ class MLP(Network):
     ['a', 'b']
     """
 
+    usual_steps: ClassVar[int] = 1000
+
     widths: Sequence[Count] = (128, 128)
     dropout: Share = 0.1
-
-    def _steps(self) -> int:
-        return 1000
 
     def _build(self) -> nn.Module:
         hidden = [

@@ -1,7 +1,7 @@
 """The base of the models that are a network."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from typing import ClassVar, Literal
 
@@ -11,12 +11,12 @@ from torch import Tensor, nn
 
 from skewlab.columns.weights import draw_by_weight
 from skewlab.data.parameters import Count, NonNegative, Positive, Several, parameters
-from skewlab.data.rows import Rows, RowSampler, TrainingSet
-from skewlab.models.base import Model, mean_weights
+from skewlab.data.rows import Rows, TrainingSet
+from skewlab.models.base import Model
 from skewlab.models.devices import resolve_device
 from skewlab.models.losses import BatchLoss, LossName, OwnLoss
 from skewlab.models.torch_settings import seeded
-from skewlab.models.training import EveryRow, Recipe, predict, train
+from skewlab.models.training import Recipe, predict, train
 
 
 @parameters
@@ -54,6 +54,7 @@ class Network(Model):
         The losses and validation AUC of each epoch, and the best epoch.
     """
 
+    usual_steps: ClassVar[int] = 300  # about how many the optimiser needs for two classes, when `epochs` is None
     fewest_epochs: ClassVar[int] = 8
     most_epochs: ClassVar[int] = 30  # when `epochs` is None
     least_steps: ClassVar[int] = 0  # for two classes; on very few rows it overrides `most_epochs`
@@ -90,10 +91,6 @@ class Network(Model):
     def _prepare(self, training: TrainingSet, inputs: Tensor) -> None:
         """A hook before supervised training, to initialise or pretrain `network_` from the rows."""
 
-    def _steps(self) -> int:
-        """About how many optimiser steps the network needs for two classes, when `epochs` is None."""
-        return 300
-
     def _largest_batch(self) -> int:
         return 256
 
@@ -105,27 +102,26 @@ class Network(Model):
         if training.valid_rows is not None:
             judged = draw_by_weight(training.valid_weights, np.asarray(training.valid_labels))
             valid = self._tensor(training.valid_rows, device), torch.as_tensor(training.valid_labels, device=device)
-        sampler: RowSampler = EveryRow(len(labels), self._seed)
-        if training.sampler:
-            sampler = _LoggedSampler(training.sampler, training.labels, self.weight_history_)
-        loss = self._batch_loss(training, sampler, device)
+        loss = self._batch_loss(training, device)
         self.width_ = inputs.shape[1]
         with seeded(self._seed, device):
             self.network_ = self._build().to(device)
             self._prepare(training, inputs)
             self.details_["parameters"] = sum(weights.numel() for weights in self.network_.parameters())
             recipe = self._recipe(training, device)
-            history = train(self.network_, (inputs, labels), valid, sampler, loss, recipe, judged)
+            history = train(self.network_, (inputs, labels), valid, training.sampler, loss, recipe, judged)
         self.history_ = asdict(history)
+        self.weight_history_ = self.history_.pop("sampler_weights")
 
     def _takes_weights(self) -> bool:
         return True
 
-    def _batch_loss(self, training: TrainingSet, sampler: RowSampler, device: torch.device) -> BatchLoss:
+    def _batch_loss(self, training: TrainingSet, device: torch.device) -> BatchLoss:
         on_device = partial(torch.as_tensor, dtype=torch.float32, device=device)
         weights = training.weights
         # The counts are those that the first epoch draws, so that a loss does not correct what a sampler has.
-        drawn = sampler.weights if weights is None else sampler.weights * weights
+        chances = training.sampler.weights if training.sampler else np.ones(len(training.labels))
+        drawn = chances if weights is None else chances * weights
         counts = np.bincount(training.labels, drawn / drawn.mean(), training.classes).clip(1)
         if training.costs is not None:
             weights = training.costs[training.labels] * (1 if weights is None else weights)
@@ -145,32 +141,15 @@ class Network(Model):
         wide = self.details_["parameters"] > 500_000
         half = self.precision == "bfloat16" or (self.precision == "auto" and wide and _has_bfloat16(device))
         one_cycle = self.schedule == "one_cycle"
-        return Recipe(epochs, batch_size, self.learning_rate, self.weight_decay, one_cycle, self.patience, half)
+        return Recipe(
+            epochs, batch_size, self.learning_rate, self.weight_decay, one_cycle, self.patience, half, self._seed
+        )
 
     def _default_epochs(self, training: TrainingSet, batches: int) -> int:
-        """Enough epochs of this many batches for `_steps`, which grow with the logarithm of the number of classes."""
+        """Enough epochs of this many batches for `usual_steps`, which grow with the logarithm of the class count."""
         class_factor = math.log2(training.classes)
-        epochs = np.clip(self._steps() * class_factor // batches, self.fewest_epochs, self.most_epochs)
+        epochs = np.clip(self.usual_steps * class_factor // batches, self.fewest_epochs, self.most_epochs)
         return int(max(epochs, self.least_steps * class_factor // batches))
-
-
-@dataclass
-class _LoggedSampler:
-    """A row sampler that logs each class's mean weight at every draw."""
-
-    sampler: RowSampler
-    labels: np.ndarray
-    log: list[list[float]]
-
-    def __post_init__(self) -> None:
-        self.adapts, self.weights = self.sampler.adapts, self.sampler.weights
-
-    def draw(self) -> np.ndarray:
-        self.log.append(mean_weights(self.sampler.weights, self.labels))
-        return self.sampler.draw()
-
-    def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
-        self.sampler.update(judged, wrong)
 
 
 def _has_bfloat16(device: torch.device) -> bool:

@@ -12,6 +12,9 @@ ROUNDS = 4
 class OneShot(Model):
     """A model whose `_fit` learns from a matrix in one go."""
 
+    def _takes_weights(self) -> bool:
+        return True
+
     def _train(self, training: TrainingSet) -> None:
         inputs, labels, sampler = self._inputs(training.rows), training.labels, training.sampler
         weights, self.costs_ = training.weights, training.costs

@@ -53,9 +53,6 @@ class SmallNetwork(OneShot):
             terms.append(self._sum_by_feature(changes * slopes, encoded))
         return margins_to_terms(np.stack(terms, axis=1))
 
-    def _takes_weights(self) -> bool:
-        return True
-
     def _inputs(self, rows: Rows) -> np.ndarray:
         scaled = self.representation_.encode(rows).astype(np.float32)
         return scaled / np.sqrt(1 + (scaled / 3) ** 2)

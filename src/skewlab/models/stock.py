@@ -1,6 +1,7 @@
 """Models that are another library's classifier."""
 
 from contextlib import nullcontext
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.utils.validation import has_fit_parameter
 from skewlab.columns.estimators import fresh, seeded_globals
 from skewlab.columns.named_columns import NamedColumns
 from skewlab.data.class_settings import TAKE_ANY_LABELS, nested_estimators, prepare_labels
+from skewlab.data.parameters import parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores
 
@@ -37,6 +39,7 @@ class Stock(OneShot):
         return np.asarray(self.estimator_.decision_function(inputs), float)
 
 
+@parameters
 class ThirdPartyModel(Stock):
     """Any classifier with `fit` and either `predict_proba` or `decision_function`.
 
@@ -54,19 +57,13 @@ class ThirdPartyModel(Stock):
         The position of the positive class.
     """
 
-    columns_: np.ndarray | None = None
+    estimator: Any = field(kw_only=False)
+    named: NamedColumns | None = None
+    positive: int | None = None
+
+    columns_ = None
 
     _seed = 0  # until it is trained, and once it is loaded
-
-    def __init__(
-        self,
-        estimator: Any,
-        *,
-        random_state: Any = None,
-        named: NamedColumns | None = None,
-        positive: int | None = None,
-    ) -> None:
-        self.estimator, self.random_state, self.named, self.positive = estimator, random_state, named, positive
 
     def __sklearn_clone__(self) -> "ThirdPartyModel":
         return ThirdPartyModel(**self.get_params(deep=False) | {"estimator": fresh(self.estimator)})

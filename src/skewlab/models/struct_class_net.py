@@ -41,6 +41,7 @@ class StructClassNet(ImageNetwork):
     True
     """
 
+    usual_steps: ClassVar[int] = 150
     fewest_epochs: ClassVar[int] = 4
     most_epochs: ClassVar[int] = 20
     long_epoch: ClassVar[float] = 16  # batches; see `_default_epochs`
@@ -52,9 +53,6 @@ class StructClassNet(ImageNetwork):
 
     def default_representation(self) -> Representation:
         return DataShuffle()
-
-    def _steps(self) -> int:
-        return 150
 
     def _default_epochs(self, training: TrainingSet, batches: int) -> int:
         """Half as many long epochs if a row sampler repeats the rare class, which the network would soon memorise."""

@@ -1,7 +1,7 @@
 """Change PyTorch's global state for a block, and put it back."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -25,13 +25,9 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def full_float32(device: torch.device) -> Iterator[None]:
+def full_float32(device: torch.device) -> AbstractContextManager[None]:
     """Keep CUDA's convolutions from rounding to TF32, so that a model scores as it will on the CPU."""
-    with ExitStack() as stack:
-        if device.type == "cuda":
-            stack.enter_context(_changed(cudnn.conv, "fp32_precision", "ieee"))  # type: ignore[attr-defined]
-        yield
+    return _changed(cudnn.conv, "fp32_precision", "ieee") if device.type == "cuda" else nullcontext()  # type: ignore[attr-defined]
 
 
 @contextmanager

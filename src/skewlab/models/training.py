@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from skewlab.data.progress import report_progress
 from skewlab.data.rows import RowSampler
+from skewlab.models.base import mean_weights
 from skewlab.models.cuda_graphs import ReplayedStep, Step
 from skewlab.models.losses import BatchLoss
 from skewlab.models.optimiser import AdamW
@@ -31,6 +32,7 @@ class Recipe:
     one_cycle: bool
     patience: int
     half_precision: bool = False
+    seed: int = 0
 
     def rate(self, done: float) -> float:
         """The learning rate when this share of the steps is done."""
@@ -53,36 +55,20 @@ class Recipe:
 
 @dataclass
 class History:
-    """The losses and validation AUC of each epoch, and the epoch whose weights were kept."""
+    """Each epoch's losses, validation AUC and sampler's mean weight by class, and the epoch that was kept."""
 
     train_loss: list[float] = field(default_factory=list)
     valid_loss: list[float] = field(default_factory=list)
     valid_auc: list[float | None] = field(default_factory=list)
+    sampler_weights: list[list[float]] = field(default_factory=list)
     best_epoch: int = 0
-
-
-class EveryRow:
-    """The row sampler that gives each row once an epoch, in a new order."""
-
-    adapts = False
-
-    def __init__(self, rows: int, seed: int) -> None:
-        self.weights = np.ones(rows)
-        self.rng = np.random.default_rng(seed)
-
-    def draw(self) -> np.ndarray:
-        """All the rows, shuffled."""
-        return self.rng.permutation(len(self.weights))
-
-    def update(self, judged: np.ndarray, wrong: np.ndarray) -> None:
-        """Ignore the errors."""
 
 
 def train(
     network: nn.Module,
     rows: Examples,
     valid: Examples | None,
-    sampler: RowSampler,
+    sampler: RowSampler | None,
     loss: BatchLoss,
     recipe: Recipe,
     judged: np.ndarray | slice = slice(None),
@@ -90,18 +76,21 @@ def train(
     """Train on rows that lie on the network's device, and leave it with the weights of its best epoch.
 
     A network gives logits of shape (rows, classes), or (rows, members, classes) if it is an ensemble. `judged` repeats
-    the validation rows in proportion to their weights.
+    the validation rows in proportion to their weights. Without a `sampler`, an epoch has each row once, in a new order.
     """
     device, step = rows[0].device, training_step(network, rows, loss, recipe)
     history, best_score, best_weights = History(), -math.inf, None
+    labels, rng = rows[1].cpu().numpy(), np.random.default_rng(recipe.seed)
     for epoch in range(recipe.epochs):
-        drawn = sampler.draw()
+        drawn = sampler.draw() if sampler else rng.permutation(len(labels))
         network.train()
         mean_loss, wrong = run_epoch(step, torch.as_tensor(drawn, device=device), recipe, epoch)
         history.train_loss.append(mean_loss.item())
         if not math.isfinite(history.train_loss[-1]):
             raise FloatingPointError(f"the loss became NaN in epoch {epoch + 1}; try a lower model.learning_rate")
-        sampler.update(drawn, wrong.cpu().numpy())
+        if sampler:
+            history.sampler_weights.append(mean_weights(sampler.weights, labels))
+            sampler.update(drawn, wrong.cpu().numpy())
         report_progress("epoch", epoch + 1, recipe.epochs)
         if valid is None:
             history.best_epoch = epoch + 1

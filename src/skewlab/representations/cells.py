@@ -13,11 +13,6 @@ MIN_REPEATS = 20  # a number that this many rows hold is also treated as a categ
 QUANTILE_ROWS = 50_000  # the quantiles are taken from about this many rows
 
 
-def _slots(rows: Rows) -> dict[int, np.ndarray]:
-    categorical = np.flatnonzero(rows.levels).tolist()
-    return {feature: category_slots(rows.values[:, feature], rows.levels[feature]) for feature in categorical}
-
-
 @dataclass
 class ScaledCells:
     """One scaled value for each feature, as in the papers. A category is its code, and a missing value the median.
@@ -103,7 +98,9 @@ class BinnedCells:
         edges = {int(feature): _edges(sample[:, feature], bins) for feature in np.flatnonzero(rows.levels == 0)}
         repeated = {feature: _repeated(sample[:, feature], own) for feature, own in edges.items()}
         fill = np.where(np.isnan(rows.values).any(0), np.nan, medians(rows.values))
-        return cls(edges, _slots(rows), repeated, fill)
+        categorical = np.flatnonzero(rows.levels).tolist()
+        slots = {feature: category_slots(rows.values[:, feature], rows.levels[feature]) for feature in categorical}
+        return cls(edges, slots, repeated, fill)
 
     @property
     def lengths(self) -> np.ndarray:

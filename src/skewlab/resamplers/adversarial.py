@@ -1,11 +1,11 @@
 """The base of the oversamplers that train a GAN."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from skewlab.columns.vectors import OneHotScaler
-from skewlab.data.parameters import Count, NonNegative, Positive, parameters
+from skewlab.data.parameters import NonNegative, parameters
 from skewlab.data.rows import Rows
 from skewlab.numerics.threads import one_blas_thread
 from skewlab.resamplers.adapter import Adapter
@@ -14,16 +14,13 @@ from skewlab.resamplers.fidelity import fidelity
 from skewlab.resamplers.gan import Noise, train_gan
 from skewlab.resamplers.gan_scale import ENOUGH_ROWS, GanScale
 from skewlab.resamplers.oversampler import OverSampler
+from skewlab.resamplers.perceptron import NetworkSettings
 
 
 @parameters
-class AdversarialSampler(OverSampler):
+class AdversarialSampler(NetworkSettings, OverSampler):
     """An oversampler that gives a GAN its `_noise`, and returns only valid rows with a record of their fidelity."""
 
-    iterations: Count = 3000
-    batch_size: Count = 64
-    widths: Sequence[Count] = (64, 64)
-    learning_rate: Positive = 2e-3
     penalty: NonNegative = 10.0
     keep_spread: bool = True
 
@@ -64,16 +61,7 @@ class AdversarialSampler(OverSampler):
         if scale.axes is not None:
             self._note(f"The table is wide, so the GAN learned {len(scale.axes)} principal components of it.")
         with one_blas_thread():
-            generator = train_gan(
-                scale.scores,
-                self._noise(scale.scores, rng),
-                rng,
-                iterations=self.iterations,
-                batch_size=self.batch_size,
-                widths=self.widths,
-                learning_rate=self.learning_rate,
-                penalty=self.penalty,
-            )
+            generator = train_gan(scale.scores, self._noise(scale.scores, rng), self, self.penalty, rng)
         self.details_.setdefault("losses", generator.losses)
         return lambda count: scale.restore(generator.sample(max(count, ENOUGH_ROWS)), rng)[:count]
 

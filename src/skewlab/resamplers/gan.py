@@ -1,14 +1,14 @@
 """A generative adversarial network with a one-sided gradient penalty, for rows of z-scores."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from skewlab.data.progress import report_progress
-from skewlab.resamplers.perceptron import Adam, Perceptron, Trace
+from skewlab.resamplers.perceptron import Adam, NetworkSettings, Perceptron, Trace
 
 Noise = Callable[[int], np.ndarray]  # gives that many float32 rows as the generator's input
 
@@ -32,24 +32,17 @@ class Generator:
 
 
 def train_gan(
-    real: np.ndarray,
-    noise: Noise,
-    rng: np.random.Generator,
-    *,
-    iterations: int,
-    batch_size: int,
-    widths: Sequence[int],
-    learning_rate: float,
-    penalty: float,
+    real: np.ndarray, noise: Noise, settings: NetworkSettings, penalty: float, rng: np.random.Generator
 ) -> Generator:
     """Update the discriminator and then the generator once an iteration, and keep the generator's late mean weights.
 
     The two networks circle their equilibrium, so that mean is nearer to it than the last weights are.
     """
     real, features = real.astype(np.float32), real.shape[1]
-    generator = Perceptron([noise(1).shape[1], *widths, features], rng)
-    discriminator = Perceptron([features, *widths, 1], rng)
-    generator_adam, discriminator_adam = (Adam(net, learning_rate) for net in (generator, discriminator))
+    iterations, batch_size = settings.iterations, settings.batch_size
+    generator = Perceptron([noise(1).shape[1], *settings.widths, features], rng)
+    discriminator = Perceptron([features, *settings.widths, 1], rng)
+    generator_adam, discriminator_adam = (Adam(net, settings.learning_rate) for net in (generator, discriminator))
     log_every, averaged = math.ceil(iterations / LOSS_POINTS), max(1, round(AVERAGED_SHARE * iterations))
     total, losses = np.zeros(len(generator.values)), {"generator": list[float](), "discriminator": list[float]()}
     for start in range(0, iterations, log_every):

@@ -50,16 +50,7 @@ class LGOS(AdversarialSampler):
         return self._train_gan(real, real, label)(count)
 
     def _noise(self, scores: np.ndarray, rng: np.random.Generator) -> Noise:
-        means, deviations = vae_posterior(
-            scores,
-            rng,
-            latent_size=min(self.latent_size, scores.shape[1]),
-            iterations=self.iterations,
-            batch_size=self.batch_size,
-            widths=self.widths,
-            learning_rate=self.learning_rate,
-            kl_weight=self.kl_weight,
-        )
+        means, deviations = vae_posterior(scores, self, min(self.latent_size, scores.shape[1]), self.kl_weight, rng)
 
         def codes(count: int) -> np.ndarray:
             drawn = rng.integers(len(means), size=count)

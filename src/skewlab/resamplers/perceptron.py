@@ -9,7 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skewlab.data.parameters import Count, Positive, parameters
+
 LEAK = 0.2
+
+
+@parameters
+class NetworkSettings:
+    """How a GAN's or an autoencoder's networks are built and trained."""
+
+    iterations: Count = 3000
+    batch_size: Count = 64
+    widths: Sequence[Count] = (64, 64)
+    learning_rate: Positive = 2e-3
 
 
 class Trace(NamedTuple):

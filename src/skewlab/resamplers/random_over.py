@@ -3,6 +3,7 @@
 import numpy as np
 from imblearn.over_sampling.base import BaseOverSampler
 
+from skewlab.data.rows import Rows
 from skewlab.resamplers.chooser import Chooser
 
 
@@ -24,7 +25,7 @@ class RandomOverSampler(Chooser, BaseOverSampler):
     [90, 90]
     """
 
-    def _choose(self, labels: np.ndarray) -> np.ndarray:
+    def _choose(self, rows: Rows, labels: np.ndarray) -> np.ndarray:
         draws = np.random.RandomState(self._seed)
         repeated = [
             draws.choice(np.flatnonzero(labels == label), count) for label, count in sorted(self._wanted.items())

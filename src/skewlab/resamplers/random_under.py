@@ -3,6 +3,7 @@
 import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
 
+from skewlab.data.rows import Rows
 from skewlab.resamplers.chooser import Chooser
 
 
@@ -24,7 +25,7 @@ class RandomUnderSampler(Chooser, BaseUnderSampler):
     [30, 30]
     """
 
-    def _choose(self, labels: np.ndarray) -> np.ndarray:
+    def _choose(self, rows: Rows, labels: np.ndarray) -> np.ndarray:
         draws = np.random.RandomState(self._seed)
         classes = [np.flatnonzero(labels == label) for label in range(len(self.classes_))]
         for label, count in sorted(self._wanted.items()):

@@ -4,15 +4,16 @@ from typing import Literal
 
 import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
-from sklearn.utils import Tags
 
+from skewlab.columns.vectors import OneHotScaler
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, Positive, Several, Whole, parameters
+from skewlab.data.rows import Rows
 from skewlab.numerics.kernels import at_most, kernel_gamma, mean_kernel
 from skewlab.numerics.neighbours import Neighbours
 from skewlab.numerics.quotas import quotas
 from skewlab.numerics.threads import one_blas_thread, one_thread
-from skewlab.resamplers.base import Resampler
+from skewlab.resamplers.chooser import Chooser
 from skewlab.resamplers.herding import spread_choice
 from skewlab.resamplers.spectral_clusters import spectral_clusters
 
@@ -20,7 +21,7 @@ MOST_LANDMARKS = 10_000  # their kernel matrix and the solver's copies of it tak
 
 
 @parameters
-class SpectralUnderSampler(Resampler, BaseUnderSampler):
+class SpectralUnderSampler(Chooser, BaseUnderSampler):
     """Cluster the majority, and keep rows of each cluster in proportion to its size and distance from the minority.
 
     Of several classes, each is undersampled in turn, with all the others as its minority.
@@ -76,7 +77,8 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
                 f"So many landmarks do not fit in memory. Set resampler.landmarks to {MOST_LANDMARKS} or less."
             )
 
-    def _fit_resample(self, points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _choose(self, rows: Rows, labels: np.ndarray) -> np.ndarray:
+        points = OneHotScaler.fit(rows).encode(rows)
         counts, kept = np.bincount(labels), np.ones(len(labels), bool)
         self.check_size(counts, points.shape[1])
         self.details_["clusters"] = {}
@@ -85,13 +87,10 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
                 kept[labels == label] = False
                 if count:
                     with one_blas_thread():
-                        kept[self._choose(points, labels, label, count)] = True
-        if kept.all():
-            self._note("The classes already have the wanted sizes, so the rows are unchanged.", fell_back=True)
-        self.sample_indices_ = np.flatnonzero(kept)
-        return points[kept], labels[kept]
+                        kept[self._choose_in_class(points, labels, label, count)] = True
+        return np.flatnonzero(kept)
 
-    def _choose(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
+    def _choose_in_class(self, points: np.ndarray, labels: np.ndarray, label: int, count: int) -> np.ndarray:
         """The indices of the `count` rows to keep of one class."""
         rng, gamma = np.random.default_rng(self._seed), kernel_gamma(points, self.kernel_width)
         rows = np.flatnonzero(labels == label)
@@ -118,11 +117,6 @@ class SpectralUnderSampler(Resampler, BaseUnderSampler):
         record = {"sizes": sizes.tolist(), "distances": distances.tolist(), "quotas": shares.tolist()}
         self.details_["clusters"][str(self.classes_[label])] = record
         return shares
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.sampler_tags.sample_indices = True
-        return tags
 
 
 def _nearest(points: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:

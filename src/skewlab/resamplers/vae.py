@@ -1,32 +1,23 @@
 """A variational autoencoder, trained for the posterior that it gives each row."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from skewlab.data.progress import report_progress
 from skewlab.resamplers.gan import ROWS_AT_ONCE
-from skewlab.resamplers.perceptron import Adam, Perceptron
+from skewlab.resamplers.perceptron import Adam, NetworkSettings, Perceptron
 
 LEAST_DEVIATION = 1e-3
 
 
 def vae_posterior(
-    real: np.ndarray,
-    rng: np.random.Generator,
-    *,
-    latent_size: int,
-    iterations: int,
-    batch_size: int,
-    widths: Sequence[int],
-    learning_rate: float,
-    kl_weight: float,
+    real: np.ndarray, settings: NetworkSettings, latent_size: int, kl_weight: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The mean and standard deviation of each row's latent code, in float32."""
     real, features = real.astype(np.float32), real.shape[1]
-    encoder = Perceptron([features, *widths, 2 * latent_size], rng)
-    decoder = Perceptron([latent_size, *widths[::-1], features], rng)
-    optimisers = Adam(encoder, learning_rate), Adam(decoder, learning_rate)
+    iterations, batch_size = settings.iterations, settings.batch_size
+    encoder = Perceptron([features, *settings.widths, 2 * latent_size], rng)
+    decoder = Perceptron([latent_size, *settings.widths[::-1], features], rng)
+    optimisers = Adam(encoder, settings.learning_rate), Adam(decoder, settings.learning_rate)
     for done in range(1, iterations + 1):
         batch = real.take(rng.integers(len(real), size=batch_size), 0)
         vae_gradient(encoder, decoder, batch, rng.standard_normal((batch_size, latent_size), np.float32), kl_weight)
