@@ -15,7 +15,8 @@ lowest=$work/env/bin/python
 "$python" -m pip --python "$lowest" install --quiet --no-deps --no-compile --requirement "$work/lowest.txt"
 printf '%s\n' "$PWD/src" "$(libraries "$python")" > "$(libraries "$lowest")/borrowed.pth"
 tests=(
-    tests/storage/test_saving.py tests/pipeline/test_tuning.py tests/files/test_formats.py
+    tests/storage/test_saving.py tests/pipeline/test_tuning.py
+    tests/files/test_{formats,layout,encodings,refusals,names}.py
     tests/cli/test_predict.py tests/cli/test_evaluate.py
     tests/cli/test_command_line.py::test_xgboosts_own_classifier_runs_and_is_saved
     tests/test_manual.py::test_the_python_examples tests/test_manual.py::test_the_example_experiment
