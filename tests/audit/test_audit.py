@@ -6,6 +6,7 @@ import pytest
 
 from skewlab.audit.auditing import audit_dataset
 from skewlab.data.splits import Auto
+from skewlab.report.findings import described
 
 RNG = np.random.default_rng(0)
 ROWS = 1000
@@ -19,7 +20,7 @@ def findings(load):
     def findings(frame):
         report = json.loads(json.dumps(audit_dataset(load(frame.to_csv(index=False)), Auto()).to_json()))
         assert report["classes"] == frame["y"].value_counts().to_dict()
-        return {finding["kind"]: finding for finding in report["findings"]}
+        return {finding["kind"]: described(finding)._asdict() for finding in report["findings"]}
 
     return findings
 

@@ -18,8 +18,9 @@ SHUFFLED = MARCH.assign(Churn=np.random.default_rng(0).permutation(MARCH["Churn"
 
 
 def as_version_2(manifest):
-    schema = manifest["pipeline"]["state"]["schema_"]
-    manifest["format_version"], schema["dict"] = 2, [pair for pair in schema["dict"] if pair[0] != "joined"]
+    state, manifest["format_version"] = manifest["pipeline"]["state"], 2
+    if schema := state["schema_"].get("state"):
+        state["schema_"] = {"dict": [pair for pair in schema.items() if pair[0] != "joined"]}
 
 
 @pytest.fixture

@@ -167,7 +167,7 @@ INCOMES = RNG.choice(np.arange(20_000, 120_000), 5000, replace=False)
 def test_identifiers_are_left_out(load, name, values):
     dataset = sorted_by_class(load, name, values)
     assert dataset.features.columns.tolist() == ["x"]
-    assert dataset.schema["left_out"] == {name: "identifier"}
+    assert dataset.schema.left_out == {name: "identifier"}
 
 
 @pytest.mark.parametrize(

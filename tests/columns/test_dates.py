@@ -13,6 +13,7 @@ from skewlab.columns.frames import as_frame, conform, type_frame
 from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.columns.spelling import spell
 from skewlab.data.errors import Refusal
+from skewlab.data.schema import Schema
 from skewlab.data.splits import ByTime
 from skewlab.resamplers import SMOTE
 
@@ -32,7 +33,7 @@ def clock(zone):
 
 def train(cells, name="x"):
     typed, schema, _ = type_frame(pd.DataFrame({name: cells, "other": 0.5}), None, False)
-    return typed[name], json.loads(json.dumps(schema))
+    return typed[name], Schema(**json.loads(json.dumps(vars(schema))))
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def score(save):
     """The values of new cells, which must be the same from a DataFrame, a CSV file and a Parquet file."""
 
     def score(cells, schema):
-        name = schema["columns"][0]["name"]
+        name = schema.columns[0]["name"]
         frame = pd.DataFrame({name: cells, "other": 0.5})
         values = conform(frame, schema)[name].tolist()
         for content in (frame.to_csv(index=False), frame.to_parquet()):
@@ -83,7 +84,7 @@ def test_the_order_is_that_of_the_moments(load):
 
 def test_a_type_of_an_earlier_release_reads_as_it_did(score):
     schema = train(written("Asia/Tokyo"))[1]
-    schema["columns"][0] = {"name": "x", "type": "date", "order": "dmy", "format": "%d/%m/%y"}
+    schema.columns[0] = {"name": "x", "type": "date", "order": "dmy", "format": "%d/%m/%y"}
     assert score(written("Asia/Tokyo"), schema) == score(MOMENTS.dt.tz_convert("Asia/Tokyo"), schema) == clock("UTC")
     assert [day.year for day in score(["13/01/68", "13/01/69", "31/12/9999"], schema)] == [2068, 1969, 9999]
 

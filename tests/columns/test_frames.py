@@ -117,7 +117,7 @@ def test_an_array_loses_no_column_and_a_fold_is_not_typed_again():
     assert len(Logistic().fit(np.c_[np.arange(300), NUMBERS], Y).coder_.names) == 2
     X, y = skewlab.read(TABLE.assign(y=Y), "y", keep=["row"], text="plan")
     model = Logistic().fit(X[:100].assign(extra=TABLE["charge"]), y[:100])
-    types = {spec["name"]: spec["type"] for spec in model.schema_["columns"]}
+    types = {spec["name"]: spec["type"] for spec in model.schema_.columns}
     assert (types["row"], types["plan"], types["extra"]) == ("number", "text", "number")
 
 

@@ -10,6 +10,7 @@ from skewlab.columns.frames import conform, type_frame
 from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.columns.spelling import spell
 from skewlab.data.errors import Refusal
+from skewlab.data.schema import Schema
 from skewlab.files.writing import write_csv
 from skewlab.runs.loading import load_with_cells
 
@@ -28,7 +29,9 @@ def trained(load):
 @pytest.fixture
 def score(trained, save):
     def score(content, schema=trained.schema, **keys):
-        chunks = list(read_for_scoring(save(content, "new.csv"), json.loads(json.dumps(schema)), **keys))
+        chunks = list(
+            read_for_scoring(save(content, "new.csv"), Schema(**json.loads(json.dumps(vars(schema)))), **keys)
+        )
         return pd.concat(cells for cells, _ in chunks), pd.concat(features for _, features in chunks)
 
     return score
@@ -178,7 +181,7 @@ def test_the_files_own_cells(save):
     content = "id;cost ;weight;y\n1;1.200,50 €;7,5 kg;a\n2;3,00 €;8 kg;\n3;4,25 €;9 kg; B\n4;5,00 €;9 kg;a\n"
     dataset, cells = load_with_cells({"path": str(save(content)), "target": "y", "drop": ["id"]})
     assert cells.loc[2].to_dict() == {"id": "3", "cost": "4,25 €", "weight": "9 kg", "y": " B"}
-    assert (dataset.schema["separator"], dataset.schema["written"]) == (";", ["id", "cost ", "weight", "y"])
+    assert (dataset.schema.separator, dataset.schema.written) == (";", ["id", "cost ", "weight", "y"])
     pd.testing.assert_frame_equal(spell(dataset.features, dataset.schema), cells[["cost", "weight"]])
 
 
@@ -239,7 +242,7 @@ def test_a_bound_that_training_never_met(load, score):
 def test_a_bound_stays_missing_for_a_model_that_was_trained_so(load, score):
     schema = load("x,y\n1,a\n>20,b\nsome,b\n", numeric="x").schema
     assert score("x\n>20\n", schema)[1]["x"].tolist() == [20.5]
-    del schema["columns"][0]["reads_bounds"]
+    del schema.columns[0]["reads_bounds"]
     assert score("x\n>20\n", schema)[1]["x"].isna().all()
 
 

@@ -37,7 +37,7 @@ def test_the_checksum_follows_the_content(load):
     "first", ["<DATE>,<OPEN>,<UP>", "[id],[size],[y]", "{a},b,y", "2024-01-01 12:30,2,a", "1 12:30,2,a", "FEA1,FEA2,y"]
 )
 def test_a_csv_that_starts_like_another_format(load, first):
-    assert len(load(lines(first, *["u,1,a", "v,2,b"] * 3), target="last", categorical="1").schema["names"]) == 3
+    assert len(load(lines(first, *["u,1,a", "v,2,b"] * 3), target="last", categorical="1").schema.names) == 3
 
 
 def test_a_sas_transport_file_keeps_its_zeros_and_its_last_row(load):

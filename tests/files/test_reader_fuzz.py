@@ -14,6 +14,7 @@ from skewlab.columns.numerals import is_numeral, parse_numerals
 from skewlab.columns.scoring_input import read_for_scoring
 from skewlab.columns.spelling import spell
 from skewlab.data.errors import Refusal
+from skewlab.data.schema import Schema
 
 fuzz = settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 PIECES = [*"0159,,;\t \n\n\"'.-+%$()e/:?{}\\é", "\r\n", "NA", "inf", "2024-01-02", "1/2/24", "Mar", "kg", "y", "1e999"]
@@ -43,7 +44,7 @@ def test_scoring_reads_any_column_as_training_did(load, save, cells, separator):
     except Refusal as refusal:
         assert 'column "x"' in str(refusal)
         return
-    ((_, features),) = read_for_scoring(save(buffer.getvalue()), json.loads(json.dumps(dataset.schema)))
+    ((_, features),) = read_for_scoring(save(buffer.getvalue()), Schema(**json.loads(json.dumps(vars(dataset.schema)))))
     assert len(features) == len(spell(features, dataset.schema)) == len(cells)
     pd.testing.assert_frame_equal(features, dataset.features)
 

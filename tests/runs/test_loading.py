@@ -123,7 +123,7 @@ def test_synthetic_rows_are_left_out(load):
 def test_columns_for_the_split_are_set_aside_even_if_they_look_like_identifiers(load):
     text = "id,who,day,x,y\n" + "".join(f"{at},p{at},2024-01-{at + 1:02d},0.5,{at % 2}\n" for at in range(20))
     dataset = load(text, aside=["id", "who", "day"], drop=["who"])
-    assert dataset.features.columns.tolist() == [spec["name"] for spec in dataset.schema["columns"]] == ["x"]
+    assert dataset.features.columns.tolist() == [spec["name"] for spec in dataset.schema.columns] == ["x"]
     assert dataset.aside.iloc[3].tolist() == [3, "p3", pd.Timestamp("2024-01-04")]
     with pytest.raises(Refusal, match='Did you mean "day"'):
         load(text, aside=["days"])

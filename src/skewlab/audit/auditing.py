@@ -3,16 +3,15 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from skewlab.audit import findings as wording
 from skewlab.audit.candidates import is_quantity
 from skewlab.audit.dependence import Dependence, find_dependence
-from skewlab.audit.findings import Finding
+from skewlab.audit.findings import Finding, about_rows, copied_rows, dependent_rows, giveaway_column
 from skewlab.audit.giveaways import Giveaway, find_giveaways
 from skewlab.audit.interpolated import interpolated_rows
 from skewlab.audit.near_copies import similar_texts
@@ -45,10 +44,10 @@ class Audit:
     split: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        """The `classes` with their counts and the `findings`, as the results store them."""
+        """The `classes` with their counts and the `findings`, to which the results add their words."""
         labels, classes = pd.factorize(self.dataset.labels, sort=True)
         counts = dict(zip(map(str, classes), np.bincount(labels).tolist(), strict=True))
-        return {"classes": counts, "findings": [finding._asdict() for finding in self.findings]}
+        return {"classes": counts, "findings": [asdict(finding) for finding in self.findings]}
 
 
 def audit_dataset(dataset: Dataset, split: Split) -> Audit:
@@ -58,7 +57,7 @@ def audit_dataset(dataset: Dataset, split: Split) -> Audit:
     texts = {str(name): similar_texts(column) for name, column in dataset.features.items() if column.dtype == "str"}
     if texts:
         dataset = replace(dataset, text_codes=texts)
-    keep = dataset.schema.get("keep", [])
+    keep = dataset.schema.keep
 
     distinct = dataset.copies.distinct_rows()
     giveaways = find_giveaways(dataset.features.iloc[distinct], labels[distinct])
@@ -75,10 +74,10 @@ def audit_dataset(dataset: Dataset, split: Split) -> Audit:
     giveaways = [one for one in giveaways if not (is_auto and one.columns[0] in entities)]
     findings = [
         *of_synthetic,
-        *(wording.giveaway(one, [str(name) for name in classes], dataset) for one in giveaways),
-        *wording.dependences(dependences, followed=is_auto),
-        *wording.copied_rows(dataset.copies, dependences, split.keeps_copies_together(dataset)),
-        *wording.about_rows(dataset, labels),
+        *(giveaway_column(one, [str(name) for name in classes], dataset) for one in giveaways),
+        *dependent_rows(dependences, followed=is_auto),
+        *copied_rows(dataset.copies, dependences, split.keeps_copies_together(dataset)),
+        *about_rows(dataset, labels),
     ]
     findings.sort(key=lambda finding: not finding.serious)
     if not is_auto:
@@ -93,9 +92,9 @@ def _without_synthetic_rows(dataset: Dataset, split: Split) -> tuple[Dataset, li
     if not synthetic.any():
         return dataset, []
     leave_out = not dataset.published and split.duplicates != "ignore"
-    finding = wording.synthetic_rows(int(synthetic.sum()), leave_out)
+    finding = Finding("synthetic", {"rows": int(synthetic.sum())}, handled=leave_out)
     if leave_out:
-        dataset = replace(dataset.take(~synthetic), checksum=_checksum(dataset, finding.text))
+        dataset = replace(dataset.take(~synthetic), checksum=_checksum(dataset, finding.facts))
     return dataset, [finding]
 
 
@@ -126,10 +125,8 @@ def _without(dataset: Dataset, reasons: Mapping[str, str], **changes: Any) -> Da
     """The data set without some features, which a saved model then does not ask for."""
     if not reasons:
         return dataset
-    schema = dataset.schema | {
-        "columns": [spec for spec in dataset.schema["columns"] if spec["name"] not in reasons],
-        "left_out": dataset.schema["left_out"] | dict(reasons),
-    }
+    columns = [spec for spec in dataset.schema.columns if spec["name"] not in reasons]
+    schema = replace(dataset.schema, columns=columns, left_out=dataset.schema.left_out | dict(reasons))
     features = dataset.features.drop(columns=list(reasons))
     return replace(dataset, features=features, schema=schema, checksum=_checksum(dataset, sorted(reasons)), **changes)
 

@@ -50,7 +50,7 @@ def execute(arguments: Namespace) -> int:
         result = resampler.resample(rows, labels, classes)
         use_real_codes(result, rows, labels)
         table = _table(dataset, cells, coder, rows, result, classes)
-        append_csv(file, table, True, separator_for(arguments.output, dataset.schema["separator"]))
+        append_csv(file, table, True, separator_for(arguments.output, dataset.schema.separator))
     for note in [*dataset.notes, *result.notes]:
         say(note)
     counts = ", ".join(f"{name} {count:,}" for name, count in zip(classes, np.bincount(result.labels), strict=True))
@@ -73,7 +73,7 @@ def _table(
         new[dataset.target] = classes[result.labels[made]]
         parts.append(new.reindex(columns=cells.columns, fill_value=""))
     table = pd.concat(parts, ignore_index=True)
-    table = table.set_axis(dataset.schema["written"] if dataset.schema["has_header"] else cells.columns, axis="columns")
+    table = table.set_axis(dataset.schema.written if dataset.schema.has_header else cells.columns, axis="columns")
     if len(kept) < min(len(cells), len(table)):
         table[REMOVED] = len(cells) - len(kept)
     return table.assign(**{SYNTHETIC: (table.index >= len(kept)).astype(int)})

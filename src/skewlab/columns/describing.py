@@ -10,7 +10,7 @@ from skewlab.data.dataset import Dataset
 def column_table(dataset: Dataset) -> list[dict[str, Any]]:
     """For each `column` of the file: its `type`, `missing`, `distinct`, `examples`, and why it is `left_out`."""
     table = []
-    for name in dataset.schema["names"]:
+    for name in dataset.schema.names:
         row: dict[str, Any] = {"column": name, "type": "left out", "missing": None, "distinct": None, "examples": []}
         if name == dataset.target or name in dataset.features:
             values = pd.Series(dataset.labels) if name == dataset.target else dataset.features[name]
@@ -23,5 +23,5 @@ def column_table(dataset: Dataset) -> list[dict[str, Any]]:
                 "distinct": len(different),
                 "examples": [text.removesuffix(" 00:00:00") for text in examples],
             }
-        table.append(row | {"left_out": dataset.schema["left_out"].get(name, "")})
+        table.append(row | {"left_out": dataset.schema.left_out.get(name, "")})
     return table

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import narwhals
@@ -18,8 +19,8 @@ from skewlab.columns.identifiers import words_identify
 from skewlab.columns.labels import label_key
 from skewlab.columns.matching import TypedReader, match_names, names_by_position
 from skewlab.columns.typing import IDENTIFIER, check_some_features, type_columns
-from skewlab.data.dataset import SCHEMA_ATTR
 from skewlab.data.errors import Refusal
+from skewlab.data.schema import Schema
 from skewlab.files.cells import MAX_CELLS, Cells, OpenTable
 from skewlab.files.options import Options
 from skewlab.files.stored import frame_cells
@@ -66,6 +67,14 @@ def open_frame(frame: pd.DataFrame) -> tuple[OpenTable, list[str]]:
     return OpenTable(SOURCE, header, iter(())), names
 
 
+def frame_as_cells(frame: pd.DataFrame) -> Cells:
+    """A DataFrame as if it were a file that was read whole."""
+    table, names = open_frame(frame)
+    columns = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
+    table.declared = declared_types(columns)
+    return Cells(table, {name: frame_cells(values) for name, values in columns.items()}, pd.RangeIndex(len(frame)))
+
+
 def declared_types(columns: Mapping[str, pd.Series]) -> dict[str, str]:
     """The types that dtypes settle: categories, which stay categories whatever they spell, and durations."""
     declared = {}
@@ -80,17 +89,18 @@ def declared_types(columns: Mapping[str, pd.Series]) -> dict[str, str]:
     return declared
 
 
-def type_frame(frame: pd.DataFrame, y: Any, keep_all: bool) -> tuple[pd.DataFrame, dict[str, Any], list[str]]:
+def type_frame(frame: pd.DataFrame, y: Any, keep_all: bool) -> tuple[pd.DataFrame, Schema, list[str]]:
     """A training table's typed features, its schema, and what was decided on the way.
 
     Columns that were typed when a file was read stay as they are, so that all folds of a data set agree. An array
     loses no column, and nor does a DataFrame with `keep_all`.
     """
-    from_array, earlier = frame.attrs.get("from_array", False), frame.attrs.get(SCHEMA_ATTR, {})
+    from_array = frame.attrs.get("from_array", False)
+    schema = Schema.of(frame) or Schema(has_header=not from_array, from_frame=True)
     table, names = open_frame(frame)
     names = [f"column_{position + 1}" for position in range(len(names))] if from_array else names
-    frame, notes = frame.set_axis(names, axis="columns"), list(earlier.get("notes", ()))
-    specs = _settled_specs(frame, earlier.get("columns", ()), from_array)
+    frame, notes = frame.set_axis(names, axis="columns"), list(schema.notes)
+    specs = _settled_specs(frame, schema.columns, from_array)
     if truths := [name for name, dtype in frame.dtypes.items() if dtype == np.bool_]:  # as from pandas.get_dummies
         columns = {
             name: _truths(values) if values.dtype == np.bool_ else values.array for name, values in frame.items()
@@ -116,11 +126,9 @@ def type_frame(frame: pd.DataFrame, y: Any, keep_all: bool) -> tuple[pd.DataFram
             name: typed.values[name] if name in untyped else frame[name].array for name in names if name in specs
         }
         frame = pd.DataFrame(columns, index=frame.index, copy=False)
-    schema = {"target": "", "has_header": not from_array, "separator": None, "missing": [], "from_frame": True}
-    schema = {key: value for key, value in earlier.items() if key != "notes"} or schema
-    if not set(names) <= set(earlier.get("names", ())):
-        schema |= {"names": names, "written": names, "left_out": left_out}
-    return frame, schema | {"columns": [specs[name] for name in names if name in specs]}, notes
+    if not set(names) <= set(schema.names):
+        schema = replace(schema, names=names, written=names, left_out=left_out)
+    return frame, replace(schema, columns=[specs[name] for name in names if name in specs], notes=[]), notes
 
 
 def left_out_notes(left_out: Mapping[str, str]) -> list[str]:
@@ -132,18 +140,18 @@ def left_out_notes(left_out: Mapping[str, str]) -> list[str]:
     ]
 
 
-def conform(frame: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
+def conform(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """The features of new rows, in training order and with training's types. Named columns may come in any order."""
-    specs = schema["columns"]
+    specs = schema.columns
     needed = [spec["name"] for spec in specs]
-    typed_alike = frame.attrs.get(SCHEMA_ATTR, {}).get("columns") == specs and frame.columns.tolist() == needed
+    typed_alike = (own := Schema.of(frame)) and own.columns == specs and frame.columns.tolist() == needed
     if typed_alike and all(map(_has_type, frame.dtypes, specs)):
         return frame
     table, names = open_frame(frame)
-    if frame.attrs.get("from_array") or not (schema["has_header"] or set(names) & set(needed)):
+    if frame.attrs.get("from_array") or not (schema.has_header or set(names) & set(needed)):
         names = names_by_position(len(names), schema, "The DataFrame")
     names = match_names(names, needed, "The DataFrame")
-    if all(spec["type"] == "number" for spec in specs) and not schema["missing"]:
+    if all(spec["type"] == "number" for spec in specs) and not schema.missing:
         numbers = frame.set_axis(names, axis="columns")
         numbers = numbers if names == needed else numbers[needed]
         if all(dtype.kind in "iufb" for dtype in set(numbers.dtypes)):
@@ -151,7 +159,7 @@ def conform(frame: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
     given = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
     columns = {spec["name"]: _stored_values(given[spec["name"]], spec, schema) for spec in specs}
     if untyped := [spec for spec in specs if columns[spec["name"]] is None]:
-        table.separator = schema["separator"]
+        table.separator = schema.separator
         cells = {spec["name"]: frame_cells(_as_written(given[spec["name"]], spec, schema)) for spec in untyped}
         columns |= TypedReader(untyped, schema, table, Options()).values(cells, pd.RangeIndex(len(frame)))
     return pd.DataFrame(columns, index=frame.index, copy=False)
@@ -187,11 +195,11 @@ def _has_type(dtype: Any, spec: Spec) -> bool:
     return bool(dtype.name == {"number": "float64", "category": "category", "text": "str"}[spec["type"]])
 
 
-def _stored_values(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> Values | None:
+def _stored_values(values: pd.Series, spec: Spec, schema: Schema) -> Values | None:
     """A column's values if they can be taken as they are, which is quick; else None, and its cells are read."""
-    if spec["type"] == "number" and values.dtype.kind in "iufb" and not schema["missing"]:
+    if spec["type"] == "number" and values.dtype.kind in "iufb" and not schema.missing:
         return np.asarray(values.array, float)
-    if spec["type"] == "date" and _has_type(values.dtype, spec) and not schema["missing"]:
+    if spec["type"] == "date" and _has_type(values.dtype, spec) and not schema.missing:
         return np.where(is_placeholder(values.to_numpy(), spec), np.datetime64("NaT", "us"), values.to_numpy())
     if values.dtype == np.bool_ and spec.get("categories") == _TRUTHS:
         return _truths(values)
@@ -203,7 +211,7 @@ def _stored_values(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> 
     return None
 
 
-def _as_written(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> pd.Series:
+def _as_written(values: pd.Series, spec: Spec, schema: Schema) -> pd.Series:
     """Undo what `pandas.read_csv` did to the cells: `True` is `TRUE` again, `7` is `007`, and NaN is `NA`."""
     if spec["type"] != "category":
         return values.astype("Float64") if pd.api.types.infer_dtype(values) == "boolean" else values
@@ -217,7 +225,7 @@ def _as_written(values: pd.Series, spec: Spec, schema: Mapping[str, Any]) -> pd.
         for value in found.tolist()
     ]
     swallowed = [name for name in spec["categories"] if name.lower() in _MISSING_TO_PANDAS]
-    swallowed = [] if schema.get("from_frame") else swallowed
+    swallowed = [] if schema.from_frame else swallowed
     if len(swallowed) + ("gap" in spec) > 1 and (codes < 0).any():
         raise Refusal(
             f'The missing values in "{spec["name"]}" may be the category "{swallowed[0]}", which pandas reads as '

@@ -1,6 +1,8 @@
 """Turn a column into class labels, and choose the class of interest."""
 
 import re
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,6 +30,45 @@ def label_key(spelling: str) -> str | float:
 def truth_of(spelling: str) -> bool | None:
     """True for `yes`, `true` or `1`, False for their opposites, and None for any other word."""
     return _TRUTHS.get(label_key(spelling))
+
+
+def match_labels(found: Sequence[str], classes: Sequence[str]) -> list[int | None]:
+    """The position of the class that each label means, or None if it could mean none or several.
+
+    That is the class of the same spelling, else of the same `label_key`, else of the same truth: `1` is `Yes`.
+    """
+    has_both = {True, False} <= set(map(truth_of, classes))
+
+    def truth(name: str) -> bool | None:  # `F` beside `M` is not false
+        return None if len(name) == 1 and name.isalpha() and not has_both else truth_of(name)
+
+    readings: list[Callable[[str], Any]] = [str, label_key, truth]
+    positions: dict[Any, int | None] = {}
+    for position, name in enumerate(classes):
+        for read in readings:
+            if (key := read(name)) is not None:
+                positions[read, key] = None if (read, key) in positions else position
+    keys = [[(read, read(name)) for read in readings] for name in found]
+    return [next((positions[key] for key in own if key in positions), None) for own in keys]
+
+
+def label_values(labels: pd.Categorical, own: pd.Series | None) -> dict[str, Any]:
+    """Each class's value: the commonest of a DataFrame's `own` for the same rows, else what `pandas.read_csv` gives."""
+    names = labels.categories.tolist()
+    values = names
+    if own is not None:
+        values = [_own_value(name, own[labels.codes == code]) for code, name in enumerate(names)]
+    elif all(name.lower() in ("true", "false") for name in names):
+        values = [name.lower() == "true" for name in names]
+    elif all(_NUMBER.fullmatch(name.lower()) and "," not in name for name in names):
+        values = [*map(int if all(name.lstrip("+-").isdecimal() for name in names) else float, names)]
+    is_plain = all(isinstance(value, int | float | str) for value in values) and len(set(values)) == len(names)
+    return dict(zip(names, values if is_plain else names, strict=True))
+
+
+def _own_value(name: str, held: pd.Series) -> Any:
+    found = [one.item() if isinstance(one, np.generic) else one for one in held.value_counts().index.tolist()]
+    return next((one for one in found if not isinstance(one, str) or one.strip() == name), name)
 
 
 def read_labels(column: Column) -> tuple[pd.Categorical, bool]:
@@ -100,16 +141,12 @@ def choose_positive(labels: pd.Categorical, named: str | None, target: str) -> t
 
 
 def _find_class(named: str, classes: list[str], target: str) -> str:
-    key = label_key(named)
-    matches = [name for name in classes if label_key(name) == key]
-    if named in classes:
-        return named
-    matches = matches or [name for name in classes if name.casefold() == named.casefold()]
-    if not matches and key in ("true", "false"):  # YAML makes these of yes, no, on and off.
-        matches = [name for name in classes if truth_of(name) is _TRUTHS[key]]
-    if len(matches) != 1:
+    (position,) = match_labels([named], classes)
+    if position is None:  # `aa` is `AA`, if there is no `Aa`
+        (position,) = match_labels([named.casefold()], [name.casefold() for name in classes])
+    if position is None:
         raise Refusal(f'"{target}" has no class "{named}". {did_you_mean(named, classes)} Set dataset.positive.')
-    return matches[0]
+    return classes[position]
 
 
 def _unquoted(spelling: str) -> str:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,29 +16,30 @@ from skewlab.columns.column import Column, Context, Spec, Values, setting
 from skewlab.columns.labels import truth_of
 from skewlab.columns.numerals import CURRENCY, marks_shown
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.data.schema import Schema
 from skewlab.files.cells import OpenTable, quote_names, tidy_cell, tidy_name
 from skewlab.files.formats import open_table
 from skewlab.files.options import Options, match_case
 
 
 def open_like(
-    path: Path, schema: Mapping[str, Any], needed: Sequence[str], options: Options, rename: Sequence[str] | None = None
+    path: Path, schema: Schema, needed: Sequence[str], options: Options, rename: Sequence[str] | None = None
 ) -> tuple[OpenTable, list[str]]:
     """Open a file, and give its columns the names that they had in training. `rename` is None without that key."""
-    table = open_table(path, options, schema["names"])
+    table = open_table(path, options, schema.names)
     names = table.names()
-    if not schema["has_header"] and not (table.has_header and set(names) & set(needed)):
+    if not schema.has_header and not (table.has_header and set(names) & set(needed)):
         table = open_table(path, replace(options, header=0)) if table.has_header else table
         names = names_by_position(len(table.header), schema, table.source)
     elif not table.has_header:
         raise Refusal(f"{table.source} has no header. Add a first row that names its columns: {quote_names(needed)}.")
     written = Counter(map(tidy_name, table.header))
     for name in needed:
-        if written[name] > 1 and f"{name}.1" not in schema["names"]:
+        if written[name] > 1 and f"{name}.1" not in schema.names:
             raise Refusal(f'{table.source} has {written[name]} columns named "{name}". Rename all but one.')
     if rename is None:
         return table, match_names(names, needed, table.source)
-    names = _renamed(names, rename, schema["names"], table.source)
+    names = _renamed(names, rename, schema.names, table.source)
     return table, match_names(names, needed, table.source, can_map=True)
 
 
@@ -66,14 +66,14 @@ def _renamed(names: list[str], pairs: Sequence[str], trained: Sequence[str], sou
     return renamed
 
 
-def names_by_position(width: int, schema: Mapping[str, Any], source: str) -> list[str]:
+def names_by_position(width: int, schema: Schema, source: str) -> list[str]:
     """The names of a table without a header, which has the training file's columns, with or without the target."""
-    features = [spec["name"] for spec in schema["columns"]]
-    for names in (schema["names"], [name for name in schema["names"] if name != schema["target"]], features):
+    features = [spec["name"] for spec in schema.columns]
+    for names in (schema.names, [name for name in schema.names if name != schema.target], features):
         if len(names) == width:
             return list(names)
     raise Refusal(
-        f"{source} has no header and {width} columns, but the training file had {len(schema['names'])}. "
+        f"{source} has no header and {width} columns, but the training file had {len(schema.names)}. "
         "Give the same columns in the same order, with or without the target."
     )
 
@@ -102,7 +102,7 @@ def match_names(names: Sequence[str], needed: Sequence[str], source: str, can_ma
 class TypedReader:
     """Gives cells the types of a schema. What the first rows settle, such as the decimal mark, holds for the rest."""
 
-    def __init__(self, specs: Sequence[Spec], schema: Mapping[str, Any], table: OpenTable, options: Options) -> None:
+    def __init__(self, specs: Sequence[Spec], schema: Schema, table: OpenTable, options: Options) -> None:
         self.specs, self.schema, self.table, self.options = [dict(spec) for spec in specs], schema, table, options
         self.decimal = options.decimal
 
@@ -117,14 +117,14 @@ class TypedReader:
             shown = marks_shown(columns[spec["name"]] for spec in numbers)
             if len(shown) == 1 and not shown & {spec["decimal"] for spec in numbers}:
                 (self.decimal,) = shown  # The file was saved in another locale.
-            elif not shown and self.table.separator in (",", None) and self.table.separator != self.schema["separator"]:
+            elif not shown and self.table.separator in (",", None) and self.table.separator != self.schema.separator:
                 self.decimal = "."
-        missing = [*self.schema["missing"], *self.options.missing]
+        missing = [*self.schema.missing, *self.options.missing]
         context = Context(self.table.source, rows, missing, date_order=self.options.date_order)
         values = {}
         for spec in self.specs:
             # Training's decimal mark is no guide to `1,234` in a file that was saved another way.
-            trusted = self.table.separator == self.schema["separator"] or "thousands" in spec
+            trusted = self.table.separator == self.schema.separator or "thousands" in spec
             mark = self.decimal or (spec.get("decimal") if trusted else None)
             own = replace(context, decimal=mark, bare_point=spec.get("decimal") == ".")
             values[spec["name"]] = read_column(Column(spec["name"], columns[spec["name"]], own), spec)

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from skewlab.columns.matching import TypedReader, open_like
 from skewlab.data.errors import Refusal
+from skewlab.data.schema import Schema
 from skewlab.files.cells import text_frame
 from skewlab.files.options import read_options
 
@@ -16,7 +17,7 @@ _CELLS_A_CHUNK = 1_000_000
 
 
 def read_for_scoring(
-    path: str | Path, schema: Mapping[str, Any], options: Mapping[str, Any] | None = None, chunk_rows: int | None = None
+    path: str | Path, schema: Schema, options: Mapping[str, Any] | None = None, chunk_rows: int | None = None
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """Stream a file as chunks of (its own cells as text, the typed features in training order).
 
@@ -36,10 +37,10 @@ def read_for_scoring(
     chunk_rows
         The most rows in a chunk; by default, as many as make a million cells.
     """
-    options, needed = options or {}, [spec["name"] for spec in schema["columns"]]
+    options, needed = options or {}, [spec["name"] for spec in schema.columns]
     chosen = read_options(options)
     table, names = open_like(Path(path).expanduser(), schema, needed, chosen, options.get("rename") or ())
-    reader = TypedReader(schema["columns"], schema, table, chosen)
+    reader = TypedReader(schema.columns, schema, table, chosen)
     start = 0
     for chunk in _chunks(table.batches, chunk_rows or max(1, _CELLS_A_CHUNK // len(names))):
         rows = pd.RangeIndex(start, start + chunk.num_rows)

@@ -1,7 +1,7 @@
 """Write typed values as the user's file writes them."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -14,13 +14,14 @@ import pyarrow.compute as pc
 from skewlab.columns.clocks import time_zone
 from skewlab.columns.column import Spec
 from skewlab.columns.durations import spell_duration
+from skewlab.data.schema import Schema
 
 EXACT_DIGITS = 15  # that a float holds as a whole number
 
 
-def spell(features: pd.DataFrame, schema: Mapping[str, Any]) -> pd.DataFrame:
+def spell(features: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """Features as text, with each column's own marks, units, decimals, date format and sign for a missing value."""
-    specs = {spec["name"]: spec for spec in schema["columns"]}
+    specs = {spec["name"]: spec for spec in schema.columns}
     columns = {name: _spell_column(values, specs[name]) for name, values in features.items()}
     return pd.DataFrame(columns, index=features.index, dtype="str")
 

@@ -1,5 +1,6 @@
 """A labelled table, ready to be split."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,15 +9,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.data.copies import Copies, find_copies
-
-SCHEMA_ATTR = "skewlab"
-
-
-class SharedSchema(dict[str, Any]):
-    """A schema in a DataFrame's `attrs`, which pandas would otherwise copy for every slice of it."""
-
-    def __deepcopy__(self, memo: Any) -> "SharedSchema":
-        return self
+from skewlab.data.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -43,7 +36,7 @@ class Dataset:
     held_out
         For each row, whether it comes from a separate test file; None without one.
     schema
-        How each column was read, as plain JSON, so that a saved model reads new files the same way.
+        How each column was read, so that a saved model reads new files the same way.
     family
         Data sets made from one source share a family, and count once in a significance test.
     credit
@@ -60,6 +53,8 @@ class Dataset:
         For each column of free text, a code that near copies share. The audit fills it in.
     offsets
         For each column of dates whose rows differ in their zones, how far each row's clock is ahead of UTC.
+    label_values
+        The user's own value for each class: a DataFrame's, or what `pandas.read_csv` makes of a file's.
     """
 
     name: str
@@ -70,7 +65,7 @@ class Dataset:
     checksum: str
     aside: pd.DataFrame = field(default_factory=pd.DataFrame)
     held_out: np.ndarray | None = None
-    schema: dict[str, Any] = field(default_factory=dict)
+    schema: Schema = field(default_factory=Schema)
     family: str = ""
     credit: str = ""
     notes: tuple[str, ...] = ()
@@ -79,10 +74,17 @@ class Dataset:
     unused: dict[str, np.ndarray] = field(default_factory=dict)
     text_codes: dict[str, np.ndarray] = field(default_factory=dict)
     offsets: dict[str, np.ndarray] = field(default_factory=dict)
+    label_values: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # Any rows of the features then carry their types, so that no fold is typed again.
-        self.features.attrs[SCHEMA_ATTR] = SharedSchema(self.schema)
+        self.schema.attach(self.features)
+
+    def typed_labels(self) -> np.ndarray:
+        """`labels` as the user's own values, unless those have mixed types or fractions, which scikit-learn refuses."""
+        values = list(self.label_values.values())
+        if len(set(map(type, values))) != 1 or any(isinstance(one, float) and not one.is_integer() for one in values):
+            return self.labels
+        return pd.Series(self.labels).map(self.label_values).to_numpy()
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """The rows of a mask. Published folds do not apply to them."""

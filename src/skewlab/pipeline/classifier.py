@@ -10,6 +10,7 @@ import pandas as pd
 
 from skewlab.columns.estimators import fresh, seed_of
 from skewlab.columns.frames import as_frame, conform
+from skewlab.columns.labels import match_labels
 from skewlab.columns.named_columns import NamedColumns, column_settings
 from skewlab.columns.weights import sample_by_weight
 from skewlab.data.errors import Refusal, did_you_mean
@@ -76,7 +77,7 @@ class SkewClassifier(TableClassifier):
         The time of `resampling`, and that of the rest of the `fitting`.
     notes_ : list of str
         What was decided for the user, such as a column that was left out as an identifier.
-    schema_ : dict
+    schema_ : Schema
         The type of each column, by which new rows are read.
 
     Examples
@@ -158,7 +159,7 @@ class SkewClassifier(TableClassifier):
         """Each row's class under the decision rule."""
         probabilities, costs = self.predict_proba(X), None
         if self.rule.has_row_thresholds:
-            costs = conform(as_frame(X), self.schema_ | {"columns": self.rule.cost_specs(self.schema_)})
+            costs = conform(as_frame(X), replace(self.schema_, columns=self.rule.cost_specs(self.schema_)))
             costs = costs.reset_index(drop=True)
         return self.classes_[self.apply_rule(probabilities, costs)]
 
@@ -285,15 +286,16 @@ class SkewClassifier(TableClassifier):
         names = self.classes_.tolist()
         if self.positive is None:
             return int(counts[1] <= counts[0]) if len(names) == 2 else None
-        if self.positive not in names:
+        (code,) = match_labels([str(self.positive)], [str(name) for name in names])
+        if code is None:
             raise Refusal(f"No training row has the class {self.positive!r}. {did_you_mean(str(self.positive), names)}")
         if len(names) > 2:
             raise Refusal("A positive class needs two classes. Pass `y == positive` as the labels.")
-        return int(names.index(self.positive))
+        return code
 
     def _given_names(self) -> list[str]:
         """The columns that `fit` was given, with those that it left out."""
-        return list(self.schema_["names"] if self.n_features_in_ > len(self.coder_.names) else self.coder_.names)
+        return list(self.schema_.names if self.n_features_in_ > len(self.coder_.names) else self.coder_.names)
 
     def _in_users_terms(self, fitting: Fitting) -> Fitting:
         """Make a library's settings mean the user's class and columns. Derived features would escape them."""

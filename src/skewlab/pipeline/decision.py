@@ -10,6 +10,7 @@ import pandas as pd
 
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, OpenShare, Positive, check_parameters, parameters
+from skewlab.data.schema import Schema
 
 COSTS = ("miss_cost", "false_alarm_cost")
 NEEDED_BY = {"at_least": ("recall", "precision"), "share": ("top",), **dict.fromkeys(COSTS, ("cost",))}
@@ -76,9 +77,9 @@ class Decision:
         """Whether the rule flags a fixed share of so many rows, whatever their probabilities."""
         return self.share is not None and self.share * rows >= 1
 
-    def cost_specs(self, schema: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def cost_specs(self, schema: Schema) -> list[dict[str, Any]]:
         """The types by which to read the `cost_columns`: a feature's own, or else a number's."""
-        numbers = {spec["name"]: spec for spec in schema["columns"] if spec["type"] == "number"}
+        numbers = {spec["name"]: spec for spec in schema.columns if spec["type"] == "number"}
         decimal = next((spec["decimal"] for spec in numbers.values()), ".")
         names = dict.fromkeys(self.cost_columns.values())
         return [numbers.get(name, {"name": name, "type": "number", "decimal": decimal}) for name in names]

@@ -1,6 +1,7 @@
 """Score a file with a saved model, a chunk at a time."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ class FileScorer:
         self.pipeline, self.path, self.options, self.watch = pipeline, path, options, pipeline.drift_watch()
         schema = pipeline.schema_
         costs = pipeline.rule.cost_specs(schema) if reads_costs else []
-        self._schema = schema | {"columns": schema["columns"] + [one for one in costs if one not in schema["columns"]]}
+        self._schema = replace(schema, columns=schema.columns + [one for one in costs if one not in schema.columns])
 
     def chunks(self) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
         """The file's own cells as text, and the typed features followed by any other columns of costs."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from skewlab.audit.wording import forest_words
 from skewlab.data.words import listing
 from skewlab.evaluation.grid import Cell, Grid
+from skewlab.report.findings import described
 from skewlab.report.targets import missed_targets
 from skewlab.report.wording import SCORE_NAMES, cell_name, macro_note, score_name
 
@@ -95,11 +95,8 @@ def _what_was_done(grid: Grid, dataset: str, findings: list[dict[str, Any]]) -> 
     own = grid.cells[tasks[0], best].mean["pr_auc"]
     own_logit, loose_logit, strict_logit = logit(np.clip([own, loose, strict], 1e-4, 1 - 1e-4))
     claimed = expit(own_logit + loose_logit - strict_logit)
-    said = [
-        one["text"].removesuffix(forest_words(*one["forest"])) if one in measured else one["text"] for one in findings
-    ]
     return [
-        *said,
+        *(described(one, with_forest=False).text for one in findings),
         f"{best} has a PR-AUC of {own:.2f} under this split; random folds would claim roughly {claimed:.2f}.",
     ]
 

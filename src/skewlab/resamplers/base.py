@@ -82,7 +82,7 @@ class Resampler(TableEstimator, Balancer, BaseSampler):
         frame, new = as_frame(X), result.origin < 0
         positions = np.where(new, len(frame) + new.cumsum() - 1, result.origin)
         if new.any():
-            specs = self.schema_["columns"]
+            specs = self.schema_.columns
             if all(spec["type"] == "number" for spec in specs) and all(dtype.kind in "iuf" for dtype in frame.dtypes):
                 made = self.coder_.decode(result.rows[new], frame)
             else:

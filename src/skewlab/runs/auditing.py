@@ -9,11 +9,11 @@ import pandas as pd
 from sklearn.model_selection import BaseCrossValidator
 
 from skewlab.audit.auditing import audit_dataset
-from skewlab.audit.findings import Finding
 from skewlab.columns.frames import as_frame
 from skewlab.data.errors import Refusal
 from skewlab.data.partition import Pair
 from skewlab.data.splits import Auto, Folds, default_split
+from skewlab.report.findings import DescribedFinding, described
 from skewlab.runs.reading import features_and_labels, read_dataset
 
 TARGET = "(labels)"
@@ -59,7 +59,7 @@ class TableAudit:
         As `skewlab.read` gives them, without what the audit left out.
     split : AuditedSplit
         The folds.
-    findings : list of Finding
+    findings : list of DescribedFinding
         The serious first.
     left_out : dict
         Why each column that `X` lacks was left out.
@@ -68,7 +68,7 @@ class TableAudit:
     X: pd.DataFrame = field(repr=False)
     y: pd.Series = field(repr=False)
     split: AuditedSplit
-    findings: list[Finding]
+    findings: list[DescribedFinding]
     left_out: dict[str, str]
 
     def __str__(self) -> str:
@@ -112,4 +112,5 @@ def audit_table(
     made = split.make(audit.dataset, random_state, audit.ties)
     X, y = features_and_labels(audit.dataset, index)
     chosen = AuditedSplit(audit.split or default, made, len(X))
-    return TableAudit(X, y.rename(name or y.name), chosen, audit.findings, audit.dataset.schema["left_out"])
+    findings = [described(vars(finding)) for finding in audit.findings]
+    return TableAudit(X, y.rename(name or y.name), chosen, findings, audit.dataset.schema.left_out)

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns.column import Column, Context, setting
+from skewlab.columns.column import Column, Context
 from skewlab.columns.inference import infer_column
-from skewlab.columns.labels import label_key, truth_of
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
 from skewlab.evaluation.outcomes import Outcomes, rule_column
@@ -22,7 +21,7 @@ from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.file_scoring import FileScorer
 from skewlab.report.decision import DecisionReport
 from skewlab.report.model_check import ModelCheck
-from skewlab.runs.loading import REMOVED, SYNTHETIC, labelled_rows
+from skewlab.runs.loading import REMOVED, SYNTHETIC, class_codes_of, labelled_rows
 from skewlab.runs.promises import read_promise
 
 
@@ -61,9 +60,9 @@ def check_model(
     `target` is None for the column that held the labels in training. `options` are those of `read_for_scoring`.
     """
     scorer = FileScorer(pipeline, path, options, reads_costs=True)
-    scored = _score_file(scorer, target or pipeline.schema_["target"], by)
+    scored = _score_file(scorer, target or pipeline.schema_.target, by)
     classes, positive = [str(name) for name in pipeline.classes_], pipeline.positive_
-    reading = read_options({**options, "missing": [*pipeline.schema_["missing"], *options.get("missing", ())]})
+    reading = read_options({**options, "missing": [*pipeline.schema_.missing, *options.get("missing", ())]})
     notes = [*scored.notes, *scorer.watch.notes()]
 
     columns = {str(name): pa.chunked_array([pa.array(cells, pa.string())]) for name, cells in scored.text.items()}
@@ -73,7 +72,8 @@ def check_model(
         if name not in scored.typed:
             scored.typed[name] = infer_column(Column(name, cells.columns[name], context), "any")[1]
     found = labelled_rows(cells, scored.target, reading, notes)
-    labels, rows = _class_codes(found, pipeline, f'"{scored.target}" of {path.name}'), cells.rows.to_numpy()
+    labels = class_codes_of(found, classes, positive, pipeline.schema_, f'"{scored.target}" of {path.name}')
+    rows = cells.rows.to_numpy()
 
     outcomes = Outcomes(_predictions(pipeline, scored, rows, labels), classes, positive, pipeline.rule.rule)
     report = DecisionReport(outcomes, pipeline.rule, scored.target, getattr(pipeline, "threshold_", None))
@@ -140,29 +140,3 @@ def _find_target(target: str, names: Sequence[str], source: str) -> str:
             "labels with skewlab predict."
         )
     return matches[0]
-
-
-def _class_codes(labels: pd.Categorical, pipeline: SkewClassifier, column: str) -> np.ndarray:
-    """Each label's position among the model's classes. `1` and `true` are `Yes`, if the model has no such class."""
-    classes, joined = [str(name) for name in pipeline.classes_], pipeline.schema_.get("joined", [])
-    rest = 1 - (pipeline.positive_ or 0)  # where training set one class against the `joined` others
-    positions: dict[Any, int] = {("truth", truth_of(name)): position for position, name in enumerate(classes)}
-    positions.pop(("truth", None), None)
-    positions |= {label_key(name): position for position, name in enumerate(classes)}
-    if joined is None:  # they were not recorded. A file that has the class itself shows that none were joined.
-        joined = [] if label_key(classes[rest]) in map(label_key, labels.categories) else labels.categories
-    positions = dict.fromkeys(map(label_key, joined), rest) | positions
-    where, found = f"The column {column}", []
-    for name in labels.categories:
-        position = classes.index(name) if name in classes else positions.get(label_key(name))
-        position = positions.get(("truth", truth_of(name))) if position is None else position
-        if position is None:
-            raise Refusal(
-                f'{where} has the class "{name}", which the model does not know. Its labels must be among: '
-                f"{', '.join([*classes, *joined])}. To leave its rows out, set {setting('missing', name)}."
-            )
-        found.append(position)
-    if len(set(found)) < 2:
-        held = f'only one class, "{classes[found[0]]}"' if found else "no labels"
-        raise Refusal(f"{where} has {held}, and scores need two classes. Add more rows, or use skewlab predict.")
-    return np.array(found)[labels.codes]

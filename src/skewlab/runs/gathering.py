@@ -16,6 +16,7 @@ from skewlab.evaluation.intervals import resampling_units
 from skewlab.evaluation.outcomes import rule_column
 from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
 from skewlab.pipeline.decision import Decision
+from skewlab.report import findings as wording
 from skewlab.report.importance import mean_importance
 from skewlab.runs.plan import Problem, Run
 from skewlab.runs.side_columns import side_checksums
@@ -38,8 +39,7 @@ def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
                 if len(runs) > 1:  # only a sweep has a table of its data sets
                     described[name]["overlap"] = overlap(run.problem.dataset)
             notes, findings = described[name]["notes"], described[name]["audit"]["findings"]
-            assert run.problem.audit
-            findings += [one._asdict() for one in run.problem.audit.findings if one._asdict() not in findings]
+            findings += [one for one in _audit(run.problem)["findings"] if one not in findings]
             notes += [note for note in run.problem.split.notes if note not in notes]
     own = {
         run.problem.dataset.name: run.problem.dataset for run in runs if run.problem and run.config["dataset"]["path"]
@@ -90,9 +90,14 @@ def gather(
     return Record(table, records, about)
 
 
-def _facts(problem: Problem) -> dict[str, Any]:
+def _audit(problem: Problem) -> dict[str, Any]:
     assert problem.audit
-    dataset, found = problem.dataset, problem.audit.to_json()
+    found = problem.audit.to_json()
+    return found | {"findings": [wording.described(one)._asdict() for one in found["findings"]]}
+
+
+def _facts(problem: Problem) -> dict[str, Any]:
+    dataset, found = problem.dataset, _audit(problem)
     return {
         **{name: getattr(dataset, name) for name in ("checksum", "family", "credit", "target", "positive")},
         "rows": dataset.features.shape[0],

@@ -188,7 +188,7 @@ def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
 
 def _check_positions(settings: Mapping[str, Any], dataset: Dataset) -> None:
     """Refuse positions of columns that would have moved without the user's doing."""
-    left_out = [name for name, why in dataset.schema["left_out"].items() if why != DROPPED]
+    left_out = [name for name, why in dataset.schema.left_out.items() if why != DROPPED]
     for name, value in settings.items():
         if left_out and not names_columns(value, list(dataset.features.columns)):
             raise Refusal(

@@ -1,6 +1,5 @@
 """`skewlab.read`: a table as the command line sees it."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike, fspath
@@ -8,13 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from skewlab.columns.frames import SOURCE, as_frame, declared_types, left_out_notes, open_frame
-from skewlab.data.dataset import SCHEMA_ATTR, Dataset, SharedSchema
+from skewlab.columns.frames import as_frame, left_out_notes
+from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
-from skewlab.files.cells import Cells
-from skewlab.files.options import USER_KEYS, read_options
-from skewlab.files.stored import frame_cells
-from skewlab.runs.loading import assemble, load_dataset
+from skewlab.files.options import USER_KEYS
+from skewlab.runs.loading import load_dataset
 
 
 def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFrame, pd.Series]:
@@ -34,7 +31,7 @@ def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFra
     X : DataFrame
         Its `attrs` say how it was read, so a classifier takes its types as they are and reads new rows alike.
     y : Series
-        Integers if every class is one, and else text.
+        A DataFrame's own values. A file's are integers, floats, booleans or text, as from `pandas.read_csv`.
 
     Examples
     --------
@@ -55,18 +52,12 @@ def read_dataset(table: Any, target: str | None, keys: Mapping[str, Any]) -> tup
     if isinstance(table, str | PathLike):
         return load_dataset({**config, "path": fspath(table)}), None
     frame = as_frame(table)
-    opened, names = open_frame(frame)
-    columns = {name: values for name, (_, values) in zip(names, frame.items(), strict=True)}
-    opened.declared = declared_types(columns)
-    cells = Cells(opened, {name: frame_cells(values) for name, values in columns.items()}, pd.RangeIndex(len(frame)))
-    return replace(assemble(config, read_options(config), cells), name=SOURCE, published=False), frame.index
+    return load_dataset(config, table=frame), frame.index
 
 
 def features_and_labels(dataset: Dataset, index: pd.Index | None) -> tuple[pd.DataFrame, pd.Series]:
     """A data set as `read` gives it. `index` is that of the DataFrame that it came from."""
     X, schema = dataset.features, dataset.schema
-    if index is not None:
-        X, schema = X.set_axis(index[X.index]), schema | {"from_frame": True}
-    X.attrs[SCHEMA_ATTR] = SharedSchema(schema, notes=[*dataset.notes, *left_out_notes(schema["left_out"])])
-    y = pd.Series(dataset.labels, index=X.index, name=dataset.target)
-    return X, y.astype(int) if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in y.unique()) else y
+    X = X if index is None else X.set_axis(index[X.index])
+    replace(schema, notes=[*dataset.notes, *left_out_notes(schema.left_out)]).attach(X)
+    return X, pd.Series(dataset.typed_labels(), index=X.index, name=dataset.target)

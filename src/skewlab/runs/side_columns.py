@@ -39,7 +39,7 @@ def side_checksums(run: Run, side: pd.DataFrame | None) -> dict[str, str]:
 def _side_columns(run: Run) -> pd.DataFrame:
     assert run.problem
     config, dataset = run.config, run.problem.dataset
-    decision, names = Decision(**config["decision"]), dataset.schema["names"]
+    decision, names = Decision(**config["decision"]), dataset.schema.names
     by = [config["by"]] if isinstance(config["by"], str) else config["by"] or []  # YAML may give one name
     groups = list(dict.fromkeys(find_columns(list(map(str, by)), names, dataset.name, "by")))
     if dataset.target in groups:

@@ -4,7 +4,8 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from skewlab.storage.packing import Unpacker
+from skewlab.data.schema import Schema
+from skewlab.storage.packing import Packer, Unpacker
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
 VERSION_1_CLASSES = {
@@ -53,10 +54,12 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
                 state |= {"named": None, "positive": None, "named_": None}
             case "TfIdf":
                 state["longest"] = 5000
-            case "SkewClassifier" if (positive := state["positive_"]) is not None:
+            case "SkewClassifier":
+                schema, positive = unpacker.unpack(state["schema_"]), state["positive_"]
                 classes = unpacker.unpack(state["classes_"]).tolist()
-                if classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
-                    state["schema_"]["dict"].append(["joined", None])  # the labels that it stands for, if any
+                if positive is not None and classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
+                    schema["joined"] = None  # the labels that it stands for were not recorded
+                state["schema_"] = Packer().pack(Schema(**schema))
             case "Blend":
                 for member in (member for bags in state.get("models_", ()) for member in bags):
                     if member["class"].endswith(".LightGBM"):

@@ -201,7 +201,7 @@ def _catboost_from_json(content: bytes, path: Path) -> Any:
 def _find_class(path: str) -> type:
     """The class at a dotted path, which must be one that skewlab's own estimators are made of."""
     module, _, name = path.rpartition(".")
-    if module.startswith(tuple(f"skewlab.{package}." for package in PACKAGES)):
+    if module.startswith(tuple(f"skewlab.{package}." for package in PACKAGES)) or module == "skewlab.data.schema":
         found = getattr(importlib.import_module(module), name)
         if found.__module__ == module and (issubclass(found, BaseEstimator) or dataclasses.is_dataclass(found)):
             return found
