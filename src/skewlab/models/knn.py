@@ -49,7 +49,7 @@ class KNN(Stock):
             return super().scores(rows)
 
     def _predict(self, inputs: np.ndarray) -> np.ndarray:
-        if self.weights == "distance" or not hasattr(self, "points_"):  # a model saved in format 1 lacks them
+        if self.weights == "distance":
             return super()._predict(inputs)
         exact = partial(self.estimator_.kneighbors, return_distance=False)
         votes = self.labels_[nearest(self.points_, inputs, self.estimator_.n_neighbors, exact, ordered=False)]

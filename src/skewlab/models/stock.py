@@ -61,8 +61,6 @@ class ThirdPartyModel(Stock):
     named: NamedColumns | None = None
     positive: int | None = None
 
-    columns_ = None
-
     _seed = 0  # until it is trained, and once it is loaded
 
     def __sklearn_clone__(self) -> "ThirdPartyModel":
@@ -107,4 +105,4 @@ class ThirdPartyModel(Stock):
             scores = super()._predict(self._table(inputs))
         if scores.shape != (len(inputs), self.class_count_) or scores.min() < 0 or scores.max() > 1 + 1e-6:
             raise ValueError(f"predict_proba must give a probability for each of the {self.class_count_} classes")
-        return scores if self.columns_ is None else scores[:, self.columns_]
+        return scores[:, self.columns_]

@@ -48,7 +48,7 @@ class SVM(Stock):
     def _margins(self, inputs: np.ndarray) -> np.ndarray:
         """Of two classes and the Gaussian kernel, by matrix products; libsvm takes one pair of rows at a time."""
         machine = self.estimator_
-        if self.kernel != "rbf" or self.class_count_ > 2 or machine.gamma == "scale":  # "scale" in format 1
+        if self.kernel != "rbf" or self.class_count_ > 2:
             return super()._margins(inputs)
         blocks = log_kernel_blocks(inputs, machine.support_vectors_, machine.gamma)
         sums = [np.exp(block, out=block) @ machine.dual_coef_[0] for block in blocks]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from skewlab.data.schema import Schema
+from skewlab.storage.old_models import update_model
 from skewlab.storage.packing import Packer, Unpacker
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
@@ -47,6 +48,7 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
     """The same pipeline in the format of version 3, but for trees, which are already unpacked."""
 
     def update(path: str, state: dict[str, Any]) -> str:
+        update_model(path.rpartition(".")[2], state, unpacker)
         match path.rpartition(".")[2]:
             case "ExtraTrees" if "estimator_" in state:
                 state["trees_"] = [one.tree_ for one in unpacker.unpack(state.pop("estimator_")).estimators_]
