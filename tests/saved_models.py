@@ -4,9 +4,20 @@ import hashlib
 import json
 from pathlib import Path
 
-from skewlab.storage import saving
+from skewlab.storage import migrations, saving
 
 STORED = Path(__file__).parent / "storage/stored"
+
+
+def migrated_schema(schema, spec):
+    """The schema that a model of format 2 gets, whose one feature has this type."""
+    return migrations._schema(vars(schema) | {"columns": [spec]}, ["a", "b"], 1)
+
+
+def as_version_2(manifest):
+    state, manifest["format_version"] = manifest["pipeline"]["state"], 2
+    if schema := state["schema_"].get("state"):
+        state["schema_"] = {"dict": [pair for pair in schema.items() if pair[0] != "joined"]}
 
 
 def rewrite(folder, change=lambda manifest: None):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from saved_models import rewrite
+from saved_models import as_version_2, rewrite
 from sklearn.metrics import average_precision_score, brier_score_loss, precision_score, recall_score, roc_auc_score
 from tables import blobs, customers
 
@@ -15,12 +15,6 @@ from skewlab.models import Logistic
 
 MARCH = customers(1500, seed=1)
 SHUFFLED = MARCH.assign(Churn=np.random.default_rng(0).permutation(MARCH["Churn"].tolist()))
-
-
-def as_version_2(manifest):
-    state, manifest["format_version"] = manifest["pipeline"]["state"], 2
-    if schema := state["schema_"].get("state"):
-        state["schema_"] = {"dict": [pair for pair in schema.items() if pair[0] != "joined"]}
 
 
 @pytest.fixture

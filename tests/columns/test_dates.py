@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from saved_models import migrated_schema
 
 import skewlab
 from skewlab.audit.candidates import orders_to_test
@@ -84,7 +85,7 @@ def test_the_order_is_that_of_the_moments(load):
 
 def test_a_type_of_an_earlier_release_reads_as_it_did(score):
     schema = train(written("Asia/Tokyo"))[1]
-    schema.columns[0] = {"name": "x", "type": "date", "order": "dmy", "format": "%d/%m/%y"}
+    schema = migrated_schema(schema, {"name": "x", "type": "date", "order": "dmy", "format": "%d/%m/%y"})
     assert score(written("Asia/Tokyo"), schema) == score(MOMENTS.dt.tz_convert("Asia/Tokyo"), schema) == clock("UTC")
     assert [day.year for day in score(["13/01/68", "13/01/69", "31/12/9999"], schema)] == [2068, 1969, 9999]
 

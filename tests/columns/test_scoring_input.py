@@ -5,6 +5,7 @@ import json
 
 import pandas as pd
 import pytest
+from saved_models import migrated_schema
 
 from skewlab.columns.frames import conform, type_frame
 from skewlab.columns.scoring_input import read_for_scoring
@@ -242,7 +243,7 @@ def test_a_bound_that_training_never_met(load, score):
 def test_a_bound_stays_missing_for_a_model_that_was_trained_so(load, score):
     schema = load("x,y\n1,a\n>20,b\nsome,b\n", numeric="x").schema
     assert score("x\n>20\n", schema)[1]["x"].tolist() == [20.5]
-    del schema.columns[0]["reads_bounds"]
+    schema = migrated_schema(schema, schema.columns[0])
     assert score("x\n>20\n", schema)[1]["x"].isna().all()
 
 

@@ -14,7 +14,7 @@ import lightgbm
 import numpy as np
 import pytest
 import skops.io
-from saved_models import STORED, rewrite
+from saved_models import STORED, as_version_2, rewrite
 from sklearn.ensemble import BaggingClassifier, StackingClassifier
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.feature_selection import SelectFromModel
@@ -101,7 +101,7 @@ def test_a_cache_that_a_released_model_names_is_forgotten_and_never_read(tmp_pat
     folder = with_estimator(tmp_path / "model", lambda fitted: fitted.set_params(memory=str(tmp_path / "elsewhere")))
     with pytest.raises(Refusal, match="memory, which names a path"):
         library.load(folder)
-    rewrite(folder, lambda manifest: manifest.update(format_version=2))
+    rewrite(folder, as_version_2)
     assert library.load(folder).model_.estimator_.memory is None
     assert watched(folder)[0][:2] == ("loaded", [])
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from skewlab.audit.near_copies import has_near_copies, near_copies
-from skewlab.columns.identifiers import NAMED_AS_BIRTH, is_named_as_identifier, name_words
+from skewlab.columns.identifiers import NAMED_AS_BIRTH, is_named_as_entity, is_named_as_identifier, name_words
 from skewlab.data.dataset import Dataset
 
 MAX_COLUMNS_TRIED = 2
@@ -19,10 +19,6 @@ MIN_BURSTS = 8
 _NAMED_AS_TIME = re.compile(
     r"(?:.* )?(?:timestamp|date|datetime|unix time)|ts|epoch|.* (?:at|ts)"
     r"|(?:time|day|week|month|year|period|step)(?: no| num| number| index)?"
-)
-_NAMED_AS_ENTITY = re.compile(
-    r"(?:subject|patient|participant|person|speaker|customer|client|user|member|account|household|device|machine)"
-    r"(?: ?(?:id|no|nr|number|code|name))?|id"
 )
 
 
@@ -39,7 +35,7 @@ def column_groupings(dataset: Dataset, labels: np.ndarray, distinct: np.ndarray)
     is_rare = (labels != np.bincount(labels).argmax())[distinct]
     ranked = []
     for name, values in _values_to_group_by(dataset):
-        is_named = bool(_NAMED_AS_ENTITY.fullmatch(name_words(name or "")))
+        is_named = is_named_as_entity(name or "")
         if agreement := _label_agreement(values[distinct], is_rare, is_named):
             ranked.append((agreement + (0.1 if is_named else 0), name, values))
     ranked.sort(key=lambda candidate: -candidate[0])
@@ -113,9 +109,7 @@ def _autocorrelation(is_rare: np.ndarray) -> float:
 def is_quantity(dataset: Dataset, name: str | None) -> bool:
     """Whether a column is a feature of numbers or dates that is not named as a code."""
     is_number = name in dataset.features and dataset.features[name].dtype.kind in "fM"
-    return (
-        is_number and not is_named_as_identifier(name or "") and not _NAMED_AS_ENTITY.fullmatch(name_words(name or ""))
-    )
+    return is_number and not is_named_as_identifier(name or "") and not is_named_as_entity(name or "")
 
 
 def _values_to_group_by(dataset: Dataset) -> Iterator[tuple[str | None, np.ndarray]]:

@@ -4,7 +4,6 @@ A column is suspect if one of its regions (some values, a range, its missing val
 little else. It is cleared if the task is simply easy, so that other columns find the same rows.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
@@ -17,6 +16,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from skewlab.audit.candidates import MANY_GROUPS, are_many_small_groups
 from skewlab.audit.probe import FOLDS, Probe, Sample
 from skewlab.columns.date_features import MAX_DATES
+from skewlab.columns.identifiers import name_words
 from skewlab.data.partition import deal
 
 ROWS_OF_A_CLASS = 5000
@@ -33,7 +33,6 @@ MIN_AUC_OF_ID = 0.9
 EASY_PR_AUC = 0.9
 EASY_COLUMNS = 3  # so many measurements that each separate a class show an easy task
 MAX_MISSING_COLUMNS = 8
-_NAMED_AS_ID = re.compile(r"(?:^|[_ .])(?i:id)$|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def _numbers_rows_by_class(column: pd.Series, labels: np.ndarray) -> bool:
     head = values[:2000][np.isfinite(values[:2000])]
     if (head % 1).any():
         return False
-    if _NAMED_AS_ID.search(str(column.name)) and _sorts_classes(column, labels):  # even if it repeats
+    if name_words(str(column.name)).split()[-1:] == ["id"] and _sorts_classes(column, labels):  # even if it repeats
         return True
     if len(np.unique(head)) < len(head) / (labels.max() + 2):
         return False

@@ -10,12 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
+def unguarded(spelling: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running a formula. pandas and Excel leave it in a cell."""
+    return re.sub("^'+(?=[-+=@])", "", spelling) if spelling.startswith("'") else spelling
+
+
 def category_key(spelling: str) -> str:
     """What the spellings of one category share: `Male` and `MALE`, `1` and `1.0`, but not `AA` and `Aa` or `007`."""
     if whole := re.fullmatch(r"(-?\d+)[.,]0{1,2}", spelling):
         return whole[1]
-    if spelling.startswith(("'=", "'@", "'+", "'-")):  # pandas keeps the apostrophe that guards against a formula.
-        spelling = spelling[1:]
+    spelling = unguarded(spelling)
     lower = spelling.lower()
     is_word = len(spelling) > 2 or lower == "no"
     return lower if is_word and spelling in (spelling.upper(), spelling.title(), spelling.capitalize()) else spelling

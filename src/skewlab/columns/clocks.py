@@ -1,14 +1,13 @@
 """What a column's dates mean: their century, which of them stand for "none", and whose clock they show.
 
-Training decides each, and stores it in the column's type. A type of release 0.3.0 has none of these keys.
+Training decides each, and stores it in the column's type.
 
 latest
-    The last day that a two-digit year can mean, or `today`. Without the key, the last of 2068.
+    The last day that a two-digit year can mean, or `today`. If training had no such year, the last of 2068.
 real_days
-    The placeholders that are real dates in this column. Without the key, all are.
+    The placeholders that are real dates in this column. None if all are.
 zone
-    The zone of all training rows, as minutes from UTC or as a name; None if they had none, or several. Without the
-    key, it is UTC.
+    The zone of all training rows, as minutes from UTC or as a name; None if they had none, or several.
 """
 
 import datetime
@@ -45,7 +44,7 @@ def clock_times(dates: Dates, spec: Mapping[str, Any]) -> np.ndarray:
     """Each row's time on its own clock. UTC is nobody's own, so a row goes to or from it to agree with training."""
     clock = _in_century(dates, spec)
     clock = np.where(is_placeholder(clock, spec), np.datetime64("NaT", "us"), clock)
-    zone = spec.get("zone", 0)
+    zone = spec["zone"]
     if zone == 0:
         return np.where(np.isnat(dates.offset), clock, clock - dates.offset)
     if zone is not None and (in_utc := dates.offset == np.timedelta64(0, "us")).any():
@@ -55,7 +54,7 @@ def clock_times(dates: Dates, spec: Mapping[str, Any]) -> np.ndarray:
 
 def is_placeholder(clock: np.ndarray, spec: Mapping[str, Any]) -> np.ndarray:
     """For each date, whether it stands for "none", as 9999-12-31 does."""
-    if "real_days" not in spec:
+    if spec["real_days"] is None:
         return np.zeros(len(clock), bool)
     days, listed = clock.astype("M8[D]"), np.setdiff1d(_PLACEHOLDERS, np.array(spec["real_days"], "M8[D]"))
     return np.isin(days.view("int64"), listed.view("int64")) | (days < _FIRST_REAL) | (days > _LAST_REAL)

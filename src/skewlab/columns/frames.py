@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_array
 from skewlab.columns.categories import category_dtype
 from skewlab.columns.clocks import is_placeholder
 from skewlab.columns.column import Spec, Values
-from skewlab.columns.identifiers import words_identify
+from skewlab.columns.identifiers import words_are_unique
 from skewlab.columns.labels import label_key
 from skewlab.columns.matching import TypedReader, match_names, names_by_position
 from skewlab.columns.typing import IDENTIFIER, check_some_features, type_columns
@@ -31,9 +31,15 @@ _MISSING_TO_PANDAS = {"na", "n/a", "none"}
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    """A pandas DataFrame of at least one row and one column, from an array or the DataFrame of any library."""
+    """A pandas DataFrame of at least one row and one column, from an array, dicts or the DataFrame of any library."""
     if sparse.issparse(X):
         X = _dense(X)
+    elif isinstance(X, Mapping) or (isinstance(X, pd.Series) and X.index.inferred_type == "string"):
+        is_column = [pd.api.types.is_list_like(one) and not isinstance(one, Mapping) for _, one in X.items()]
+        X = _from_columns({name: one if all(is_column) else [one] for name, one in X.items()})
+    elif isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
+        names = dict.fromkeys(name for row in X for name in row)
+        X = _from_columns({name: [row.get(name) for row in X] for name in names})
     if not isinstance(X, pd.DataFrame | np.ndarray | list | tuple):
         wrapped = narwhals.from_native(X, eager_only=True, pass_through=True)
         if isinstance(wrapped, narwhals.DataFrame):
@@ -45,6 +51,18 @@ def as_frame(X: Any) -> pd.DataFrame:
     frame = pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False), copy=False).infer_objects()
     frame.attrs["from_array"] = True
     return frame
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    """None stays None, an empty cell: NaN may be what pandas made of a category such as `NA`."""
+    lengths = {len(cells) for cells in columns.values()}
+    if len(lengths) != 1 or 0 in lengths:
+        raise Refusal("Give a dict with a value for each column, or with equally long lists of one or more values.")
+    series = {}
+    for name, cells in columns.items():
+        has_none = isinstance(cells, list | tuple) and any(cell is None for cell in cells)
+        series[name] = pd.Series(cells, dtype=object if has_none else None).reset_index(drop=True)
+    return pd.DataFrame(series)
 
 
 def _dense(matrix: Any) -> np.ndarray:
@@ -82,7 +100,7 @@ def declared_types(columns: Mapping[str, pd.Series]) -> dict[str, str]:
         if values.dtype.kind == "m":
             declared[name] = "duration"
         elif isinstance(values.dtype, pd.CategoricalDtype) or values.dtype.name.startswith("dictionary"):
-            if not words_identify(name, values.nunique(), values.count()):
+            if not words_are_unique(name, values.nunique(), values.count()):
                 declared[name] = "category"
         elif _is_nested(values):
             declared[name] = "category"
@@ -213,10 +231,14 @@ def _stored_values(values: pd.Series, spec: Spec, schema: Schema) -> Values | No
 
 def _as_written(values: pd.Series, spec: Spec, schema: Schema) -> pd.Series:
     """Undo what `pandas.read_csv` did to the cells: `True` is `TRUE` again, `7` is `007`, and NaN is `NA`."""
+    if spec["type"] == "number" and values.dtype == object and any(isinstance(cell, str) for cell in values):
+        return values.map(_without_point)
     if spec["type"] != "category":
         return values.astype("Float64") if pd.api.types.infer_dtype(values) == "boolean" else values
     if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.categories.dtype == "str":
         return values
+    if values.dtype == object:
+        values = values.mask([cell is None for cell in values], "")
     codes, found = pd.factorize(values.astype("str") if _is_nested(values) else values)
     exact = set(spec["categories"])
     spelled = {} if found.dtype == "str" else {label_key(name): name for name in spec["categories"]}
@@ -233,3 +255,11 @@ def _as_written(values: pd.Series, spec: Spec, schema: Schema) -> pd.Series:
         )
     missing = swallowed[0] if swallowed else None
     return pd.Series([*names, missing], dtype=object).infer_objects().take(codes)
+
+
+def _without_point(cell: Any) -> Any:
+    """A float as `1234e-3`. Among text with decimal commas, `1.234` would be over a thousand."""
+    if not isinstance(cell, float) or not math.isfinite(cell):
+        return cell
+    whole, _, fraction = np.format_float_positional(cell).partition(".")
+    return f"{whole}{fraction}e-{len(fraction)}"

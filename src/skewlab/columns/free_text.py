@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from skewlab.columns.identifiers import is_named_as_identifier, words_identify
+from skewlab.columns.identifiers import is_named_as_identifier, words_are_unique
 
 _SAMPLE = 150
 _NAMED_AS_TEXT = re.compile(r"(?i)title|descr|comment|remark|message|note|text|subject|review|summary|备注|标题")
@@ -19,7 +19,7 @@ def is_free_text(name: str, spellings: pd.Series, rows: int) -> bool:
 
     Two words are not enough unless the column is named like a text, because people's names have two.
     """
-    many = len(spellings) > np.clip(rows / 4, 30, 500) or words_identify(name, len(spellings), rows)
+    many = len(spellings) > np.clip(rows / 4, 30, 500) or words_are_unique(name, len(spellings), rows)
     if not many or is_named_as_identifier(name):
         return False
     sample = spellings.sample(min(len(spellings), _SAMPLE), random_state=np.random.default_rng(0))

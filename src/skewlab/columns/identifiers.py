@@ -4,10 +4,16 @@ import re
 
 import numpy as np
 
+from skewlab.columns.column import Column, Spec, Values
+
 _NAME = re.compile(
     r"(?:^| )(?:id|uid|uuid|guid|key|idx|no|nr|number|code|ref|serial|#)$|^(?:id|#|index|row|rownum|rownames)$|^id "
     r"|^unnamed|(?:cust|customer|client|user|patient|order|row|record|account|member|employee|case|sample)(?:id|num)$"
     r"|编号|序号"
+)
+_ENTITY = re.compile(
+    r"(?:subject|patient|participant|person|speaker|customer|client|user|member|account|household|device|machine)"
+    r"(?: ?(?:id|no|nr|number|code|name))?|id"
 )
 NAMED_AS_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|\bd o b\b|geburt|naissance|nacimiento|nascimento|出生")
 
@@ -22,14 +28,37 @@ def is_named_as_identifier(name: str) -> bool:
     return bool(_NAME.search(name_words(name)))
 
 
-def words_identify(name: str, different: int, filled: int) -> bool:
+def is_named_as_entity(name: str) -> bool:
+    """Whether a name is like `patient` or `customer_no`, of which each may have several rows."""
+    return bool(_ENTITY.fullmatch(name_words(name)))
+
+
+def is_identifier(
+    name: str, column: Column, typed: tuple[Spec, Values] | None, classes: np.ndarray, published: bool
+) -> bool:
+    """Whether a column names its rows. `typed` is None for words. A `published` table's numbers need such a name."""
+    if typed is None:
+        filled = ~column.missing_words()
+        return words_are_unique(name, filled.sum(), column.counts[filled].sum())
+    spec, values = typed
+    if (
+        not spec.get("whole")
+        or "prefix" in spec
+        or "suffix" in spec
+        or (published and not is_named_as_identifier(name))
+    ):
+        return False
+    return _numbers_identify(name, np.asarray(values), classes)
+
+
+def words_are_unique(name: str, different: int, filled: int) -> bool:
     """Whether a column of words has a different one in nearly every row, so that nothing can be learned from it."""
     if is_named_as_identifier(name):
         return filled >= 5 and different >= 0.9 * filled
     return filled >= 10 and different >= 0.95 * filled
 
 
-def numbers_identify(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
+def _numbers_identify(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
     """Whether whole numbers were handed out to the rows.
 
     Being all different is not enough, for incomes are too. They must also be named as identifiers, count the rows,

@@ -10,18 +10,22 @@ from skewlab.columns import clocks, dates, durations, numerals
 from skewlab.columns.categories import as_categorical, category_key, commonest_spellings, may_share_keys
 from skewlab.columns.column import Column, Spec, Values, setting
 from skewlab.columns.free_text import is_free_text
-from skewlab.columns.identifiers import is_named_as_identifier, words_identify
+from skewlab.columns.identifiers import is_named_as_identifier
 from skewlab.files.cells import MISSING_AMONG_VALUES, holds, is_text, tidy_cell
 
 _HEAD_ROWS = 2_000
 _MOST_LEVELS = 30
 
 
-def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values | None]:
-    """A column's type and values.
+def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Values]:
+    """A column's type and values. `wanted` is a type; or `words`, for categories or free text; or `any`, like None."""
+    return infer_unless_categories(column, wanted) or as_categories(column)
 
-    `wanted` is a type; or `words`, for categories or free text; or `any`, which only rules out an identifier.
-    """
+
+def infer_unless_categories(column: Column, wanted: str | None) -> tuple[Spec, Values] | None:
+    """The same, or None for categories, which are slow to list if they turn out to be an identifier."""
+    if wanted == "category":
+        return None
     if wanted == "date":
         if found := _infer_dates(column):
             return found
@@ -32,7 +36,7 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
         return spec | {"duration": "days"}, values
     if wanted == "text" or (wanted in (None, "any", "words") and _is_long_text(column)):
         return _as_text(column)
-    if wanted not in ("category", "words"):
+    if wanted != "words":
         values = column.plain_numbers()
         if values is not None:
             spec = {"type": "number", **numerals.number_style(column.head, values, column.context.decimal or ".")}
@@ -46,11 +50,13 @@ def infer_column(column: Column, wanted: str | None = None) -> tuple[Spec, Value
             if found := found or _infer_durations(column) or _infer_numbers(column, wanted == "number"):
                 return found
     filled = ~column.missing_words()
-    rows = column.counts[filled].sum()
-    if wanted != "category" and is_free_text(column.name, column.spellings[filled], rows):
-        return _as_text(column)
-    if wanted in (None, "words") and words_identify(column.name, filled.sum(), rows):
-        return {"type": "identifier"}, None
+    return (
+        _as_text(column) if is_free_text(column.name, column.spellings[filled], column.counts[filled].sum()) else None
+    )
+
+
+def as_categories(column: Column) -> tuple[Spec, Values]:
+    """A column's type and values as categories, with the spellings of each joined."""
     names = words = column.words()
     if not column.declared and may_share_keys(column.spellings) and not _has_lettered_codes(column):
         keys = [None if word is None else category_key(word) for word in words]
@@ -186,7 +192,7 @@ def _infer_numbers(column: Column, forced: bool) -> tuple[Spec, Values] | None:
     sample = [*numeric_text[:20], *numeric_text[numeric_text.str.len().nlargest(3).index]]
     spec = {"type": "number", **numerals.number_style(sample, exact, mark)}
     spec |= {"unit": unit} if unit else {}
-    spec |= {"words_are_missing": int(column.counts[words].sum()), "reads_bounds": True} if words.any() else {}
+    spec |= {"words_are_missing": int(column.counts[words].sum())} if words.any() else {}
     values = values[column.codes]
     return _with_missing_sign(spec, column, np.isnan(values)), values
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skewlab.columns.categories import as_categorical, commonest_spellings
+from skewlab.columns.categories import as_categorical, commonest_spellings, unguarded
 from skewlab.columns.column import Column
 from skewlab.columns.numerals import is_numeral
 from skewlab.data.errors import Refusal, did_you_mean
@@ -150,5 +150,5 @@ def _find_class(named: str, classes: list[str], target: str) -> str:
 
 
 def _unquoted(spelling: str) -> str:
-    quoted = re.fullmatch(r"""b?(['"])(.*)\1|'([\d.]+|[-+=@].+)""", spelling.strip())
-    return (quoted[2] or quoted[3] or "" if quoted else spelling).strip()
+    quoted = re.fullmatch(r"""b?(['"])(.*)\1|'([\d.]+)""", spelling.strip())
+    return (quoted[2] or quoted[3] or "" if quoted else unguarded(spelling.strip())).strip()

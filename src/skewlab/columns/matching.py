@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from skewlab.columns.categories import as_categorical, category_key
+from skewlab.columns.categories import as_categorical, category_key, unguarded
 from skewlab.columns.clocks import clock_times
 from skewlab.columns.column import Column, Context, Spec, Values, setting
 from skewlab.columns.labels import truth_of
@@ -82,7 +82,7 @@ def match_names(names: Sequence[str], needed: Sequence[str], source: str, can_ma
     """The names, with any that differs from a needed one only in case or spacing spelled as that one."""
 
     def loose(name: str) -> str:
-        return " ".join(tidy_cell(name).lstrip("'").casefold().replace("_", " ").split())
+        return " ".join(unguarded(tidy_cell(name)).casefold().replace("_", " ").split())
 
     lacking = set(needed) - set(names)
     absent = {loose(name): name for name in lacking}
@@ -151,7 +151,7 @@ def read_column(column: Column, spec: Spec) -> Values:
         if (plain := column.plain_numbers()) is not None:
             return plain
         values, _ = column.numbers(spec.get("unit", ""))
-        if "words_are_missing" in spec and "reads_bounds" not in spec:  # Up to 0.3.0, `>20` was such a word.
+        if spec.get("bounds_are_missing"):
             values[column.is_bound] = np.nan
         if "duration" in spec:
             values = np.where(np.isnan(values), column.durations(), values)

@@ -68,7 +68,7 @@ def is_numeral(spellings: pd.Series, mark: str) -> np.ndarray:
 def parse_numerals(spellings: pd.Series, mark: str) -> np.ndarray:
     """The value of each spelling, or NaN where it is no number. `12%` is 0.12, as in a spreadsheet."""
     text = spellings.where(is_numeral(spellings, mark))
-    digits = text.str.replace(f"{CURRENCY}|^'", "", regex=True).str.replace("\N{MINUS SIGN}", "-")
+    digits = text.str.replace(CURRENCY, "", regex=True).str.replace("\N{MINUS SIGN}", "-")
     digits = digits.str.replace(f"^[^0-9{mark}]+|[^0-9]+$|[^0-9eE+{mark}-]", "", regex=True).str.replace(",", ".")
     digits = digits.mask(text.str.contains("%"), digits + "e-2").mask(digits == "", "inf")
     values = np.asarray(pa.array(digits).cast(pa.float64()).fill_null(np.nan))

@@ -77,7 +77,7 @@ def _spell_column(values: pd.Series, spec: Spec) -> Any:
 
 def _spell_dates(clock: pd.DatetimeIndex, spec: Spec) -> list[str]:
     """The format has `%z` only under daylight saving; any other zone stands in it as it was written."""
-    form, zone = spec["format"].replace("%q", "%%q"), time_zone(spec.get("zone") or 0)
+    form, zone = spec["format"].replace("%q", "%%q"), time_zone(spec["zone"] or 0)
     moments = clock.round("us" if "%f" in form else "s").tz_localize(zone, ambiguous=False, nonexistent="shift_forward")
     texts = [f"{text[:-2]}:{text[-2:]}" if "%z" in form else text for text in moments.strftime(form)]
     return [text.replace("%q", str(quarter)) for text, quarter in zip(texts, clock.quarter, strict=True)]

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from skewlab.columns.column import Column, Context, Spec, Values
-from skewlab.columns.identifiers import is_named_as_identifier, numbers_identify
-from skewlab.columns.inference import infer_column
+from skewlab.columns.identifiers import is_identifier
+from skewlab.columns.inference import as_categories, infer_unless_categories
 from skewlab.columns.numerals import marks_shown
 from skewlab.data.errors import Refusal
 from skewlab.files.cells import Cells, map_columns
@@ -69,31 +69,26 @@ def type_columns(
     read = [name for name in names if name != target and (name in aside or name not in typed.left_out)]
     unnamed = {name for name, own in zip(names, cells.table.header, strict=True) if not own.strip()}
 
-    def infer(name: str) -> tuple[Spec, Values | None]:
+    def infer(name: str) -> tuple[Spec, Values] | None:
         column = Column(name, cells.columns.pop(name), context, cells.table.categories.get(name, ()))
-        wanted = asked.get(name)
-        if wanted in (None, "any"):
-            wanted = cells.table.declared.get(name, wanted)
-        spec, values = infer_column(column, wanted)
-        if (name in aside and spec["type"] == "text") or (name in asked and values is None):
-            spec, values = infer_column(column, "category")
+        wanted = cells.table.declared.get(name) if asked.get(name, "any") == "any" else asked[name]
+        found = infer_unless_categories(column, wanted)
         title = "unnamed" if name in unnamed and cells.table.has_header else name
-        may_count = name not in asked and spec.get("whole") and not {"prefix", "suffix"} & set(spec)
-        if cells.table.published:  # ARFF and KEEL files keep the columns of their published figures.
-            may_count = may_count and is_named_as_identifier(name)
-        if values is None or (may_count and numbers_identify(title, np.asarray(values), classes)):
-            typed.unused[name] = _value_codes(column) if values is None else pd.factorize(values, sort=True)[0]
-            return spec, None
+        is_open = name not in asked and wanted != "category"
+        if is_open and is_identifier(title, column, found, classes, cells.table.published):
+            typed.unused[name] = pd.factorize(found[1], sort=True)[0] if found else _value_codes(column)
+            return None
+        return as_categories(column) if not found or (name in aside and found[0]["type"] == "text") else found
+
+    for name, found in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
+        if found is None:
+            typed.left_out[name] = IDENTIFIER
+            continue
+        spec, typed.values[name] = found
         if (offsets := spec.pop("offsets", None)) is not None:
             typed.offsets[name] = offsets
-        return spec, values
-
-    for name, (spec, values) in zip(read, map_columns(infer, read, len(cells.rows)), strict=True):
-        if values is None:
-            typed.left_out[name] = IDENTIFIER
-        else:
-            typed.notes += _notes(name, spec)
-            typed.values[name], typed.specs[name] = values, {"name": name, **spec}
+        typed.notes += _notes(name, spec)
+        typed.specs[name] = {"name": name, **spec}
     return typed
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-_ATTR = "skewlab"
+_ATTR = "skewlab.schema"
 
 
 @dataclass(frozen=True)

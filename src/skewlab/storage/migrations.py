@@ -4,9 +4,13 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from skewlab.columns.unknown_values import StandIns
 from skewlab.data.schema import Schema
+from skewlab.pipeline.drift.profile import count_singletons
 from skewlab.storage.old_models import update_model
-from skewlab.storage.packing import Packer, Unpacker
+from skewlab.storage.packing import Unpacker
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
 VERSION_1_CLASSES = {
@@ -45,7 +49,7 @@ def from_version_1(packed: Any) -> Any:
 
 
 def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
-    """The same pipeline in the format of version 3, but for trees, which are already unpacked."""
+    """The same pipeline in the format of version 3, with some parts already unpacked."""
 
     def update(path: str, state: dict[str, Any]) -> str:
         update_model(path.rpartition(".")[2], state, unpacker)
@@ -57,11 +61,11 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
             case "TfIdf":
                 state["longest"] = 5000
             case "SkewClassifier":
-                schema, positive = unpacker.unpack(state["schema_"]), state["positive_"]
                 classes = unpacker.unpack(state["classes_"]).tolist()
-                if positive is not None and classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
-                    schema["joined"] = None  # the labels that it stands for were not recorded
-                state["schema_"] = Packer().pack(Schema(**schema))
+                state["schema_"] = _schema(unpacker.unpack(state["schema_"]), classes, state["positive_"])
+                _fill_profile(state["profile_"]["state"], unpacker.unpack(state["coder_"]).levels, unpacker)
+            case "Features":  # it scored unknown values as missing, so they stand in for no column
+                state["stand_ins"] = StandIns(np.zeros((1, 1)), np.zeros(1, bool), np.zeros(1, bool))
             case "Blend":
                 for member in (member for bags in state.get("models_", ()) for member in bags):
                     if member["class"].endswith(".LightGBM"):
@@ -69,6 +73,30 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
         return MOVED_AFTER_VERSION_2.get(path, path)
 
     return _each_object(packed, update)
+
+
+def _schema(old: dict[str, Any], classes: list[Any], positive: int | None) -> Schema:
+    for spec in old["columns"]:
+        if spec["type"] == "date":  # moments were read in UTC, and no date stood for "none"
+            spec |= {"zone": 0, "real_days": None}
+        if "words_are_missing" in spec:  # `>20` was such a word
+            spec["bounds_are_missing"] = True
+    if positive is not None and classes[1 - positive] in ("rest", "others", f"not {classes[positive]}"):
+        old["joined"] = None  # the labels that it stands for were not recorded
+    return Schema(**old)
+
+
+def _fill_profile(state: dict[str, Any], levels: np.ndarray, unpacker: Unpacker) -> None:
+    """Version 1 had no means, and its categories shared ten bins, so that any of them may have had a single row."""
+    state.setdefault("means", np.full(len(levels), np.nan))
+    state["design_effects"] = unpacker.unpack(state.get("design_effects") or np.ones(len(levels)))
+    columns = zip(
+        levels.tolist(), *unpacker.unpack([state["edges"], state["counts"]]), state["design_effects"], strict=True
+    )
+    state["singletons"] = [
+        level if len(edges) - 2 < level else count_singletons(counts, effect)
+        for level, edges, counts, effect in columns
+    ]
 
 
 def _each_object(packed: Any, update: Callable[[str, dict[str, Any]], str]) -> Any:

@@ -27,16 +27,19 @@ class Profile:
     emptiest
         The share of missing values past which a row is unlike any in training.
     means
-        Each column's mean. Models of format 1 have none, and their categories share ten bins.
+        Each column's mean.
     design_effects
         How many rows tell as much about each column as one independent row does; over 1 with groups or weights.
+    singletons
+        The rows whose category no other row or group has. As many new ones will have an unseen one (Good, 1953).
     """
 
     edges: list[np.ndarray]
     counts: list[np.ndarray]
     emptiest: float
-    means: np.ndarray | None = None
-    design_effects: np.ndarray | None = None
+    means: np.ndarray
+    design_effects: np.ndarray
+    singletons: list[int]
 
     @classmethod
     def fit(cls, rows: Rows, groups: np.ndarray | None = None, weights: np.ndarray | None = None) -> "Profile":
@@ -63,7 +66,14 @@ class Profile:
             codes = pd.factorize(groups)[0]
             effects = np.maximum(_design_effects(values > means, codes), _design_effects(missing, codes))
         effects *= 1 if weights is None else np.mean(weights**2)
-        return cls(edges, counts, max(0.5, float(missing.mean(1).max())), means, effects)
+        return cls(
+            edges,
+            counts,
+            max(0.5, float(missing.mean(1).max())),
+            means,
+            effects,
+            [*map(count_singletons, counts, effects)],
+        )
 
     def plausible(self, position: int) -> tuple[float, float]:
         """The bounds past which one value of a numeric column is surely wrong. A long tail moves them out."""
@@ -74,7 +84,7 @@ class Profile:
         return min(edges[0], edges[1] - beyond[0]), max(edges[-1], edges[-2] + beyond[1])
 
     def made_up(self, levels: np.ndarray, count: int) -> Rows:
-        """Rows that belong to nobody: each column holds evenly spaced quantiles of its own, in a random order."""
+        """Synthetic rows: each column holds evenly spaced quantiles of its own, in a random order."""
         rng, columns = np.random.default_rng(0), []
         for edges, counts in zip(self.edges, self.counts, strict=True):
             bins = np.searchsorted(counts.cumsum(), (np.arange(count) + 0.5) / count * counts.sum())
@@ -90,6 +100,11 @@ def _design_effects(indicators: np.ndarray, groups: np.ndarray) -> np.ndarray:
             excess = np.bincount(groups, indicators[:, position]) - share * sizes
             effects[position] = max(1, excess @ excess / (len(groups) * share * (1 - share)))
     return effects
+
+
+def count_singletons(counts: np.ndarray, design_effect: float) -> int:
+    """One column's `Profile.singletons`."""
+    return int(counts[:-1][counts[:-1] < 1.5 * design_effect].sum())
 
 
 def _edges(ordered: np.ndarray, low: float, high: float) -> np.ndarray:

@@ -60,17 +60,16 @@ def largest_change(old: Shares, new: Shares, comparisons: int, design_effect: fl
     By Chernoff's bound, chance gives a log-likelihood ratio above x with a probability below exp(-x). That holds for
     the smallest counts too, where a chi-squared test does not. `design_effect` rows count as one.
     """
+    if not (old.total and new.total):
+        return None
     before, now = old.values, new.values
-    pooled = (old.counts + new.counts) / max(old.total + new.total, 1)
+    pooled = (old.counts + new.counts) / (old.total + new.total)
     evidence = old.total * _divergence(before, pooled) + new.total * _divergence(now, pooled)
     effect = 2 * np.abs(np.arcsin(np.sqrt(now)) - np.arcsin(np.sqrt(before)))
     matters = (effect >= LEAST_EFFECT) | _far_apart(before, now) | _far_apart(1 - before, 1 - now)
     clear = matters & (evidence / design_effect > np.log(2 * comparisons / FALSE_ALARMS))
-    if not clear.any():
-        return None
-    return int(
-        np.where(clear, np.abs(now - before).round(9) + 1e-10 * (now > before), -1).argmax()
-    )  # a rise wins a tie
+    change = np.abs(now - before).round(9) + 1e-10 * (now > before)  # a rise wins a tie
+    return int(np.where(clear, change, -1).argmax()) if clear.any() else None
 
 
 def share_shift(column: str, what: str, before: float, now: float) -> Shift:

@@ -34,7 +34,7 @@ class DriftWatch:
     def __init__(self, profile: Profile, coder: OrdinalCoder, flagged_share: np.ndarray | None) -> None:
         self.profile, self.coder, self.expected = profile, coder, flagged_share
         self.counts = [np.zeros_like(counts) for counts in profile.counts]
-        self._effects = np.ones(len(coder.names)) if profile.design_effects is None else profile.design_effects
+        self._effects, self._singletons = profile.design_effects, profile.singletons
         self.sums, self.rows = np.zeros(len(coder.names)), 0
         self.nearly_empty: list[int] = []
         self.implausible, self._first_implausible = Counter[int](), defaultdict[int, list[tuple[int, float]]](list)
@@ -80,7 +80,7 @@ class DriftWatch:
             kinds = []  # the cells, how many training would lead one to expect, and the words
             if position in self.unseen:
                 what = f"a category that training did not have ({self._unseen_names(position)})"
-                kinds.append((self.unseen[position].total(), self._singletons(position) + 1, what))
+                kinds.append((self.unseen[position].total(), self._singletons[position] + 1, what))
             if new[-1] and not old[-1]:
                 kinds.append((new[-1], 1, "a missing value where training had none"))
             for cells, in_training, what in kinds:
@@ -133,8 +133,7 @@ class DriftWatch:
             edge = 0 if new[0] > new[-1] else -1
         if edge is None:
             return
-        old_mean = np.nan if self.profile.means is None else self.profile.means[position]
-        means = old_mean, self.sums[position] / new.sum()
+        means = self.profile.means[position], self.sums[position] / new.sum()
         shift = number_shift(name, edges[edge], before.values[edge], now.values[edge], means)
         if is_far_outside:
             shift = replace(shift, sentence=f"{shift.sentence} {self._far_outside(position)}")
@@ -163,18 +162,12 @@ class DriftWatch:
         kinds = [("missing", old[-1], old[-1], self.counts[position][-1])]
         if position in self.unseen:
             unseen = self.unseen[position].total()
-            if unseen / self.rows > self._singletons(position) / old.sum():
-                kinds.append((f"new ({self._unseen_names(position)})", 0, self._singletons(position), unseen))
+            if unseen / self.rows > self._singletons[position] / old.sum():
+                kinds.append((f"new ({self._unseen_names(position)})", 0, self._singletons[position], unseen))
         for what, in_training, expected, cells in kinds:
             before, now = Shares(np.array([expected]), old.sum()), Shares(np.array([cells]), self.rows)
             if (expected or cells) and largest_change(before, now, comparisons, self._effects[position]) is not None:
                 yield share_shift(name, what, in_training / old.sum(), cells / self.rows)
-
-    def _singletons(self, position: int) -> int:
-        """The rows whose category no other row or group has. As many new ones will have an unseen one (Good, 1953)."""
-        levels, counts = len(self.coder.categories[position]), self.profile.counts[position][:-1]
-        share_bins = len(self.profile.edges[position]) - 2 < levels
-        return levels if share_bins else int(counts[counts < 1.5 * self._effects[position]].sum())
 
     def _unseen_names(self, position: int) -> str:
         return _quoted([name for name, _ in self.unseen[position].most_common()], ", ")
