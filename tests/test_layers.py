@@ -17,6 +17,7 @@ LAYERS = [
     ["report"],
     ["runs"],
     ["composing"],
+    ["study"],
     ["cli"],
 ]
 LEVEL = {package: level for level, packages in enumerate(LAYERS) for package in packages}

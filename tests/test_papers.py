@@ -18,8 +18,8 @@ def scripts(monkeypatch):
 
 
 def runs_of(experiment):
-    runs = compose_runs(read_grids([f"experiment={experiment}"], False, None, None))
-    return pd.json_normalize([run.config for run in runs])
+    runs = compose_runs(read_grids({"experiment": [experiment]}))
+    return pd.json_normalize([vars(run.config) for run in runs])
 
 
 def test_uwscnn_holds_the_network_fixed_under_seven_samplers_on_three_seeds():

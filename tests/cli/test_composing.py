@@ -12,13 +12,14 @@ from omegaconf import OmegaConf
 from skewlab.composing.configs import compose_runs
 from skewlab.composing.experiments import read_grids
 from skewlab.composing.options import GROUPS
+from skewlab.composing.overrides import read_overrides
 from skewlab.runs.paths import config_folder
 
 OPTIONS = [(group, name) for group in GROUPS for name in names(group)]
 
 
 def composed(command, sweep=True):
-    return compose_runs(read_grids(shlex.split(command), sweep, None, None))
+    return compose_runs(read_grids(read_overrides(shlex.split(command), sweep)))
 
 
 def methods(command):
@@ -31,9 +32,9 @@ def test_every_option_composes_as_hydra_composes_it(group, name):
         own_table = ["split=auto"] if name == "file" else []
         expected = OmegaConf.to_container(compose("config", [f"{group}={name}", *own_table]))
     (run,) = composed(f"{group}={name}")
-    assert run.config.keys() == expected.keys()
+    assert vars(run.config).keys() == expected.keys()
     for key, value in expected.items():
-        assert run.config[key] == (run.config[key] | value if key in GROUPS else value)
+        assert vars(run.config)[key] == (vars(run.config)[key] | value if key in GROUPS else value)
     assert run.identity.variant == ""
 
 
@@ -45,7 +46,7 @@ def test_every_method_runs(skewlab, churn, option):
     (run,) = composed(" ".join(words))
     small = {"model": {"epochs": 1, "n_estimators": 5, "pretrain_epochs": 1}, "resampler": {"iterations": 10}}
     words += [
-        f"{part}.{key}={value}" for part in small for key, value in small[part].items() if key in run.config[part]
+        f"{part}.{key}={value}" for part in small for key, value in small[part].items() if key in vars(run.config)[part]
     ]
     skewlab(f"run dataset.path=churn.csv dataset.target=Churn split=holdout page=false out=out {' '.join(words)}")
     (row,) = pd.read_csv("out/results.csv").to_dict("records")
@@ -72,7 +73,7 @@ def test_a_model_names_its_defaults_and_the_command_line_wins():
 
 def test_a_setting_goes_only_to_the_runs_that_have_it():
     runs = composed("model=struct_class_net,knn representation.tiles=1,3 seed=range(2)")
-    assert sorted((run.identity["model"], run.identity.variant, run.config["seed"]) for run in runs) == [
+    assert sorted((run.identity["model"], run.identity.variant, run.config.seed) for run in runs) == [
         (model, variant, seed)
         for model, variant in [("knn", ""), ("struct_class_net", ""), ("struct_class_net", "representation.tiles=3")]
         for seed in (0, 1)
@@ -82,16 +83,16 @@ def test_a_setting_goes_only_to_the_runs_that_have_it():
 def test_text_needs_only_the_shells_quotes(tmp_path):
     (path := tmp_path / "客户 (é), [1].csv").touch()
     (run,) = composed(f"dataset.path='{path}' 'dataset.target=Left, (y/n)' dataset.drop=SEX,AGE dataset.positive=yes")
-    dataset = run.config["dataset"]
+    dataset = run.config.dataset
     assert (dataset["path"], dataset["target"], dataset["positive"]) == (str(path), "Left, (y/n)", "yes")
     assert dataset["drop"] == ["SEX", "AGE"]
     assert run.identity["dataset"] == "客户 (é), [1]"
-    assert composed("'out=results/${model}-${seed}'")[0].config["out"] == "results/struct_class_net-0"
+    assert composed("'out=results/${model}-${seed}'")[0].config.out == "results/struct_class_net-0"
 
 
 def test_the_command_line_wins_over_an_experiment():
     runs = composed("experiment=compare dataset=pima seed=3", sweep=False)
-    assert {(run.identity["dataset"], run.config["seed"]) for run in runs} == {("pima", 3)}
+    assert {(run.identity["dataset"], run.config.seed) for run in runs} == {("pima", 3)}
     assert methods("experiment=compare model=knn resampler=smote") == [("raw", "smote", "knn")]
 
 
@@ -139,7 +140,7 @@ def test_help_gives_examples_and_imports_nothing_heavy():
 
 
 def data_of(command):
-    return {(run.identity["dataset"], run.config["dataset"]["positive"]) for run in composed(command)}
+    return {(run.identity["dataset"], run.config.dataset["positive"]) for run in composed(command)}
 
 
 def test_each_line_of_data_meets_each_line_of_methods(tmp_path):
@@ -156,8 +157,8 @@ def test_each_line_of_data_meets_each_line_of_methods(tmp_path):
 
 def test_a_data_set_that_the_user_names_takes_its_own_line_or_else_the_first():
     assert data_of("experiment=spectral_ae dataset=letter,car") == {("letter", "H"), ("car", "vgood")}
-    assert {run.config["split"]["repeats"] for run in composed("experiment=ogpg dataset=yeast3")} == {10}
-    assert {run.config["split"]["repeats"] for run in composed("experiment=ogpg dataset=sonar")} == {5}
+    assert {run.config.split["repeats"] for run in composed("experiment=ogpg dataset=yeast3")} == {10}
+    assert {run.config.split["repeats"] for run in composed("experiment=ogpg dataset=sonar")} == {5}
 
 
 def test_an_experiment_runs_on_the_users_file(tmp_path):
@@ -166,8 +167,8 @@ def test_an_experiment_runs_on_the_users_file(tmp_path):
 
 
 def test_an_experiments_reference_goes_when_the_user_replaces_that_method():
-    assert composed("experiment=ogpg resampler=smote")[0].config["reference"] is None
-    assert composed("experiment=ogpg model=logistic")[0].config["reference"] == "ogpg"
+    assert composed("experiment=ogpg resampler=smote")[0].config.reference is None
+    assert composed("experiment=ogpg model=logistic")[0].config.reference == "ogpg"
 
 
 @pytest.mark.parametrize("lines", ["sweep: model=knn", "data: [{dataset: pima}]", "common: [seed=1]"])

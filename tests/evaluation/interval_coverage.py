@@ -11,8 +11,9 @@ import pandas as pd
 import sklearn
 from evaluation.false_alarms import lda, tree
 
-from skewlab.evaluation.intervals import FoldPredictions, mean_intervals, resampling_units
+from skewlab.evaluation.intervals import mean_intervals, resampling_units
 from skewlab.numerics.scores import fold_scores
+from skewlab.pipeline import Predictions
 
 SCORES = ["f1", "gmean", "auc", "pr_auc"]
 CASES = {
@@ -53,9 +54,9 @@ def trial(random, learner, rows=1000, share=0.1, shift=0.7, repeats=1, tested=5,
             train, test = part < fold if tie == "times" else part != fold, part == fold
             score = learner(table[train], labels[train], np.r_[table[test], new])
             scores, new_scores = np.split(np.c_[1 - score, score], [test.sum()])
-            folds.append(FoldPredictions(labels[test], scores.argmax(1), scores, None, {}, units[test]))
+            folds.append(Predictions.of_scores("ab", 1, scores, label=labels[test], unit=units[test]))
             truths.append(fold_scores(new_labels, new_scores, 1))
-    intervals, truth = mean_intervals(folds, 1), pd.DataFrame(truths).mean()
+    intervals, truth = mean_intervals(folds), pd.DataFrame(truths).mean()
     return [low <= truth[name] <= high for name in SCORES for low, high in [intervals[name].bounds()]]
 
 

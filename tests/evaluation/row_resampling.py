@@ -14,8 +14,9 @@ import sklearn
 from evaluation.false_alarms import SCORES, held_out_rows, knn, lda, tree
 from scipy.special import stdtr
 
-from skewlab.evaluation.intervals import MOST_BATCHES, FoldPredictions, left_out_scores
+from skewlab.evaluation.intervals import MOST_BATCHES, left_out_scores
 from skewlab.evaluation.paired import corrected_t
+from skewlab.pipeline import Predictions
 
 TABLES = {"30 of 200": (200, 30, 0.7), "10 of 300": (300, 10, 1.0), "noise": (200, 30, 0.0)}
 UNEQUAL = (200, 30, np.array([1.0, 0.4])[:, None, None])
@@ -40,10 +41,8 @@ def p_values(random, learner, rows, rare, shift):
         pair = []
         for half in halves:
             score = learner(half[~test], labels[~test], half[test])
-            fold = FoldPredictions(
-                labels[test], (score > 0.5).astype(int), np.c_[1 - score, score], None, {}, batch[test]
-            )
-            left_out = left_out_scores(fold, 1, batch[test], MOST_BATCHES)
+            fold = Predictions.of_scores("ab", 1, np.c_[1 - score, score], label=labels[test])
+            left_out = left_out_scores(fold, batch[test], MOST_BATCHES)
             pair.append([left_out[name] for name in SCORES])
         folds.append(np.subtract(*pair))
     means = np.nanmean(folds, axis=0)

@@ -3,12 +3,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binomtest, sem
 from sklearn.metrics import roc_auc_score
 
 from skewlab.evaluation.bands import bands, risk_by_band
 from skewlab.evaluation.groups import clear_gaps, score_groups
 from skewlab.evaluation.outcomes import Outcomes
+from skewlab.evaluation.predictions_table import from_table
+from skewlab.pipeline import Decision
 
 
 def predictions(rows, seed, groups=2, lift=0.0):
@@ -27,8 +29,13 @@ def predictions(rows, seed, groups=2, lift=0.0):
     )
 
 
+def outcomes_of(table, rule=None):
+    table = table.assign(score=table["probability"])
+    return Outcomes(from_table(table, ["no", "yes"], 1, rule or Decision()))
+
+
 def groups_of(table):
-    return score_groups(Outcomes(table, ["no", "yes"], 1, "f1"))
+    return score_groups(outcomes_of(table))
 
 
 def test_a_groups_scores_and_intervals_are_those_of_its_rows():
@@ -77,8 +84,9 @@ def test_costs_by_hand():
             "false_alarm_cost": [1.0, 2, 4, 8],
         }
     )
-    outcomes = Outcomes(pd.concat([table, table]), ["no", "yes"], 1, "top")
+    outcomes = outcomes_of(pd.concat([table, table]), Decision(rule="top", share=0.5))
     assert outcomes.total_costs() == (34, 130, 12)
+    assert outcomes.intervals["cost"][:2] == pytest.approx((34 / 4, sem([0, 30, 4, 0])))
     np.testing.assert_allclose(outcomes.cost_curve(), [[0, 1, 2, 3, 4], [130, 30, 34, 4, 12]])
     np.testing.assert_allclose(outcomes.hits_curve(), [[0, 1, 2, 3, 4], [0, 1, 1, 2, 2]])
 

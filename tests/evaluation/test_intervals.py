@@ -6,10 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
-from skewlab.evaluation import intervals
 from skewlab.evaluation.chance import chance_levels, random_average_precision
-from skewlab.evaluation.intervals import mean_intervals, resampling_units, score_intervals
+from skewlab.evaluation.intervals import mean_intervals, resampling_units
 from skewlab.numerics.scores import fold_scores
+from skewlab.pipeline import Predictions
+
+
+def score_intervals(labels, scores, positive, probabilities=None, tuned=None, units=None):
+    known = {"label": labels, "probabilities": probabilities, "decisions": tuned or {}, "unit": units}
+    return mean_intervals([Predictions.of_scores("abc"[: scores.shape[1]], positive, scores, **known)])
 
 
 def drawn(rng, rows, share=0.1, shift=1.5):
@@ -52,8 +57,8 @@ def test_the_intervals_hold_the_true_scores_95_times_in_100():
 def test_copies_of_a_row_in_repeats_or_in_a_group_add_no_certainty():
     labels, scores = drawn(np.random.default_rng(0), 2000)
     once, rows = score_intervals(labels, scores, 1)["auc"].error, np.arange(2000)
-    fold = intervals.FoldPredictions(labels, scores.argmax(1), scores, None, {}, rows)
-    assert mean_intervals([fold] * 5, 1)["auc"].error == pytest.approx(once, rel=0.05)
+    fold = Predictions.of_scores("ab", 1, scores, label=labels)
+    assert mean_intervals([fold] * 5)["auc"].error == pytest.approx(once, rel=0.05)
     copies = np.tile(rows, 5)
     assert score_intervals(labels[copies], scores[copies], 1, units=copies)["auc"].error == pytest.approx(
         once, rel=0.02

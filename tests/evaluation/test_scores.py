@@ -1,14 +1,15 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from imblearn.metrics import geometric_mean_score, make_index_balanced_accuracy, specificity_score
 from sklearn import metrics
 
-from skewlab.evaluation.decisions import decision_report
+from skewlab.evaluation.outcomes import Outcomes
 from skewlab.evaluation.record import SCORES
 from skewlab.numerics.scores import fold_scores
+from skewlab.pipeline import Predictions
+from skewlab.report.decision import DecisionReport
 
 
 @given(st.integers(0, 10_000), st.sampled_from([(2, 0), (2, 1), (3, None), (5, None)]), st.sampled_from([4, 1000]))
@@ -56,10 +57,13 @@ def test_without_a_positive_row_the_scores_that_need_one_are_undefined():
     }
 
 
-def test_the_decision_sentence_by_hand():
-    table = pd.DataFrame({"repeat": 0, "fold": 0, "score": np.linspace(1, 0, 20), "label": "no", "said": "no"})
-    table.loc[[0, 2, 3, 10], "label"] = "yes"
-    table.loc[:2, "said"] = "yes"
-    report = decision_report(table, "said", "yes", "the best F1")
-    assert 'of 1,000 rows it flags 150, 100 of them rightly, and catches 50% of the "yes" cases' in report["sentence"]
-    assert report["caught_in_top"] == {"5%": 0.25, "10%": 0.25, "20%": 0.75}
+def test_the_decision_sentences_by_hand():
+    probability = np.linspace(1, 0, 20)
+    scores, labels = np.c_[1 - probability, probability], np.isin(np.arange(20), [0, 2, 3, 10]).astype(int)
+    known = {"probabilities": scores, "label": labels, "decisions": {"rule": (probability > 0.85).astype(int)}}
+    first, second = DecisionReport(
+        Outcomes(Predictions.of_scores(["no", "yes"], 1, scores, **known)), "y", 0.85
+    ).in_use()
+    assert "y = yes reaches 0.85. That flags 3 of 20 rows and catches 50% of the 4 cases" in first
+    assert "67% are right, against 20% by chance" in second
+    assert "the top 5% hold 25% of the cases, the top 10% hold 25% and the top 20% hold 75%" in second

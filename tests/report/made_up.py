@@ -5,8 +5,11 @@ import zlib
 import numpy as np
 import pandas as pd
 
+from skewlab.composing.options import root_config
+from skewlab.evaluation.config import RunConfig
 from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.record import RESULT_COLUMNS, SCORES, Record, RunRecord
+from skewlab.pipeline import Predictions
 
 NASTY = "<script>alert(1)</script> =SUM(A1) 5% a_b|c $x^{$ & #1 \\ *é* 客户"
 
@@ -25,8 +28,9 @@ def run(dataset, resampler, model, scores, *, seed=0, variant="", split="cv", re
         rows.append({**identity, **at, "status": "ok", "note": "", **values, "seconds": 0.1})
         details.append({**at, "train_rows": 80, "test_rows": 20, "fell_back": others.get("fell_back", False)})
     rows = rows or [{**identity, "status": "skipped", "note": "k-NN takes no image"}]
-    config = {"split": {"name": split, "folds": folds}, "thresholds": True, "metric": "pr_auc"}
-    made = RunRecord(identity, config, pd.DataFrame(columns=["row", "repeat", "fold", "label"]), {"folds": details})
+    parts = {group: {"name": name} for group, name in identity.items() if group not in ("variant", "seed")}
+    config = RunConfig(**root_config()[0] | parts | {"split": {"name": split, "folds": folds}, "executor": {}})
+    made = RunRecord(identity, config, None, {"folds": details})
     return made, rows
 
 
@@ -63,9 +67,9 @@ def sweep(datasets, resamplers, models, *, repeats=1, rows=200, labels=("no", "y
         base = random.uniform(0.4, 0.7)
         for skill, (model, resampler) in enumerate((m, r) for m in models for r in resamplers):
             made, results = run(dataset, resampler, model, base + skill / 50 + random.normal(0, 0.04, 5 * repeats))
-            made.predictions = _predictions(random, rows, repeats, labels, 1 + skill / 6)
-            made.details["decision"] = {"sentence": "Of 1,000 rows it flags 90.", "lift": "The top 5% hold 40%."}
+            made.tested = _predictions(random, rows, repeats, labels, 1 + skill / 6)
             for fold in made.details["folds"]:
+                fold["threshold"] = 0.5
                 fold["importance"] = {column: random.uniform(0.25, 0.35), "income": 0.05, "city": -0.002}
             if extras:
                 _add_extras(random, made.details["folds"], resampler, model, labels)
@@ -79,20 +83,20 @@ def _predictions(random, rows, repeats, labels, skill):
     odds = np.exp(skill * (random.normal(size=(len(row), len(labels))) + np.eye(len(labels))[truth]))
     odds *= np.bincount(truth)
     shares = odds / odds.sum(axis=1, keepdims=True)
-    names = pd.array(labels, dtype="str")
-    table = {
-        "row": row,
-        "repeat": np.repeat(np.arange(repeats), rows),
-        "fold": (row + np.repeat(np.arange(repeats), rows) * (row // 5)) % 5,
-    }
-    table |= {"label": names.take(truth), "predicted": names.take(shares.argmax(axis=1))}
-    table |= {"predicted_f1": table["predicted"], "predicted_gmean": table["predicted"]}
-    for kind in ("score", "probability"):
-        if len(labels) == 2:
-            table[kind] = shares[:, 1]
-        else:
-            table |= {f"{kind}_{label}": shares[:, place] for place, label in enumerate(labels)}
-    return pd.DataFrame(table)
+    classes = sorted(labels)
+    truth, shares = np.argsort(np.argsort(labels))[truth], shares[:, np.argsort(labels)]
+    repeat = np.repeat(np.arange(repeats), rows)
+    return Predictions.of_scores(
+        classes,
+        classes.index(labels[-1]) if len(labels) == 2 else None,
+        shares,
+        probabilities=shares,
+        decisions=dict.fromkeys(["f1", "gmean", "rule"], shares.argmax(axis=1)),
+        label=truth,
+        row=row,
+        repeat=repeat,
+        fold=(row + repeat * (row // 5)) % 5,
+    )
 
 
 def _add_extras(random, folds, resampler, model, labels):

@@ -86,7 +86,7 @@ def test_names_stay_text_in_the_browser(browser, awkward, width):
 
 def test_a_single_run_in_the_browser(browser, tmp_path):
     made = sweep(["shoppers"], ["none"], ["xgboost"])
-    made.runs[0].config["dataset"] = {"drop": ["id"]}
+    made.runs[0].config.dataset["drop"] = ["id"]
     write_analysis(Analysis(made), tmp_path)
     page = opened(browser, tmp_path)
     assert page.locator("#answer p").all_inner_texts()[:-1] == answer(made)

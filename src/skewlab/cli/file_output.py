@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -39,8 +39,3 @@ def separator_for(output: Path | None, read: str | None = None) -> str:
     """A tab for a `.tsv`; else a semicolon if the file that was read has them, and a comma if not."""
     separator = SEPARATORS[output.suffix.lower()] if output else ","
     return ";" if separator == "," and read == ";" else separator
-
-
-def free_name(name: str, taken: Sequence[str]) -> str:
-    """The name, or one with a prefix if the user's file has a column of that name."""
-    return free_name(f"skewlab_{name}", taken) if name in taken else name

@@ -11,14 +11,12 @@ from skewlab.cli.terminal import say, show_table
 from skewlab.columns.describing import column_table
 from skewlab.data.dataset import Dataset
 from skewlab.data.words import count
-from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.identity import RunIdentity
-from skewlab.evaluation.predictions import GROUP_PREFIX
-from skewlab.evaluation.record import Record, RunRecord
+from skewlab.evaluation.record import Record
 from skewlab.report.analysis import Analysis
-from skewlab.report.answer import opening
+from skewlab.report.answer import in_full
 from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
-from skewlab.report.importance import how_to_drop, mean_importance, standing_out
+from skewlab.report.rule_table import rule_table
 from skewlab.report.summary import runs_table
 
 MAX_COLUMNS = 40
@@ -54,28 +52,21 @@ def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None
 
 def show_results(analysis: Analysis, record: Record) -> None:
     """The table, the notes and the answer."""
-    table = runs_table(analysis.grid)
-    if (
-        len(analysis.grid.tasks) > 1
-        and len(table.rows) > MAX_ROWS
-        and analysis.grid.metric in analysis.score_tables
-        and len(analysis.grid.methods) <= 10
-    ):
-        table = analysis.score_tables[analysis.grid.metric]
+    grid = analysis.grid
+    table = rule_table(analysis) if analysis.own_model else runs_table(grid)
+    if len(grid.tasks) > 1 and len(table.rows) > MAX_ROWS and grid.metric in grid.scores and len(grid.methods) <= 10:
+        table = analysis.score_tables[grid.metric]
     say("")
-    skip = 1 if len(analysis.grid.tasks) == 1 else 0  # one data set needs no column for its name
+    skip = int(len(grid.tasks) == 1 and not analysis.own_model)  # one data set needs no column for its name
     rows = [row[skip:] for row in [*table.rows, *table.footer]]
     show_table(table.header[skip:], rows, table.labels - skip, table.caption)
     if len(analysis.grid.cells) == 1:
-        for report in analysis.decisions_with(GROUP_PREFIX).values():
+        for report in analysis.decisions_with("groups").values():
             show_groups(report)
     _show_notes(record.results, "ok", "")
     say("")
-    for sentence in opening(analysis):
+    for sentence in in_full(analysis):
         say(sentence)
-    if len(record.runs) == 1 and not any(map(analysis.grid.no_better_than_chance, analysis.grid.tasks)):
-        _show_run(record.runs[0])
-    _show_useless_models(analysis.grid)
     _show_notes(record.results, "skipped", "yellow")
     _show_notes(record.results, "failed", "red")
 
@@ -99,9 +90,9 @@ def show_how_to_save(analysis: Analysis) -> None:
     if not best or grid.no_better_than_chance(best[0][0]):
         return
     run = grid.cells[best[0]].runs[0]
-    if not run.config["model"]["_target_"].startswith(("skewlab.", "sklearn.", "imblearn.", "xgboost.", "lightgbm.")):
+    if not run.config.model["_target_"].startswith(("skewlab.", "sklearn.", "imblearn.", "xgboost.", "lightgbm.")):
         return
-    config = run.config
+    config = vars(run.config)
     words = [
         f"{group}={config[group].get('file') or config[group]['name']}" for group in ("dataset", "model", "resampler")
     ]
@@ -111,27 +102,6 @@ def show_how_to_save(analysis: Analysis) -> None:
     words += map(str, run.identity.settings)
     say("To keep the best as a model that scores new rows:")
     say("  " + shlex.join(["skewlab", "run", *words, "save=true"]), "bold", copyable=True)
-
-
-def _show_useless_models(grid: Grid) -> None:
-    for (task, method), cell in grid.cells.items():
-        was_saved = any(run.details.get("saved", {}).get("status") == "ok" for run in cell.runs)
-        if was_saved and grid.estimates(task, method).no_better_than_chance():
-            say(f"The saved model of {method} on {task} does not beat chance: do not act on what it flags.", "yellow")
-
-
-def _show_run(run: RunRecord) -> None:
-    for key in ("sentence", "lift"):
-        if sentence := run.details.get("decision", {}).get(key):
-            say(sentence)
-    importance = mean_importance(run.details["folds"])
-    leading = importance[importance >= 0.0005].head(5)
-    if len(leading):
-        named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in leading.items())
-        say(f"The model leans most on {named}: the fall in AUC when that column is shuffled.")
-    if column := standing_out(importance):
-        drop = how_to_drop(run, column)
-        say(f'"{column}" stands far above the rest. If it is known only after the outcome, leave it out with {drop}')
 
 
 def _show_notes(results: pd.DataFrame, status: str, style: str) -> None:

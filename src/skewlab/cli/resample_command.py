@@ -33,17 +33,17 @@ def execute(arguments: Namespace) -> int:
     if len(runs) > 1:
         raise Refusal(f"{arguments.file} is {len(runs)} files. Give one.")
     config = runs[0].config
-    if config["dataset"]["ratio"] or config["dataset"]["label_noise"]:
+    if config.dataset["ratio"] or config.dataset["label_noise"]:
         raise Refusal("dataset.ratio and dataset.label_noise change the training folds of a run. Leave them out here.")
-    method = build(config["resampler"], config["seed"])
+    method = build(config.resampler, config.seed)
     if not hasattr(method, "fit_resample"):
         raise Refusal(
             f"{arguments.method} does not change the rows, so there is no table to write. Try --method smote."
         )
-    resampler = fresh(as_balancer(method), random_state=config["seed"])
+    resampler = fresh(as_balancer(method), random_state=config.seed)
     check_parameters(resampler, "resampler")
     with table_output(arguments.output, Path(arguments.file), "resampled") as file:
-        dataset, cells = load_with_cells(config["dataset"])
+        dataset, cells = load_with_cells(config.dataset)
         coder, (labels, classes) = OrdinalCoder.fit(dataset.features), pd.factorize(dataset.labels, sort=True)
         resampler.check_size(np.bincount(labels), len(coder.names))
         rows = coder.encode(dataset.features)

@@ -16,12 +16,12 @@ from typing import Any
 from skewlab.composing.options import GROUPS, find_option, load_option, option_names, root_config
 from skewlab.composing.overrides import PATHS, Choices
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.evaluation.config import METHOD_GROUPS, RunConfig
 from skewlab.evaluation.identity import RunIdentity, Setting
 from skewlab.files.formats import dataset_files, file_stem
 from skewlab.files.options import USER_KEYS
 from skewlab.models.devices import check_device_name
 from skewlab.runs.methods import (
-    METHOD_GROUPS,
     NOT_PARAMETERS,
     constructor_defaults,
     keywords_passed_on,
@@ -56,7 +56,7 @@ def compose_runs(grids: Sequence[Choices], config_dir: Path | None = None) -> li
             run, settable = _compose(choice, config_dir, "file" in grid.get("dataset", []), declared)
             used |= settable & set(choice)
             known |= settable
-            files = [run.config[group].get(key) for group in GROUPS for key in ("file", "path")]
+            files = [getattr(run.config, group).get(key) for group in GROUPS for key in ("file", "path")]
             runs.setdefault((run.identity, json.dumps(files)), run)
     unused = [key for grid in grids for key in grid if key not in used and key not in GROUPS]
     if unused:
@@ -144,7 +144,7 @@ def _compose(
     if type(config["seed"]) is not int or not 0 <= config["seed"] < 2**31:
         raise Refusal(f"seed is {config['seed']!r}. Set it to a whole number from 0 to {2**31 - 1}.")
     identity = RunIdentity(**names, settings=tuple(sorted(changed, key=str)), seed=config["seed"])
-    return Run(config, identity, defaults=defaults, default_split="split" not in choice), set(settable)
+    return Run(RunConfig(**config), identity, defaults=defaults, default_split="split" not in choice), set(settable)
 
 
 def _apply(choice: dict[str, Any], settable: dict[str, Slot]) -> tuple[list[Setting], dict[str, Any]]:
@@ -157,7 +157,7 @@ def _apply(choice: dict[str, Any], settable: dict[str, Slot]) -> tuple[list[Sett
         is_pinned = is_tuned and name in holder.get("search", ())  # what the user has set is not tuned
         affects_scores = NOT_IN_VARIANT.isdisjoint([key, key.partition(".")[0]]) or (is_tuned and key == "metric")
         if is_pinned or (affects_scores and value != holder[name]):
-            changed.append(Setting(key, _as_text(value)))
+            changed.append(Setting(key, as_text(value)))
             if isinstance(value, int | float) and holder[name] is not NOT_SET:
                 defaults[key] = holder[name]
         if is_pinned:
@@ -190,37 +190,37 @@ def _resolved(config: dict[str, Any], text: str) -> Any:
         raise Refusal(f"Cannot fill in {text}: {str(error).splitlines()[0]}") from error
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """A value as it would be typed."""
     if isinstance(value, dict) and value.keys() == {"_target_", "file"}:  # the user's own loss, from a stored config
         return str(value["_target_"])
     if isinstance(value, dict):
-        return "{" + ",".join(f"{key}:{_as_text(item)}" for key, item in value.items()) + "}"
+        return "{" + ",".join(f"{key}:{as_text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(_as_text, value)) + "]"
+        return "[" + ",".join(map(as_text, value)) + "]"
     return value if isinstance(value, str) else json.dumps(value)
 
 
 def _check_keys(runs: list[Run]) -> None:
     for run in runs:
-        config = run.config
+        config = vars(run.config)
         trials = config["tune"]["trials"]
         if type(trials) is not int or trials < 0:
             raise Refusal(f"tune.trials is {trials!r}. Set it to a whole number of at least 0.")
         for key in ("save", "thresholds", "page", "fresh"):
             if not isinstance(config[key], bool):
                 raise Refusal(f"{key} is {config[key]!r}. Set {key}=true or {key}=false.")
-    config = runs[0].config
     check_sweep_keys(runs)
-    check_device_name(config["device"])
+    check_device_name(runs[0].config.device)
 
 
 def _name_files(runs: list[Run]) -> None:
     """Name each file's runs after it, or after its path where two files have one name."""
-    own = [run for run in runs if run.config["dataset"]["name"] == "file" and run.config["dataset"]["path"]]
-    stems = {path: file_stem(Path(path)) for path in dict.fromkeys(run.config["dataset"]["path"] for run in own)}
+    own = [run for run in runs if run.config.dataset["name"] == "file" and run.config.dataset["path"]]
+    stems = {path: file_stem(Path(path)) for path in dict.fromkeys(run.config.dataset["path"] for run in own)}
     taken = Counter([*stems.values(), *{run.identity.dataset for run in runs}])
     for run in own:
-        path = run.config["dataset"]["path"]
+        path = run.config.dataset["path"]
         name = path if taken[stems[path]] > 1 and stems[path] != "file" else stems[path]
         run.identity = replace(run.identity, dataset=name)
     for identity, count in Counter(run.identity for run in runs).items():

@@ -1,7 +1,6 @@
 """From the command line's words, and an experiment's or a stored config's lines, to grids of choices."""
 
 import shlex
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,9 @@ from skewlab.data.errors import Refusal, did_you_mean
 NOT_KEYS = ("description", "common", "data", "sweep", "runs")
 
 
-def read_grids(words: Sequence[str], sweep: bool, config: Path | None, config_dir: Path | None) -> list[Choices]:
-    """The grids of choices that a command means: its own words, over each line of its experiment or stored config."""
-    typed = read_overrides(words, sweep)
+def read_grids(typed: Choices, config: Path | None = None, config_dir: Path | None = None) -> list[Choices]:
+    """The grids that a command means: its `typed` choices, over each line of its experiment or stored config."""
+    typed = dict(typed)
     experiments = [find_option("experiment", name, config_dir) for name in typed.pop("experiment", []) if name]
     grids = [grid for path in [*([config] if config else []), *experiments] for grid in _grids(path, typed, config_dir)]
     if "reference" not in typed and {"model", "resampler"} & set(typed):  # the file's reference may be replaced
@@ -83,3 +82,9 @@ def _overridden(given: Choices, typed: Choices, config_dir: Path | None) -> Choi
             keys = {f"{group}.{key}" for option in options for key in option_defaults(group, option, config_dir)[0]}
             kept = {key: kept[key] for key in kept if not key.startswith(f"{group}.") or key in keys or key in typed}
     return kept
+
+
+def fit_choices(typed: Choices, has_config: bool = False) -> Choices:
+    """The choices of `fit`, which is a run that saves its model: the blend, unless an experiment names others."""
+    model = {} if has_config or "experiment" in typed else {"model": ["blend"]}
+    return {"dataset": ["file"], "save": [True], **model, **typed}

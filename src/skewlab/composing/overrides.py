@@ -2,13 +2,17 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from skewlab.composing.options import GROUPS, option_names
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.options import USER_KEYS
+from skewlab.pipeline.decision import Decision
 from skewlab.runs.methods import NOT_PARAMETERS
 
 Choices = dict[str, list[Any]]
@@ -53,10 +57,35 @@ def read_overrides(words: Sequence[str], sweep: bool) -> Choices:
     return choices
 
 
-def reading_options(words: Sequence[str], command: str, also: Sequence[str] = ()) -> dict[str, Any]:
+def read_keywords(keywords: Mapping[str, Any]) -> Choices:
+    """The same for Python's keywords: `seed=1`, `split__column="At"`, `decision={"rule": "gmean"}`, `drop="Phone"`.
+
+    A list of a group's options is a sweep, and a key of `dataset` needs no prefix.
+    """
+    choices: Choices = {}
+    for name, value in keywords.items():
+        key = f"dataset.{name}" if name in USER_KEYS else name.replace("__", ".")
+        value = vars(value) if isinstance(value, Decision) else fspath(value) if isinstance(value, PathLike) else value
+        if isinstance(value, Mapping) and "." not in key:
+            nested = {key if part == "name" and key in GROUPS else f"{key}.{part}": value[part] for part in value}
+            choices |= read_keywords(nested)
+        elif key in (*GROUPS, "experiment"):
+            choices[key] = list(value) if isinstance(value, list | tuple) else [value]
+            if not all(isinstance(option, str) for option in choices[key]):
+                raise Refusal(
+                    f"{key} takes the name of an option, or a YAML file. Give an estimator to SkewClassifier."
+                )
+        elif key in LISTS:
+            choices[key] = _values(key, value, False) if isinstance(value, str) else [list(map(str, _listed(value)))]
+        else:
+            choices[key] = [np.asarray(value).tolist() if isinstance(value, np.generic | tuple) else value]
+    return choices
+
+
+def reading_options(choices: Choices, command: str, also: Sequence[str] = ()) -> dict[str, Any]:
     """The keys of `READING` and `also`, without `dataset.`, for a command that reads new rows for a saved model."""
     keys = [*READING, *also]
-    options = {key.removeprefix("dataset."): values[0] for key, values in read_overrides(words, sweep=False).items()}
+    options = {key.removeprefix("dataset."): values[0] for key, values in choices.items()}
     for key in options.keys() - {key.removeprefix("dataset.") for key in keys}:
         raise Refusal(f'{command} has no key "{key}". {did_you_mean(f"dataset.{key}", keys)}')
     return options
@@ -75,6 +104,10 @@ def choices_of_config(config: Mapping[str, Any]) -> Choices:
         settable = USER_KEYS if key == "dataset" else set(value) - {*NOT_PARAMETERS, *tuned}
         choices |= {f"{key}.{name}": [item] for name, item in value.items() if name in settable}
     return {key: values for key, values in choices.items() if key != "out"}
+
+
+def _listed(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, Iterable) else [value]
 
 
 def _values(key: str, text: str, sweep: bool) -> list[Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.paired import LEVEL
 from skewlab.numerics.scores import IBA_ALPHA
+from skewlab.pipeline.predictions import Predictions
 
 
 def chance_levels(counts: np.ndarray, positive: int | None) -> dict[str, float]:
@@ -27,24 +28,23 @@ def chance_levels(counts: np.ndarray, positive: int | None) -> dict[str, float]:
     return {score: float(level) for score, level in levels.items()}
 
 
-def beats_chance(
-    intervals: Mapping[str, Interval], counts: Sequence[np.ndarray], positive: int | None, tried: int = 1
-) -> bool | None:
-    """Whether AUC or PR-AUC is significantly above that of a random order; None if there is no interval to tell by.
+def class_counts(fold: Predictions) -> np.ndarray:
+    """How many rows of each class a fold has."""
+    return np.bincount(fold.labels, minlength=len(fold.classes))
 
-    Parameters
-    ----------
-    counts
-        The class counts of each test fold.
-    tried
-        How many methods this one is the best of.
+
+def beats_chance(intervals: Mapping[str, Interval], folds: Sequence[Predictions], tried: int = 1) -> bool | None:
+    """Whether the best of `tried` methods has an AUC or PR-AUC significantly above that of a random order.
+
+    None if there is no interval to tell by.
     """
+    positive = folds[0].positive
     auc, pr_auc = (intervals[score].bounds(LEVEL / tried)[0] for score in ("auc", "pr_auc"))
     if np.isnan(auc):
         return None
     random_orders = [
         random_average_precision(cases, fold.sum())
-        for fold in counts
+        for fold in map(class_counts, folds)
         for cases in (fold if positive is None else [fold[positive]])
         if 0 < cases < fold.sum()
     ]

@@ -1,14 +1,13 @@
 """What one method's predictions on one data set say beyond its mean scores."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
-from skewlab.evaluation.chance import beats_chance, chance_levels
-from skewlab.evaluation.intervals import FoldPredictions, Interval, ScoreFunction, mean_intervals
-from skewlab.evaluation.predictions import classes_of, lacks_units, tested_folds
+from skewlab.evaluation.chance import beats_chance, chance_levels, class_counts
+from skewlab.evaluation.intervals import Interval, ScoreFunction, mean_intervals
 from skewlab.evaluation.record import RunRecord
+from skewlab.pipeline.predictions import Predictions
 
 
 class Estimates:
@@ -20,16 +19,11 @@ class Estimates:
         By score; empty if no fold finished.
     """
 
-    def __init__(
-        self, runs: Sequence[RunRecord], dataset: dict[str, Any], functions: Mapping[str, ScoreFunction]
-    ) -> None:
-        classes, self._positive = classes_of(dataset)
-        folds = [fold for run in runs for fold in tested_folds(run, classes, self._positive).values()]
-        self._folds = folds
-        self._lacks_units = any(map(lacks_units, runs))
-        self._counts = [np.bincount(fold.labels, minlength=len(classes)) for fold in folds]
-        self.intervals: dict[str, Interval] = mean_intervals(folds, self._positive, functions) if folds else {}
-        self.chance = chance_levels(np.sum(self._counts, axis=0), self._positive) if folds else {}
+    def __init__(self, runs: Sequence[RunRecord], functions: Mapping[str, ScoreFunction]) -> None:
+        self._folds = folds = [fold for run in runs if run.tested for fold in run.tested.folds().values()]
+        self._has_coarse_units = any(run.details.get("coarse_units") for run in runs)
+        self.intervals: dict[str, Interval] = mean_intervals(folds, functions) if folds else {}
+        self.chance = chance_levels(np.sum(list(map(class_counts, folds)), axis=0), folds[0].positive) if folds else {}
 
     def bounds(self, score: str) -> tuple[float, float]:
         """A score's 95% interval; NaN if it has none."""
@@ -37,25 +31,24 @@ class Estimates:
 
     def no_better_than_chance(self, tried: int = 1) -> bool:
         """Whether the method, the best of `tried`, fails to rank the test rows better than a random order does."""
-        if self._lacks_units:  # a few whole folds stand in for the groups, and too wide an interval proves nothing
+        if self._has_coarse_units:  # too wide an interval proves nothing
             return False
-        if not self.intervals or beats_chance(self.intervals, self._counts, self._positive, tried) is not False:
+        if not self.intervals or beats_chance(self.intervals, self._folds, tried) is not False:
             return False
-        return self._positive is not None or not any_class_beats_chance(self._folds, tried)
+        return self._folds[0].positive is not None or not any_class_beats_chance(self._folds, tried)
 
 
-def any_class_beats_chance(folds: Sequence[FoldPredictions], tried: int) -> bool:
+def any_class_beats_chance(folds: Sequence[Predictions], tried: int) -> bool:
     """Whether some class is ranked above the rest. One tiny class makes the interval of a macro average too wide."""
     totals = np.bincount(np.concatenate([fold.labels for fold in folds]))
     for label in np.flatnonzero(totals).tolist():
         own = [_against_the_rest(fold, label) for fold in folds]
-        counts = [np.bincount(fold.labels, minlength=2) for fold in own]
-        if beats_chance(mean_intervals(own, 1), counts, 1, tried * len(totals)):
+        if beats_chance(mean_intervals(own), own, tried * len(totals)):
             return True
     return False
 
 
-def _against_the_rest(fold: FoldPredictions, label: int) -> FoldPredictions:
-    labels, predicted = (fold.labels == label).astype(int), (fold.predicted == label).astype(int)
+def _against_the_rest(fold: Predictions, label: int) -> Predictions:
     scores = np.column_stack([1 - fold.scores[:, label], fold.scores[:, label]])
-    return FoldPredictions(labels, predicted, scores, None, {}, fold.units)
+    labels = (fold.labels == label).astype(int)
+    return Predictions.of_scores(["rest", fold.classes[label]], 1, scores, label=labels, unit=fold.units)

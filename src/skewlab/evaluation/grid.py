@@ -10,7 +10,6 @@ import pandas as pd
 from skewlab.evaluation.estimates import Estimates
 from skewlab.evaluation.methods import Method, Task, identify, method_name, sides, task_name
 from skewlab.evaluation.paired import DECIMALS
-from skewlab.evaluation.predictions import fold_rows
 from skewlab.evaluation.record import RUN_COLUMNS, Record, RunRecord
 from skewlab.numerics.moments import moments
 from skewlab.numerics.scores import LOWER_IS_BETTER
@@ -26,6 +25,8 @@ class Cell:
 
     Attributes
     ----------
+    runs, tested
+        The run of each seed, and the predictions of those that have any.
     finished, failed
         The (seed, repeat, fold) of the folds that did and did not finish.
     scores
@@ -39,7 +40,7 @@ class Cell:
     """
 
     def __init__(self, rows: list[dict[Any, Any]], scores: np.ndarray, names: list[str], runs: list[RunRecord]) -> None:
-        self.runs = runs
+        self.runs, self.tested = runs, [run.tested for run in runs if run.tested]
         self.identity = {column: rows[0][column] for column in RUN_COLUMNS if column != "seed"}
         self.seeds = sorted({row["seed"] for row in rows})
         self.finished, self.failed = (
@@ -137,8 +138,7 @@ class Grid:
     def estimates(self, task: str, method: str) -> Estimates:
         """A cell's intervals and chance levels, which are worked out from its predictions when first asked for."""
         if (task, method) not in self._estimates:
-            runs = self.cells[task, method].runs
-            self._estimates[task, method] = Estimates(runs, self.dataset(task), self._functions)
+            self._estimates[task, method] = Estimates(self.cells[task, method].runs, self._functions)
         return self._estimates[task, method]
 
     def leader(self, task: str) -> str:
@@ -211,10 +211,9 @@ def _fold_columns(keys: list[FoldKey], runs: list[RunRecord]) -> dict[FoldKey, i
     if len({key[:2] for key in keys}) > 1:  # the folds of one repeat never share a row
         for run in runs:
             seed = run.identity.seed
-            if len(run.predictions) and any(key[0] == seed and key not in test_rows for key in keys):
-                rows = run.predictions["row"].to_numpy(dtype=np.int64)
-                for (repeat, fold), positions in fold_rows(run.predictions).items():
-                    test_rows[seed, repeat, fold] = np.sort(rows[positions]).tobytes()
+            if run.tested and any(key[0] == seed and key not in test_rows for key in keys):
+                for (repeat, fold), positions in run.tested.fold_rows().items():
+                    test_rows[seed, repeat, fold] = np.sort(run.tested.row[positions]).tobytes()
     columns: dict[bytes | FoldKey, int] = {}
     return {key: columns.setdefault(test_rows.get(key, key), len(columns)) for key in keys}
 
@@ -230,7 +229,7 @@ def _cells(record: Record) -> dict[Any, Cell]:
     for own in sorted(results.groupby(RUN_COLUMNS).indices.values(), key=min):
         positions[identify(rows[own[0]])] += list(own)
     scores = results[record.scores].astype(float).to_numpy()
-    labels = {method: str(own[0].config["label"]) for (_, method), own in runs.items() if own[0].config.get("label")}
+    labels = {method: str(own[0].config.label) for (_, method), own in runs.items() if own[0].config.label}
     cells = {}
     for (task, method), own in positions.items():
         cell = Cell([rows[position] for position in own], scores[own], record.scores, runs[task, method])

@@ -9,7 +9,6 @@ import pandas as pd
 from skewlab.evaluation.bands import bands
 from skewlab.evaluation.outcomes import Outcomes, Score
 from skewlab.evaluation.paired import LEVEL
-from skewlab.evaluation.predictions import GROUP_PREFIX
 
 GROUP_SCORES = ["recall", "false_alarm_rate", "precision", "auc"]
 MOST_GROUPS = 60
@@ -37,14 +36,14 @@ class Gap(NamedTuple):
 
 
 def group_columns(table: pd.DataFrame) -> dict[str, pd.Categorical]:
-    """The columns of predictions for the user's columns of groups. Many numbers or dates are cut into quartiles."""
-    return {f"{GROUP_PREFIX}{name}": bands(table[name], ranges=4, categories=MOST_GROUPS) for name in table.columns}
+    """Each row's group in each of the user's columns. Many numbers or dates are cut into quartiles."""
+    return {name: bands(table[name], ranges=4, categories=MOST_GROUPS) for name in table.columns}
 
 
 def score_groups(outcomes: Outcomes) -> list[Group]:
     """Each group of each column of groups."""
     groups = []
-    for name, column in outcomes.group_columns.items():
+    for name, column in outcomes.predictions.groups.items():
         codes, values = pd.factorize(column)
         for code, value in sorted(enumerate(values), key=lambda pair: _natural_order(pair[1])):
             own = codes == code

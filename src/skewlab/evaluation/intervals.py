@@ -6,7 +6,6 @@ block of time, and it leaves every fold that tests it at once, so repeats and se
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from skewlab.evaluation.jackknife import left_out_decisions, left_out_mean, left
 from skewlab.evaluation.paired import DECIMALS, LEVEL
 from skewlab.numerics.moments import moments
 from skewlab.numerics.scores import squared_errors
+from skewlab.pipeline.predictions import Predictions
 
 MOST_BATCHES = 100
 FUNCTION_BATCHES = 20  # for a score that has to be called again for each batch
@@ -24,39 +24,8 @@ TIME_BLOCKS = 20
 CLEAR_SIGNAL = 5  # standard errors of AUC above 0.5 at which half of the extra variance is left
 
 
-@dataclass(frozen=True)
-class FoldPredictions:
-    """The test rows of one fold.
-
-    Attributes
-    ----------
-    labels, predicted
-        The true and the predicted classes, as codes.
-    scores, probabilities
-        Rows by classes: the model's own, and the calibrated ones if there are any.
-    tuned
-        The decisions under the thresholds for `f1` and `gmean`, if there are any.
-    units
-        What each row is resampled with; see `resampling_units`.
-    """
-
-    labels: np.ndarray
-    predicted: np.ndarray
-    scores: np.ndarray
-    probabilities: np.ndarray | None
-    tuned: Mapping[str, np.ndarray]
-    units: np.ndarray
-
-    def __getitem__(self, rows: np.ndarray) -> "FoldPredictions":
-        probabilities = None if self.probabilities is None else self.probabilities[rows]
-        tuned = {name: codes[rows] for name, codes in self.tuned.items()}
-        return FoldPredictions(
-            self.labels[rows], self.predicted[rows], self.scores[rows], probabilities, tuned, self.units[rows]
-        )
-
-
-ScoreFunction = Callable[[FoldPredictions, int | None], float]
-"""Gives a fold's score, given the code of the positive class."""
+ScoreFunction = Callable[[Predictions], float]
+"""Gives a fold's score."""
 
 
 class Interval(NamedTuple):
@@ -91,6 +60,10 @@ class Interval(NamedTuple):
         ends = [*self._around(self.score, t), *self._around(self.score - self.bias, t)]
         return float(max(min(ends), self.least)), float(min(max(ends), self.most))
 
+    def widened(self, design_effect: float) -> "Interval":
+        """The same, if so many rows tell as much as one independent row."""
+        return self._replace(error=self.error * np.sqrt(design_effect))
+
     def _around(self, score: float, t: float) -> tuple[float, float]:
         """Wilson's interval, for as many rows as the standard error implies. A perfect score still gets a width."""
         width = self.most - self.least
@@ -104,55 +77,23 @@ class Interval(NamedTuple):
         return self.least + width * (centre - margin) / (1 + pull), self.least + width * (centre + margin) / (1 + pull)
 
 
-def score_intervals(
-    labels: np.ndarray,
-    scores: np.ndarray,
-    positive: int | None,
-    probabilities: np.ndarray | None = None,
-    tuned: Mapping[str, np.ndarray] | None = None,
-    *,
-    predicted: np.ndarray | None = None,
-    units: np.ndarray | None = None,
-) -> dict[str, Interval]:
-    """Every score of one set of test rows, with its interval. The first five parameters are those of `fold_scores`.
-
-    Parameters
-    ----------
-    predicted
-        The decisions to score, as codes; by default the class with the largest score.
-    units
-        Each row's group or block; by default every row is on its own.
-
-    Examples
-    --------
-    >>> labels, score = np.repeat([0, 1], [900, 100]), np.random.default_rng(0).random(1000)
-    >>> low, high = score_intervals(labels, np.c_[1 - score, score], positive=1)["auc"].bounds()
-    >>> low < 0.5 < high
-    True
-    """
-    predicted = scores.argmax(1) if predicted is None else predicted
-    units = np.arange(len(labels)) if units is None else units
-    return mean_intervals([FoldPredictions(labels, predicted, scores, probabilities, tuned or {}, units)], positive)
-
-
 def mean_intervals(
-    folds: Sequence[FoldPredictions], positive: int | None, functions: Mapping[str, ScoreFunction] | None = None
+    folds: Sequence[Predictions], functions: Mapping[str, ScoreFunction] | None = None
 ) -> dict[str, Interval]:
     """Every score's mean over some folds, with its interval; also of the further scores in `functions`."""
+    positive = folds[0].positive
     unit = pd.factorize(np.concatenate([fold.units for fold in folds]), sort=True, use_na_sentinel=False)[0]
     units = unit.max() + 1
     batches = min(units, MOST_BATCHES)
     batch = (np.random.default_rng(0).permutation(units) % batches)[unit]
     by_fold, functions = defaultdict(list), functions or {}
-    ends = np.cumsum([len(fold.labels) for fold in folds])
+    ends = np.cumsum([len(fold) for fold in folds])
     for fold, own in zip(folds, np.split(batch, ends[:-1]), strict=True):
-        for name, values in left_out_scores(fold, positive, own, batches).items():
+        for name, values in left_out_scores(fold, own, batches).items():
             by_fold[name].append(values)
         for name, function in functions.items():
             parts = [fold[own % FUNCTION_BATCHES != left_out] for left_out in range(min(batches, FUNCTION_BATCHES))]
-            by_fold[name].append(
-                np.array([function(part, positive) if len(part.labels) else np.nan for part in [*parts, fold]])
-            )
+            by_fold[name].append(np.array([function(part) if len(part) else np.nan for part in [*parts, fold]]))
     labels = np.concatenate([fold.labels for fold in folds])
     units_per_class = groups_per_class(labels, unit)
     rare_units = int(units_per_class[units_per_class > 0].min())
@@ -207,17 +148,15 @@ def resampling_units(groups: np.ndarray | None, times: np.ndarray | None) -> np.
     return ((moment.rank(method="min").to_numpy() - 1) * TIME_BLOCKS // len(times)).astype(int)
 
 
-def left_out_scores(
-    fold: FoldPredictions, positive: int | None, batch: np.ndarray, batches: int
-) -> dict[str, np.ndarray]:
+def left_out_scores(fold: Predictions, batch: np.ndarray, batches: int) -> dict[str, np.ndarray]:
     """Each score of a fold without each batch of rows in turn, and last with all the rows."""
-    labels, classes = fold.labels, fold.scores.shape[1]
-    found = left_out_decisions(labels, fold.predicted, classes, positive, batch, batches)
+    labels, classes, positive = fold.labels, len(fold.classes), fold.positive
+    found = left_out_decisions(labels, fold.decisions["own"], classes, positive, batch, batches)
     found |= left_out_ranking(labels, fold.scores, positive, batch, batches)
     if fold.probabilities is not None:
         found["brier"] = left_out_mean(squared_errors(labels, fold.probabilities, positive), batch, batches)
     for name in ("f1", "gmean"):
-        if name in fold.tuned:
-            tuned = left_out_decisions(labels, fold.tuned[name], classes, positive, batch, batches)
+        if name in fold.decisions:
+            tuned = left_out_decisions(labels, fold.decisions[name], classes, positive, batch, batches)
             found[f"{name}_tuned"] = tuned[name]
     return found

@@ -4,16 +4,12 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from skewlab.data.errors import Refusal
-from skewlab.evaluation.intervals import FoldPredictions
-from skewlab.evaluation.predictions import score_again
-
-if TYPE_CHECKING:
-    from skewlab.evaluation.record import Record
+from skewlab.evaluation.record import Record
+from skewlab.pipeline.predictions import Predictions
 
 
 def own_score_name(target: str) -> str:
@@ -40,10 +36,10 @@ class OwnScore:
             raise Refusal(f"The score {self.target} must take two arguments, such as (y_true, y_pred).")
         return names[1]
 
-    def __call__(self, fold: FoldPredictions, positive: int | None) -> float:
+    def __call__(self, fold: Predictions) -> float:
         """A fold's score; NaN if it needs probabilities that there are not, or fails where a class is absent."""
         given = {"y_score": fold.scores, "y_proba": fold.probabilities, "y_prob": fold.probabilities}
-        labels, output = fold.labels, given.get(self.takes, fold.predicted)
+        labels, output, positive = fold.labels, given.get(self.takes, fold.decisions["own"]), fold.positive
         if output is None:
             return np.nan
         if positive is not None:
@@ -52,10 +48,10 @@ class OwnScore:
         try:
             value = float(self.function(labels.copy(), output.copy()))
         except Exception as error:  # the user's code may raise anything
-            if len(np.unique(labels)) < fold.scores.shape[1]:
+            if len(np.unique(labels)) < len(fold.classes):
                 return np.nan
             raise Refusal(
-                f"The score {self.target} failed on {fold.scores.shape[1]} classes ({type(error).__name__}: {error}). "
+                f"The score {self.target} failed on {len(fold.classes)} classes ({type(error).__name__}: {error}). "
                 "It must return one number. Mend it and run the command again; no fold is fitted twice."
             ) from error
         return value if np.isfinite(value) else np.nan
@@ -67,16 +63,18 @@ class OwnScore:
         for right in (rows >= classes, rows < classes):
             predicted = np.where(right, labels, (labels + 1) % classes)
             scores = 0.9 * np.eye(classes)[predicted] + 0.1 / classes
-            values.append(self(FoldPredictions(labels, predicted, scores, scores, {}, rows), positive))
+            values.append(
+                self(Predictions.of_scores([""] * classes, positive, scores, probabilities=scores, label=labels))
+            )
         return values[0] < values[1]
 
 
-def with_own_scores(record: "Record", scores: Sequence[OwnScore]) -> "Record":
+def with_own_scores(record: Record, scores: Sequence[OwnScore]) -> Record:
     """The record with a column of results for each of the scores."""
     if not scores:
         return record
     functions = {own_score_name(score.target): score for score in scores}
-    results = score_again(record, lambda fold, positive: {name: own(fold, positive) for name, own in functions.items()})
+    results = record.scored_by(lambda fold: {name: own(fold) for name, own in functions.items()})
     classes = next(iter(record.about["datasets"].values()))["classes"]
     positive = 1 if len(classes) == 2 else None
     described = {

@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,25 +12,22 @@ import pandas as pd
 import yaml
 
 from skewlab.data.errors import Refusal, did_you_mean
+from skewlab.evaluation import migrations
+from skewlab.evaluation.config import RunConfig
 from skewlab.evaluation.identity import RUN_COLUMNS, RunIdentity
-from skewlab.evaluation.intervals import FoldPredictions, ScoreFunction
-from skewlab.evaluation.predictions import GROUP_PREFIX, score_again
-from skewlab.files.ownership import file_digest, record_as_own
+from skewlab.evaluation.intervals import ScoreFunction
+from skewlab.evaluation.predictions_table import DECISIONS, GROUP_PREFIX, from_table, to_table
 from skewlab.files.writing import Files, from_text, write_files
-from skewlab.numerics.scores import decision_scores
+from skewlab.pipeline.predictions import Predictions
 
 FORMAT_VERSION = 1
 RESULTS = "results"  # the kind of output, in a folder's ledger
 RUN_FILES = ["config.yaml", "details.json", "predictions.csv"]
-OLD_REPORT_LIST = ".report-files"  # where release 0.2.0 listed the report's files
-WRITING_SECONDS = 60  # how long writing or copying a folder of results may take
-FIRST_SCORES = [
+SCORES = [
     *["f1", "gmean", "auc", "pr_auc", "precision", "recall", "specificity", "balanced_accuracy", "accuracy", "mcc"],
-    *["brier", "f1_tuned", "gmean_tuned"],
+    *["brier", "f1_tuned", "gmean_tuned", "kappa", "iba"],
 ]
-ADDED_SCORES = ["kappa", "iba"]  # results of release 0.2.0 lack these, and get them from their predictions
-SCORES = [*FIRST_SCORES, *ADDED_SCORES]
-RESULT_COLUMNS = [*RUN_COLUMNS, "repeat", "fold", "status", "note", *FIRST_SCORES, "seconds", *ADDED_SCORES]
+RESULT_COLUMNS = [*RUN_COLUMNS, "repeat", "fold", "status", "note", *SCORES[:-2], "seconds", *SCORES[-2:]]
 
 
 @dataclass
@@ -44,18 +40,18 @@ class RunRecord:
         What tells the run from others.
     config
         The resolved config.
-    predictions
-        A row for each test row of each finished fold; empty when no fold finished.
+    tested
+        The predictions for the test rows of each finished fold; None if no fold finished.
     details
-        Plain JSON: `folds`, a list with what each fold's fit reported; `decision`, the decision rule's figures; and
-        `dataset`, the key of its data among the record's.
+        Plain JSON: `folds`, a list with what each fold's fit reported; `saved`, what the fit on all rows reported,
+        with its `promise`; and `dataset`, the key of its data among the record's.
     folder
         Where the run's own files lie, from the record's folder: `.` for a single run.
     """
 
     identity: RunIdentity
-    config: dict[str, Any]
-    predictions: pd.DataFrame
+    config: RunConfig
+    tested: Predictions | None
     details: dict[str, Any] = field(default_factory=dict)
     folder: str = "."
 
@@ -64,14 +60,16 @@ class RunRecord:
         """The key of its data in the record's `about["datasets"]`; a sweep may read one file in several ways."""
         return str(self.details.get("dataset", self.identity.dataset))
 
-    def setting(self, key: str, default: Any) -> Any:
-        """The value of a key such as `model.max_depth` in the config, or `default` if the run has no such key."""
-        value: Any = self.config
-        for part in key.split("."):
-            if not isinstance(value, dict) or part not in value:
-                return default
-            value = value[part]
-        return value
+    @property
+    def predictions(self) -> pd.DataFrame:
+        """What `predictions.csv` holds."""
+        return to_table(self.tested)
+
+    @property
+    def saved(self) -> dict[str, Any]:
+        """What is known of the model that was fitted on all rows; nothing if there is none."""
+        saved: dict[str, Any] = self.details.get("saved", {})
+        return saved if saved.get("status") == "ok" else {}
 
 
 @dataclass
@@ -103,6 +101,17 @@ class Record:
         """The names of its scores."""
         return [*SCORES, *self.about.get("own_scores", {})]
 
+    def scored_by(self, score: Callable[[Predictions], dict[str, float]]) -> pd.DataFrame:
+        """The results, with the scores that a function gives each finished fold."""
+        found = {
+            (run.identity, *key): score(fold)
+            for run in self.runs
+            for key, fold in (run.tested.folds() if run.tested else {}).items()
+        }
+        rows = self.results[[*RUN_COLUMNS, "repeat", "fold"]].to_dict("records")
+        scores = [found.get((RunIdentity.from_row(row), row["repeat"], row["fold"]), {}) for row in rows]
+        return self.results.assign(**pd.DataFrame(scores, self.results.index).to_dict("series"))
+
 
 def check_report_keys(
     metric: Any, reference: str | None, identities: Sequence[RunIdentity], scores: Sequence[str] = SCORES
@@ -124,9 +133,9 @@ def write_record(record: Record, out: Path) -> None:
     """Write `results.csv`, each run's files, and `run.json`, which goes last and marks the folder as finished."""
     files: Files = {}
     if all(run.folder != "." for run in record.runs):
-        files["config.yaml"] = _as_yaml({"runs": [run.config for run in record.runs]})
+        files["config.yaml"] = _as_yaml({"runs": [vars(run.config) for run in record.runs]})
     for run in record.runs:
-        files[f"{run.folder}/config.yaml"] = _as_yaml(run.config)
+        files[f"{run.folder}/config.yaml"] = _as_yaml(vars(run.config))
         files[f"{run.folder}/details.json"] = json.dumps(run.details, ensure_ascii=False)
         files[f"{run.folder}/predictions.csv"] = run.predictions
     files["results.csv"] = record.results
@@ -148,21 +157,10 @@ def list_entry(identity: RunIdentity, folder: str, checksum: str | None, sides: 
     return {**identity, "folder": folder, "checksum": checksum, "sides": sides}
 
 
-def adopt_old_results(out: Path) -> None:
-    """Enter the files of a folder that release 0.2.0 wrote in its ledger.
-
-    That release listed its files but kept no checksums, so a file counts as unchanged if it is as old as the list.
-    """
-    listing = out / OLD_REPORT_LIST
-    if not listing.is_file() or not (out / "run.json").is_file():
-        return
-    names = ["run.json", "results.csv", "config.yaml", *listing.read_text(encoding="utf-8").splitlines()]
-    names += [f"{entry['folder']}/{name}" for entry in read_about(out)["runs"] for name in RUN_FILES]
-    written_by = listing.stat().st_mtime + WRITING_SECONDS
-    for path in [out / name for name in names]:
-        if path.is_file() and path.resolve().is_relative_to(out.resolve()) and path.stat().st_mtime <= written_by:
-            record_as_own(path, RESULTS, file_digest(path))
-    listing.unlink()
+def listed_files(out: Path) -> list[str]:
+    """The files that `write_record` wrote to a folder."""
+    of_runs = [f"{entry['folder']}/{name}" for entry in read_about(out)["runs"] for name in RUN_FILES]
+    return ["run.json", "results.csv", "config.yaml", *of_runs]
 
 
 def read_about(out: Path) -> dict[str, Any]:
@@ -182,41 +180,17 @@ def read_record(out: Path) -> Record:
     """Read what `write_record` wrote."""
     about = read_about(out)
     with _undamaged(out):
-        runs = [_read_run(out, listed) for listed in about.pop("runs")]
+        runs = [_read_run(out, listed, about["datasets"]) for listed in about.pop("runs")]
         results = _read_table(out / "results.csv", [*RUN_COLUMNS[:-1], "status", "note"])
-        _check_whole(results, runs, about.pop("row_counts", None))
+        row_counts = about.pop("row_counts", None) or migrations.row_counts(results, runs)
+        found = {f"{run.folder}/predictions.csv": len(run.tested or ()) for run in runs}
+        for name, rows in {"results.csv": len(results), **found}.items():
+            if rows != row_counts[name]:  # as in a file that was cut off at the end of a line
+                raise ValueError(f"{Path(name)} has {rows:,} rows instead of {row_counts[name]:,}")
         record = Record(results.astype({"repeat": "Int64", "fold": "Int64"}), runs, about)
-        if not set(ADDED_SCORES) & set(results):
-            record.results = score_again(record, _added_scores).reindex(columns=[*results, *ADDED_SCORES])
+        migrations.update_record(record)
         record.results = record.results[[*RESULT_COLUMNS, *about.get("own_scores", {})]]
     return record
-
-
-def _added_scores(fold: FoldPredictions, positive: int | None) -> dict[str, float]:
-    scores = decision_scores(fold.labels, fold.predicted, fold.scores.shape[1], positive)
-    return {name: scores[name] for name in ADDED_SCORES}
-
-
-def _check_whole(results: pd.DataFrame, runs: Sequence[RunRecord], row_counts: dict[str, int] | None) -> None:
-    """Raise `ValueError` if a table has lost rows, as a file does that was cut off at the end of a line."""
-    if row_counts is None:
-        row_counts = _row_counts_from_details(results, runs)
-    tables = {"results.csv": results, **{f"{run.folder}/predictions.csv": run.predictions for run in runs}}
-    for name, table in tables.items():
-        if len(table) != row_counts[name]:
-            raise ValueError(f"{Path(name)} has {len(table):,} rows instead of {row_counts[name]:,}")
-
-
-def _row_counts_from_details(results: pd.DataFrame, runs: Sequence[RunRecord]) -> dict[str, int]:
-    """Release 0.2.0 stored no counts, but each run's details list its finished folds and say whether any raised."""
-    not_ok = Counter(map(RunIdentity.from_row, results[results["status"] != "ok"].to_dict("records")))
-    counts = {"results.csv": 0}
-    for run in runs:
-        folds = run.details["folds"]
-        fewest_not_ok = int(not folds or "traceback" in run.details)
-        counts["results.csv"] += len(folds) + max(not_ok[run.identity], fewest_not_ok)
-        counts[f"{run.folder}/predictions.csv"] = sum(fold["test_rows"] for fold in folds)
-    return counts
 
 
 def _as_yaml(config: dict[str, Any]) -> str:
@@ -233,21 +207,24 @@ def _undamaged(out: Path) -> Iterator[None]:
 
 def _checksum(record: Record, run: RunRecord) -> str | None:
     """Of the data that a run has results for; None if it has no results."""
-    return record.about["datasets"][run.data_name]["checksum"] if len(run.predictions) else None
+    return record.about["datasets"][run.data_name]["checksum"] if run.tested else None
 
 
-def _read_run(out: Path, listed: dict[str, Any]) -> RunRecord:
+def _read_run(out: Path, listed: dict[str, Any], datasets: dict[str, Any]) -> RunRecord:
     folder = out / listed["folder"]
-    labels = ["label", "predicted", "predicted_f1", "predicted_gmean", "predicted_rule"]
-    header = pd.read_csv(folder / "predictions.csv", nrows=0).columns
-    labels += [name for name in header if name.startswith(GROUP_PREFIX)]
-    return RunRecord(
-        identity=RunIdentity.from_row(listed),
-        config=yaml.load((folder / "config.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader),
-        predictions=_read_table(folder / "predictions.csv", labels),
-        details=json.loads((folder / "details.json").read_text(encoding="utf-8")),
-        folder=listed["folder"],
-    )
+    stored = yaml.load((folder / "config.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
+    details = json.loads((folder / "details.json").read_text(encoding="utf-8"))
+    config = RunConfig(**migrations.with_later_keys(stored))
+    run = RunRecord(RunIdentity.from_row(listed), config, None, details, listed["folder"])
+
+    groups = pd.read_csv(folder / "predictions.csv", nrows=0).filter(regex=f"^{GROUP_PREFIX}").columns
+    table = _read_table(folder / "predictions.csv", ["label", *DECISIONS.values(), *groups])
+    if len(table):
+        dataset = datasets[run.data_name]
+        classes = sorted(dataset["classes"])
+        positive = None if dataset["positive"] is None else classes.index(dataset["positive"])
+        run.tested = from_table(table, classes, positive, config.rule)
+    return run
 
 
 def _read_table(path: Path, text: Sequence[str]) -> pd.DataFrame:

@@ -41,7 +41,7 @@ def _along(grid: Grid, key: str) -> Sensitivity:
         if not cell.finished or not cell.runs:
             continue
         run = cell.runs[0]
-        value = run.setting(key, default="")
+        value = run.config.setting(key, default="")
         if not _is_number_or_null(value):
             continue
         task, method = grid.tasks[task_key], grid.methods[method_key]

@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any, Literal, Self
 
@@ -25,6 +26,7 @@ from skewlab.pipeline.drift import DriftWarning
 from skewlab.pipeline.drift.profile import Profile
 from skewlab.pipeline.drift.shifts import Shift
 from skewlab.pipeline.drift.watch import DriftWatch
+from skewlab.pipeline.predictions import Predictions
 from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.pipeline.training import train, tune
 from skewlab.resamplers.adapter import as_balancer
@@ -122,6 +124,7 @@ class SkewClassifier(TableClassifier):
         for learned in [name for name in vars(self) if name.endswith("_")]:  # such as a loaded model's promise
             delattr(self, learned)
         rows, labels, weights, ties = self._learn_table(X, y, sample_weight, groups, times, self.duplicates)
+        self.class_names_ = [str(name) for name in self.classes_.tolist()]
         self.profile_ = Profile.fit(rows, None if groups is None else ties().groups, weights)
         counts = np.bincount(labels)
         # Weights may restore a thinned class or stress the rare one, so the rows and the weights both have a say.
@@ -142,47 +145,70 @@ class SkewClassifier(TableClassifier):
         self.model_, self.resampled_, self.calibration_, self.held_out_, notes = trained
         self.notes_ += notes
         self.cuts_: dict[str, np.ndarray] = {}
+        self.calibration_rows_ = 0
         if held := self.held_out_:
             self.cuts_, reached = choose_thresholds(self.rule, held.probabilities, held.labels, self.positive_)
-            if not reached:
-                self.notes_.append(
-                    f"No threshold gave {self.rule.describe()} reliably on held-out rows, so the most precise one is "
-                    "used."
-                )
-            decided = self.decide(held.probabilities)
+            self.notes_ += [] if reached else [self.rule.unreached_note()]
+            decided = decide(held.probabilities, self.rule_thresholds, self.positive_)
             self.decided_shares_ = np.bincount(decided, minlength=len(self.classes_)) / len(decided)
+            self.calibration_rows_ = min(len(decided), len(fitting.rows))
         seconds = time.perf_counter() - start + fitting.clock.saved
         self.seconds_ = {"resampling": fitting.clock.resampling, "fitting": seconds - fitting.clock.resampling}
         return self
 
+    def predictions(self, X: Any, *, costs: bool | None = None, watch: DriftWatch | None = None) -> Predictions:
+        """The scores, probabilities and decisions of some rows. Every other way to score calls this.
+
+        Parameters
+        ----------
+        X : DataFrame, array, dict or list of dicts
+            The rows; or `Rows` that are already encoded, which are not checked for drift.
+        costs : bool or None
+            Whether to read the rule's costs; None does if the rule needs them.
+        watch : DriftWatch or None
+            Counts how the rows differ from training's, over several calls. None gives a `DriftWarning` at once.
+        """
+        table = None if isinstance(X, Rows) else as_frame(X)
+        features = None if table is None else self._features(table)
+        rows = X if features is None else self.coder_.encode(features)
+        scores = self.model_.scores(rows)
+        probabilities = self.calibration_(scores) if self.calibration_ else None
+        made = Predictions.of_scores(
+            self.class_names_, self.positive_, scores, rule=self.rule, probabilities=probabilities
+        )
+        at_threshold = made.decisions["own"]
+        if probabilities is not None:
+            decided = {rule: decide(probabilities, own, self.positive_) for rule, own in self.cuts_.items()}
+            at_threshold = decided.get(self.rule.rule, decided["f1"])
+            made = made.with_decisions(f1=decided["f1"], gmean=decided["gmean"], rule=at_threshold)
+        if table is None or features is None:
+            return made
+
+        if self.rule.has_row_thresholds if costs is None else costs:
+            columns = conform(table, replace(self.schema_, columns=self.rule.cost_specs(self.schema_)))
+            made = replace(made, costs=self.rule.costs(columns if watch else columns.reset_index(drop=True)))
+        own_watch = watch or self.drift_watch()
+        own_watch.see(features if watch else features.reset_index(drop=True), rows, at_threshold)
+        if not watch:
+            for warning in [
+                *own_watch.notes(beyond_chance=True),
+                *own_watch.warnings(self.class_names_, self.positive_),
+            ]:
+                warnings.warn(warning, DriftWarning, stacklevel=3)
+        return made.with_decisions(rule=made.decide()) if made.costs or not self.rule.has_row_thresholds else made
+
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class under the decision rule."""
-        probabilities, costs = self.predict_proba(X), None
-        if self.rule.has_row_thresholds:
-            costs = conform(as_frame(X), replace(self.schema_, columns=self.rule.cost_specs(self.schema_)))
-            costs = costs.reset_index(drop=True)
-        return self.classes_[self.apply_rule(probabilities, costs)]
+        decided = self.predictions(X).decisions["rule"]
+        return self.classes_[decided]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's calibrated probability, in the order of `classes_`. Warns of rows unlike training's."""
-        features = self._features(X)
-        rows = self.coder_.encode(features)
-        probabilities = self.probabilities(rows)
-        watch = self.drift_watch()
-        watch.see(features.reset_index(drop=True), rows, self.decide(probabilities))
-        for warning in [*watch.notes(beyond_chance=True), *watch.warnings(self.classes_, self.positive_)]:
-            warnings.warn(warning, DriftWarning, stacklevel=2)
-        return probabilities
-
-    def probabilities(self, rows: Rows) -> np.ndarray:
-        """`predict_proba`, for rows that `coder_` has encoded."""
-        scores = self.model_.scores(rows)
-        return self.calibration_(scores) if self.calibration_ else scores
+        return self.predictions(X, costs=False).stated
 
     def predict_scores(self, X: Any) -> np.ndarray:
         """The model's own score for each class."""
-        rows = self._read(X)
-        return self.model_.scores(rows)
+        return self.predictions(self._read(X)).scores
 
     def contributions(self, X: Any) -> pd.DataFrame:
         """How much each column adds to each row's log odds, against a typical training row.
@@ -199,8 +225,8 @@ class SkewClassifier(TableClassifier):
     @property
     def feature_importances_(self) -> np.ndarray:
         """Each column's share of the absolute contributions to some training rows; 0 for one that was left out."""
-        if getattr(self, "importances_", None) is None:  # a model of format version 1 has no rows of its own
-            rows = getattr(self, "sample_", None) or self.profile_.made_up(self.coder_.levels, 64)
+        if self.importances_ is None:
+            rows = getattr(self, "sample_", None) or self.profile_.made_up(self.coder_.levels, 64)  # none are stored
             self.importances_ = importances(self, rows)
         return pd.Series(self.importances_, self.coder_.names).reindex(self._given_names(), fill_value=0).to_numpy()
 
@@ -218,23 +244,16 @@ class SkewClassifier(TableClassifier):
         """What sets new rows beside the training rows, a chunk at a time."""
         return DriftWatch(self.profile_, self.coder_, self.decided_shares_ if self.cuts_ else None)
 
-    def apply_rule(self, probabilities: np.ndarray, table: pd.DataFrame | None = None) -> np.ndarray:
-        """Positions in `classes_` under the decision rule. `table` has the same rows' columns of costs, if any."""
-        if self.positive_ is None or not self.cuts_:
-            return self.decide(probabilities)
-        costs = self.rule.costs(table) if table is not None and self.rule.has_row_thresholds else {}
-        flagged = self.rule.flag(probabilities[:, self.positive_], getattr(self, "threshold_", None), costs)
-        return np.where(flagged, self.positive_, 1 - self.positive_)
+    def relabel(self, values: Mapping[str, Any]) -> Self:
+        """Give each class, which was fitted as a table spells it, its value in the user's own type."""
+        self.classes_ = pd.Series([values[name] for name in self.class_names_]).to_numpy()
+        self.positive = None if self.positive is None else values[self.positive]
+        return self
 
-    def decide(self, probabilities: np.ndarray, rule: str | None = None) -> np.ndarray:
-        """Positions in `classes_` at a fixed threshold: that of `f1`, of `gmean`, or by default the decision rule's.
-
-        A rule that gives each row its own threshold has no fixed one, and F1's stands in.
-        """
-        if not self.cuts_:
-            return probabilities.argmax(1)
-        own = "f1" if self.rule.has_row_thresholds else self.rule.rule
-        return decide(probabilities, self.cuts_[rule or own], self.positive_)
+    @property
+    def rule_thresholds(self) -> np.ndarray:
+        """Each class's threshold under the rule. If that gives each row its own, those of the best F1 stand in."""
+        return self.cuts_.get(self.rule.rule, self.cuts_["f1"])
 
     @property
     def threshold_(self) -> float:
@@ -286,7 +305,7 @@ class SkewClassifier(TableClassifier):
         names = self.classes_.tolist()
         if self.positive is None:
             return int(counts[1] <= counts[0]) if len(names) == 2 else None
-        (code,) = match_labels([str(self.positive)], [str(name) for name in names])
+        (code,) = match_labels([str(self.positive)], self.class_names_)
         if code is None:
             raise Refusal(f"No training row has the class {self.positive!r}. {did_you_mean(str(self.positive), names)}")
         if len(names) > 2:

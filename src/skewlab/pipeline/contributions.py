@@ -9,6 +9,7 @@ import pandas as pd
 from skewlab.columns.text_features import TYPICAL_TEXT
 from skewlab.data.rows import Rows
 from skewlab.numerics.shapley import sampled_shapley
+from skewlab.pipeline.thresholds import decide
 
 if TYPE_CHECKING:
     from skewlab.pipeline.classifier import SkewClassifier
@@ -35,9 +36,8 @@ def contributions(
     slope = pipeline.calibration_.slope if pipeline.calibration_ else 1.0
 
     def logits(values: np.ndarray) -> np.ndarray:
-        return np.log(
-            pipeline.probabilities(replace(rows, values=values)).clip(1e-300 if pipeline.calibration_ else 1e-9)
-        )
+        stated = pipeline.predictions(replace(rows, values=values)).stated
+        return np.log(stated.clip(1e-300 if pipeline.calibration_ else 1e-9))
 
     def own_terms(some: Rows) -> Any:
         return pipeline.model_.logit_terms(some, typical)
@@ -83,7 +83,9 @@ def reasons(pipeline: "SkewClassifier", features: pd.DataFrame, count: int) -> d
 def _contrast(pipeline: "SkewClassifier", probabilities: np.ndarray) -> np.ndarray:
     """Rows by classes: 1 for the class that is explained, and -1 shared among the others."""
     rows, classes = probabilities.shape
-    explained = pipeline.decide(probabilities) if pipeline.positive_ is None else np.full(rows, pipeline.positive_)
+    explained = np.full(rows, pipeline.positive_)
+    if pipeline.positive_ is None:
+        explained = decide(probabilities, pipeline.rule_thresholds if pipeline.cuts_ else np.ones(classes), None)
     return np.where(explained[:, None] == np.arange(classes), 1, -1 / (classes - 1))
 
 

@@ -73,9 +73,10 @@ class Decision:
         """Whether each row has a threshold of its own."""
         return self.rule == "cost" and bool(self.cost_columns)
 
-    def fills_share(self, rows: int) -> bool:
-        """Whether the rule flags a fixed share of so many rows, whatever their probabilities."""
-        return self.share is not None and self.share * rows >= 1
+    def flags_among(self, rows: int) -> int:
+        """How many of so many rows a `share` flags, whatever their probabilities; 0 if that is not even one."""
+        wanted = Fraction(str(self.share or 0)) * rows
+        return math.ceil(wanted) if wanted >= 1 else 0
 
     def cost_specs(self, schema: Schema) -> list[dict[str, Any]]:
         """The types by which to read the `cost_columns`: a feature's own, or else a number's."""
@@ -94,16 +95,14 @@ class Decision:
             for key, cost in costs.items()
         }
 
-    def flag(self, probability: np.ndarray, threshold: float | None, costs: Mapping[str, Any]) -> np.ndarray:
-        """Whether to flag each of some rows, given the threshold that training chose and the rows' `costs`."""
-        if self.has_row_thresholds:
-            miss, false_alarm = (np.asarray(costs[key]) for key in COSTS)
-            return (miss > 0) & (probability * miss >= (1 - probability) * false_alarm)
-        if self.fills_share(len(probability)):
-            # Ties go by lot, since a file's order may follow its labels.
-            lots = np.random.default_rng(0).permutation(len(probability))
-            return ranks(probability, lots) <= math.ceil(Fraction(str(self.share)) * len(probability))
-        return probability >= (threshold or 0)
+    def flag_by_cost(self, probability: np.ndarray, costs: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Whether a miss is expected to cost as much as a false alarm. `costs` has those that are columns."""
+        miss, false_alarm = (costs[key] if key in self.cost_columns else getattr(self, key) for key in COSTS)
+        return np.asarray((miss > 0) & (probability >= false_alarm / np.maximum(miss + false_alarm, 1e-300)))
+
+    def unreached_note(self) -> str:
+        """What to say when no threshold reaches `at_least`."""
+        return f"No threshold gave {self.describe()} reliably on held-out rows, so the most precise one is used."
 
     def describe(self) -> str:
         """The rule's aim, in words."""

@@ -1,4 +1,4 @@
-"""What a fitted pipeline leans on, and pictures of what it saw. Nothing here changes the pipeline."""
+"""Which columns matter to a fitted pipeline, and pictures of what it saw. Nothing here changes the pipeline."""
 
 from dataclasses import replace
 from typing import Any
@@ -29,7 +29,7 @@ def importance(pipeline: SkewClassifier, X: pd.DataFrame, labels: np.ndarray, se
     shuffled = np.tile(rows.values, (len(columns) + 1, 1, 1))
     for index, column in enumerate(columns):
         shuffled[index, :, column] = rng.choice(everyone.values[:, column], len(rows), replace=False)
-    scores = pipeline.model_.scores(replace(rows, values=np.concatenate(list(shuffled))))
+    scores = pipeline.predictions(replace(rows, values=np.concatenate(list(shuffled)))).scores
     aucs = [ranking_scores(labels[chosen], part, pipeline.positive_)["auc"] for part in np.split(scores, len(shuffled))]
     if np.isnan(aucs[-1]):
         return {}

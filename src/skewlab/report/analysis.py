@@ -1,6 +1,7 @@
 """The tests and tables of one record, each worked out once and only when it is asked for."""
 
 from functools import cached_property
+from typing import Literal
 
 from skewlab.evaluation.comparisons import Comparison, against_reference, against_threshold, ranking_groups
 from skewlab.evaluation.grid import Grid
@@ -27,17 +28,26 @@ class Analysis:
         """What a method's decision rule did on a task's test rows; None if it has none."""
         if (task, method) not in self._decisions:
             runs = self.grid.cells[task, method].runs
-            self._decisions[task, method] = DecisionReport.of_runs(runs, self.grid.dataset(task))
+            self._decisions[task, method] = DecisionReport.of_runs(runs, self.grid.dataset(task).get("target", ""))
         return self._decisions[task, method]
 
-    def decisions_with(self, prefix: str) -> dict[tuple[str, str], DecisionReport]:
-        """The `decisions` of each (task, method) whose predictions have a column that starts so."""
+    def decisions_with(self, field: Literal["groups", "costs"]) -> dict[tuple[str, str], DecisionReport]:
+        """The `decisions` of each (task, method) whose predictions have groups, or costs."""
         found = {
             key: self.decisions(*key)
             for key, cell in self.grid.cells.items()
-            if any(name.startswith(prefix) for run in cell.runs for name in run.predictions.columns)
+            if any(getattr(tested, field) for tested in cell.tested)
         }
         return {key: report for key, report in found.items() if report}
+
+    @property
+    def own_model(self) -> DecisionReport | None:
+        """The `decisions` of one calibrated model on the user's own table. None for any other record."""
+        if len(self.grid.cells) > 1 or not self.grid.scores:
+            return None
+        ((key, cell),) = self.grid.cells.items()
+        report = self.decisions(*key)
+        return report if report and report.outcomes.calibrated and cell.runs[0].config.has_own_table else None
 
     @cached_property
     def comparisons(self) -> list[Comparison]:

@@ -6,11 +6,11 @@ from skewlab.data.words import count, listing, sentences
 from skewlab.evaluation.comparisons import NO_RESAMPLER, Comparison, Pair, choose_reference, compare, pairs_with
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import FEWEST_FAMILIES, LEVEL
-from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.evaluation.ranking import Ranking, against_leader, rank
 from skewlab.evaluation.record import Record
 from skewlab.report.analysis import Analysis
 from skewlab.report.caveats import against_chance, caveats
+from skewlab.report.importance import main_columns
 from skewlab.report.wording import score_name
 
 MOST_TASKS_NAMED = 5
@@ -36,10 +36,23 @@ def opening(analysis: Analysis) -> list[str]:
     )
 
 
+def in_full(analysis: Analysis) -> list[str]:
+    """`answer`; and of a single run that beats chance, what its rule does and the columns that matter most."""
+    grid, said = analysis.grid, opening(analysis)
+    for (task, method), cell in grid.cells.items():
+        if any(run.saved for run in cell.runs) and grid.estimates(task, method).no_better_than_chance():
+            said.append(f"The saved model of {method} on {task} does not beat chance: do not act on what it flags.")
+        elif not analysis.is_sweep and cell.tested and not grid.no_better_than_chance(task):
+            report = analysis.decisions(task, method)
+            said += report.in_use() if report and report.outcomes.calibrated else []
+            said += main_columns(cell.runs[0])
+    return said
+
+
 def _in_use(analysis: Analysis) -> list[str]:
     """The total costs, and the gaps between groups. Of many methods, those of the best on each of a few tasks."""
     grid = analysis.grid
-    priced, grouped = analysis.decisions_with("miss_cost"), analysis.decisions_with(GROUP_PREFIX)
+    priced, grouped = analysis.decisions_with("costs"), analysis.decisions_with("groups")
     tasks = list(grid.tasks)[:MOST_TASKS_NAMED] if priced or grouped else []
     leaders = [(task, grid.leader(task)) for task in tasks]
     costed = priced if len(priced) <= MOST_TASKS_NAMED else [key for key in leaders if key in priced]
@@ -180,7 +193,7 @@ def _against_reference(analysis: Analysis) -> str:
 def _thresholds(analysis: Analysis) -> str:
     grid = analysis.grid
     if len(grid.methods) == 1 or all(method.resampler == NO_RESAMPLER for method in grid.methods.values()):
-        return _threshold_gain(grid)
+        return "" if analysis.own_model else _threshold_gain(grid)
     if not pairs_with(grid, "resampler", NO_RESAMPLER):
         return "To learn whether resampling beats moving the threshold, run the same model with resampler=none too."
     if not analysis.threshold_comparisons:

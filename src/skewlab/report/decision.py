@@ -1,7 +1,7 @@
 """One model's decisions in plain words, for someone who has to act on them or answer for them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,17 @@ import pandas as pd
 from skewlab.data.words import listing, percent, plain_number, sentences
 from skewlab.evaluation.groups import GROUP_SCORES, Group, clear_gaps, score_groups
 from skewlab.evaluation.outcomes import Outcomes, Score
-from skewlab.evaluation.predictions import classes_of
+from skewlab.evaluation.promise import OF_RANKING, Promise
 from skewlab.evaluation.record import RunRecord
 from skewlab.pipeline.decision import Decision
+from skewlab.pipeline.predictions import Predictions
 
 GROUP_SCORE_NAMES = dict(zip(GROUP_SCORES, ["Recall", "False-alarm rate", "Precision", "AUC"], strict=True))
-GAP_WORDS = {
+TOPS = (0.05, 0.1, 0.2)
+RATES = ("flagged", "recall", "precision", "false_alarm_rate", "target", "cases", "band")
+FIGURE_WORDS = {
+    "flagged": "a share flagged of",
+    "pr_auc": "a PR-AUC of",
     "false_alarm_rate": "a false-alarm rate of",
     "recall": "a recall of",
     "precision": "a precision of",
@@ -33,31 +38,41 @@ class DecisionReport:
     target
         The name of the column of labels.
     threshold
-        That of the saved model, if there is one and it has one.
+        That of the saved model, if the decisions are made at it.
     fold_thresholds
-        Those that the folds of a cross-validation chose.
+        Those that the folds of a cross-validation chose, if the decisions are made at those.
     risks
         For each of the main columns, its `risk_by_band`.
+    promise
+        What is promised of the model that the run saved.
     """
 
     outcomes: Outcomes
-    rule: Decision
     target: str
     threshold: float | None = None
     fold_thresholds: Sequence[float] = ()
     risks: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    promise: Promise = field(default_factory=Promise)
 
     @classmethod
-    def of_runs(cls, runs: Sequence[RunRecord], dataset: dict[str, Any]) -> "DecisionReport | None":
+    def of_runs(cls, runs: Sequence[RunRecord], target: str) -> "DecisionReport | None":
         """Of runs that differ only in their seed; None if they tested no row."""
-        runs = [run for run in runs if len(run.predictions)]
-        if not runs or not dataset.get("classes"):
+        if not (tested := [run.tested for run in runs if run.tested]):
             return None
-        rule, details = Decision(**runs[0].config.get("decision", {})), runs[0].details
-        outcomes = Outcomes(pd.concat([run.predictions for run in runs]), *classes_of(dataset), rule.rule)
-        saved = details.get("saved", {}).get("threshold") if len(runs) == 1 else None
-        of_folds = [fold["threshold"] for run in runs for fold in run.details["folds"] if "threshold" in fold]
-        return cls(outcomes, rule, dataset["target"], saved, of_folds, details.get("risk_by_column", {}))
+        pooled, saved = Predictions.concat(tested), runs[0].saved if len(runs) == 1 else {}
+        if not saved:  # each seed has its own saved threshold
+            pooled = replace(pooled, decisions={name: own for name, own in pooled.decisions.items() if name != "saved"})
+        report = cls(Outcomes(pooled), target, risks=runs[0].details.get("risk_by_column", {}))
+        if "promise" in saved:
+            report.promise = Promise.from_json(saved["promise"])
+        if "saved" in pooled.decisions:
+            return replace(report, threshold=saved.get("threshold"))
+        folds = [fold for run in runs for fold in run.details["folds"]]
+        return replace(report, fold_thresholds=[fold["threshold"] for fold in folds if "threshold" in fold])
+
+    @property
+    def rule(self) -> Decision:
+        return self.outcomes.predictions.rule
 
     @property
     def has_two_classes(self) -> bool:
@@ -82,10 +97,7 @@ class DecisionReport:
             return f"Flag the {100 * self.rule.share:g}% of the rows that are likeliest to have {self.case}."
         if self.rule.has_row_thresholds:
             return f"Flag a row when the expected cost of missing {self.case} outweighs that of a false alarm."
-        threshold = (
-            f"about {np.mean(self.fold_thresholds or [0]):.2g}" if self.threshold is None else f"{self.threshold:.3g}"
-        )
-        return f"Flag a row when its probability of {self.case} reaches {threshold}."
+        return f"Flag a row when its probability of {self.case} reaches {self._thresholds()}."
 
     def threshold_note(self) -> str:
         """Which threshold a figure of the rule's decisions uses."""
@@ -98,11 +110,13 @@ class DecisionReport:
             return f"Threshold: each row's own, set for {aim}."
         if self.rule.share:
             return f"Threshold: whatever flags {aim}" + (" in each test fold." if self.fold_thresholds else ".")
-        ends = dict.fromkeys(f"{end(self.fold_thresholds or [self.threshold or 0]):.3g}" for end in (min, max))
-        if len(ends) == 1 and (self.threshold is None or f"{self.threshold:.3g}" in ends):
-            return f"Threshold: {next(iter(ends))}, set for {aim}."
-        saved = "" if self.threshold is None else f" and {self.threshold:.3g} in the saved model"
-        return f"Threshold: {' to '.join(ends)} in the test folds{saved}, set for {aim}."
+        return f"Threshold: {self._thresholds()}, set for {aim}."
+
+    def in_use(self) -> list[str]:
+        """The rule and what it achieves, and then what else to expect of the saved model."""
+        first, *others = self.against_chance()
+        said = [sentences(self.instruction(), first), sentences(*others, self._lift())]
+        return list(filter(None, [*said, self._by_period(), self._revised()]))
 
     def against_chance(self) -> list[str]:
         """What the rule achieves, beside doing as much at random."""
@@ -120,7 +134,9 @@ class DecisionReport:
             return [
                 f"That flags none of the {outcomes.rows:,} rows, and so misses all {outcomes.count(cases):,} cases."
             ]
-        recall, precision = (outcomes.intervals[name].score for name in ("recall", "precision"))
+        recall, precision = outcomes.recall, outcomes.precision
+        if not cases.any():
+            return [f"That flags {outcomes.count(flagged):,} of {outcomes.rows:,} rows, among which there is no case."]
         return [
             f"That flags {outcomes.count(flagged):,} of {outcomes.rows:,} rows and catches {percent(recall)} of the "
             f"{outcomes.count(cases):,} cases. Flagging as many by chance would catch {percent(flagged.mean())}.",
@@ -150,10 +166,10 @@ class DecisionReport:
                 own, others = (
                     figure(gap.score, side[gap.score].score) for side in (gap.group.scores, gap.group.of_others)
                 )
-                by_value.setdefault(gap.group.value, []).append(f"{GAP_WORDS[gap.score]} {own} against {others}")
+                by_value.setdefault(gap.group.value, []).append(f"{FIGURE_WORDS[gap.score]} {own} against {others}")
             parts = [f"{column} = {value} has {listing(words)}" for value, words in by_value.items()]
             if parts:
-                said.append(f"Beside the other rows, {'; '.join(parts)}. That is more than noise.")
+                said.append(f"Compared with other rows, {'; '.join(parts)}. That is more than noise.")
             elif sum(group.column == column for group in self.groups) == 1:
                 said.append(f"All rows are in one group of {column}.")
             else:
@@ -176,12 +192,44 @@ class DecisionReport:
             rows.append(row)
         return pd.DataFrame(rows)
 
+    def _thresholds(self) -> str:
+        ends = dict.fromkeys(f"{end(self.fold_thresholds or [self.threshold or 0]):.3g}" for end in (min, max))
+        return f"each test fold's own threshold ({' to '.join(ends)})" if len(ends) > 1 else next(iter(ends))
+
+    def _lift(self) -> str:
+        if not self.has_two_classes or not self.outcomes.is_case.any():
+            return ""
+        flagged, hits = self.outcomes.hits_curve()
+        caught = np.interp(np.multiply(TOPS, flagged[-1]), flagged, hits) / hits[-1]
+        tops = [f"the top {top:.0%} hold {share:.0%}" for top, share in zip(TOPS, caught, strict=True)]
+        return f"Ranked by probability, {tops[0]} of the cases, {tops[1]} and {tops[2]}."
+
+    def _by_period(self) -> str:
+        predictions = self.outcomes.predictions
+        if predictions.time is None or not self.has_two_classes or self.rule.share:
+            return ""
+        shares = [percent(self.outcomes.flagged[rows].mean()) for rows in predictions.fold_rows().values()]
+        return f"From the oldest test period to the newest, the share flagged is {listing(shares, 12)}." * (
+            len(shares) > 1
+        )
+
+    def _revised(self) -> str:
+        shown = [name for name in self.promise.revised if name in (*OF_RANKING, "flagged", "recall", "precision")]
+        if not shown:
+            return ""
+        newest = "" if self.outcomes.predictions.time is None else ", which are the newest"
+        figures = [f"{FIGURE_WORDS[name]} {figure(name, self.promise.scores[name].score)}" for name in shown]
+        return (
+            f"The saved model differs from the folds' models. On its own held-out rows{newest}, it has "
+            f"{listing(figures)}. Expect that of it, and not the folds' figures."
+        )
+
 
 def figure(score: str, value: float) -> str:
-    """A rate in percent, or another score with three decimals."""
+    """A rate in percent, a cost with three digits, or another score with three decimals."""
     if np.isnan(value):
         return "n/a"
-    return percent(value) if score in ("recall", "precision", "false_alarm_rate") else f"{value:.3f}"
+    return percent(value) if score in RATES else plain_number(value, 3) if score == "cost" else f"{value:.3f}"
 
 
 def with_interval(score: str, interval: Score) -> tuple[str, str]:

@@ -16,7 +16,7 @@ Recorded = dict[str, list[Any]]
 
 
 def importance(method: str, importances: pd.Series) -> Chart:
-    """The columns that one method leans on most."""
+    """One method's most important columns."""
     top = importances.iloc[:MOST_COLUMNS]
     names = [short(column) for column in top.index]
     sheet = Sheet(1, 1, (5, 0.22 * len(top) + 0.1), left=text_width(names) + 0.3)
@@ -25,7 +25,7 @@ def importance(method: str, importances: pd.Series) -> Chart:
     axes.barh(range(len(top)), top, height=0.65, color=COLORS[0])
     name_rows(axes, names)
     which = f"The {len(top)} of {len(importances):,} columns" if len(top) < len(importances) else "The columns"
-    return Chart("importance", f"{which} that {method} leans on most, on test rows, with no threshold.", sheet.figure)
+    return Chart("importance", f"{which} that matter most to {method}, on test rows, with no threshold.", sheet.figure)
 
 
 def training(histories: Recorded) -> Chart:

@@ -1,4 +1,4 @@
-"""The columns that a run leans on, and how to leave one out."""
+"""A run's most important columns, and how to leave one out."""
 
 import shlex
 from collections.abc import Iterable
@@ -26,5 +26,17 @@ def standing_out(importance: pd.Series) -> str | None:
 
 def how_to_drop(run: RunRecord, column: str) -> str:
     """The override, ready for a shell, that leaves a column out beside those that the run left out."""
-    dropped = run.config.get("dataset", {}).get("drop") or []
+    dropped = run.config.dataset.get("drop") or []
     return shlex.quote("dataset.drop=" + ",".join(map(str, [*dropped, column])))
+
+
+def main_columns(run: RunRecord) -> list[str]:
+    """Sentences on the most important columns, and on one that stands far above the rest."""
+    importance, said = mean_importance(run.details["folds"]), []
+    if len(leading := importance[importance >= 0.0005].head(5)):
+        named = ", ".join(f'"{column}" ({fall:.3f})' for column, fall in leading.items())
+        said.append(f"The most important columns, by the fall in AUC when each is shuffled: {named}.")
+    if column := standing_out(importance):
+        remedy = f"If it is known only after the outcome, leave it out with {how_to_drop(run, column)}"
+        said.append(f'"{column}" stands far above the rest. {remedy}')
+    return said

@@ -99,10 +99,10 @@ def _check_folds(runs: dict[RunIdentity, RunRecord]) -> None:
     """Paired tests take one task, seed, repeat and fold to mean the same rows; another version may split otherwise."""
     seen: dict[tuple[Any, ...], tuple[int, RunIdentity]] = {}
     for identity, run in runs.items():
-        if run.predictions.empty:
+        if not run.tested:
             continue
-        task, rows = identify(run.identity)[0], run.predictions["row"].to_numpy(dtype=np.int64)
-        for fold, indices in run.predictions.groupby(["repeat", "fold"]).indices.items():
+        task, rows = identify(run.identity)[0], run.tested.row
+        for fold, indices in run.tested.fold_rows().items():
             digest = hash((run.data_name, np.sort(rows[indices]).tobytes()))
             known, other = seen.setdefault((task, identity.seed, fold), (digest, identity))
             if known != digest:

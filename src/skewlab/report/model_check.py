@@ -1,25 +1,24 @@
-"""A saved model on new, labelled rows, beside what cross-validation promised."""
+"""A saved model on new, labelled rows, beside what was promised of it."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from skewlab.data.words import count, listing, percent, sentences
-from skewlab.evaluation.bands import risk_by_band
 from skewlab.evaluation.chance import beats_chance
 from skewlab.evaluation.groups import least_difference
 from skewlab.evaluation.intervals import Interval
-from skewlab.evaluation.promise import PROMISED, Promise
+from skewlab.evaluation.outcomes import Score
+from skewlab.evaluation.promise import OF_RANKING, PROMISED, Check, Promise, Verdict, calibration_bands, stated_risks
 from skewlab.pipeline.drift.shifts import Shift
 from skewlab.report.decision import DecisionReport, figure, with_interval
+from skewlab.report.findings import DescribedFinding
 from skewlab.report.wording import SCORE_NAMES
 
 NEAR_CHANCE = 0.6  # without a promise, a model whose AUC is surely below this has failed
-CALIBRATION_SLACK = 0.2  # the part of a stated probability by which it may be off, beyond three standard errors
-NAMES = {**SCORE_NAMES, "false_alarm_rate": "False-alarm rate"}
+REMARKS = {"holds": "kept", "fails": "broken", "inconclusive": "inconclusive"}
 
 
 @dataclass
@@ -30,125 +29,182 @@ class ModelCheck:
     ----------
     source
         The name of the file.
-    promise
-        None for a model that was stored without its cross-validation.
+    calibration_rows
+        How many held-out rows the model was calibrated on.
     shifts, warnings, notes
         The columns that moved; all warnings about the rows, as sentences; and what was decided on the way.
     """
 
     source: str
     report: DecisionReport
-    promise: Promise | None
+    promise: Promise
+    calibration_rows: int
     shifts: list[Shift]
     warnings: list[str]
     notes: list[str]
 
     @cached_property
-    def found(self) -> Promise:
-        return Promise.of(self.report.outcomes)
-
-    @cached_property
-    def broken(self) -> list[str]:
-        """The scores that are clearly worse than promised."""
-        return self.promise.broken_by(self.found, self.report.outcomes.positive) if self.promise else []
+    def checks(self) -> dict[str, Check]:
+        """The promised figures that are judged, then the rule's `target`, the `cases` and a `band` that is wrong."""
+        outcomes = self.report.outcomes
+        checks = self.promise.judge(outcomes)
+        if self.report.rule.at_least:
+            checks["target"] = self.promise.judge_target(outcomes)
+        if outcomes.calibrated:
+            checks["cases"], band = self.promise.judge_calibration(outcomes, self.calibration_rows)
+            checks |= {"band": band} if band else {}
+        return checks
 
     @cached_property
     def beats_chance(self) -> bool | None:
         outcomes = self.report.outcomes
-        counts = np.bincount(outcomes.labels, minlength=len(outcomes.classes))
         ranking = {name: score for name, score in outcomes.intervals.items() if isinstance(score, Interval)}
-        return beats_chance(ranking, [counts], outcomes.positive)
+        return beats_chance(ranking, [outcomes.predictions])
 
     @property
-    def is_worse(self) -> bool:
-        """Whether the model is clearly worse than promised; without a promise, whether it is clearly near chance."""
-        if self.promise:
-            return bool(self.broken)
-        return self.found.scores["auc"].bounds()[1] < NEAR_CHANCE
+    def verdict(self) -> Verdict:
+        """`fails` if any check does. `holds` needs a promise, and every check to hold."""
+        if self._with("fails") or self._is_near_chance:
+            return "fails"
+        is_shown = self.promise.scores and self.beats_chance and not self._with("inconclusive")
+        return "holds" if is_shown else "inconclusive"
 
     @cached_property
     def calibration(self) -> list[dict[str, Any]]:
-        """The `risk_by_band` of the probability itself; of several classes, that of each row's likeliest."""
-        outcomes = self.report.outcomes
-        judged = outcomes.probabilities.argmax(1) if outcomes.positive is None else outcomes.positive
-        stated = outcomes.probabilities[np.arange(len(outcomes.labels)), judged]
-        return risk_by_band(pd.Series(stated.round(3)), outcomes.labels == judged, stated)
+        return calibration_bands(self.report.outcomes)
 
     def sentences(self) -> list[str]:
         """The answer."""
         report = self.report
         rule = sentences("The saved rule:", report.instruction(), *report.against_chance())
-        said = [self._verdict(), rule, report.cost_sentence()]
-        return list(
-            filter(None, [*said, self._too_good(), self._calibration(), self._drift(), *report.gap_sentences()])
-        )
+        said = [self._verdict(), rule, report.cost_sentence(), self._too_good(), self._calibration(), self._drift()]
+        return list(filter(None, [*said, *report.gap_sentences()]))
 
-    def score_rows(self) -> list[tuple[str, tuple[str, str], tuple[str, str], str]]:
-        """For each score: its name, its figure and interval here and as promised, and a remark."""
-        promised = self.promise.scores if self.promise else {}
-        return [
-            (
-                NAMES[name],
-                with_interval(name, self.found.scores[name]),
-                with_interval(name, promised[name]) if name in promised else ("n/a", ""),
-                "worse" if name in self.broken else "",
+    def findings(self) -> list[DescribedFinding]:
+        """The promises that are broken, and the columns that have moved."""
+        broken = [
+            DescribedFinding(
+                "broken_promise",
+                True,
+                f"Worse than promised: {self._compared(name)}.",
+                facts={
+                    "figure": name,
+                    "found": self.checks[name].found.score,
+                    "promised": self.checks[name].promised.score,
+                },
+            )
+            for name in self._with("fails")
+        ]
+        return broken + [
+            DescribedFinding("drift", False, one.sentence, [one.column], facts=vars(one)) for one in self.shifts
+        ]
+
+    def figures(self) -> dict[str, tuple[Score, Score | None, str]]:
+        """Each figure of these rows, with what was promised of it and its verdict, if it has those."""
+        found, verdicts = self.report.outcomes.intervals, {name: own.verdict for name, own in self.checks.items()}
+        figures: dict[str, tuple[Score, Score | None, str]] = {
+            name: (
+                found[name].widened(self.promise.design_effect),
+                self.promise.scores.get(name),
+                verdicts.get(name, ""),
             )
             for name in PROMISED
+            if name in found
+        }
+        return figures | {
+            name: (own.found, own.promised, own.verdict) for name, own in self.checks.items() if name not in figures
+        }
+
+    def frame(self) -> pd.DataFrame:
+        """What an evaluation's `summary.csv` holds."""
+        rows = []
+        for name, (found, promised, verdict) in self.figures().items():
+            row: dict[str, Any] = {"figure": name, "verdict": verdict or None}
+            for side, score in {"found": found, "promised": promised}.items():
+                values = (score.score, *score.bounds()) if score else [float("nan")] * 3
+                row |= dict(zip([side, f"{side}_low", f"{side}_high"], values, strict=True))
+            rows.append(row)
+        return pd.DataFrame(rows)
+
+    def score_rows(self) -> list[tuple[str, tuple[str, str], tuple[str, str], str]]:
+        """For each figure: its name, its value and interval here and as promised, and a remark."""
+        return [
+            (
+                self._name(name),
+                with_interval(name, found),
+                with_interval(name, promised) if promised else ("n/a", ""),
+                REMARKS.get(verdict, ""),
+            )
+            for name, (found, promised, verdict) in self.figures().items()
         ]
 
     def score_caption(self) -> str:
         return sentences(
-            "Each with its 95% interval; the promise is that of cross-validation.",
-            "AUC, PR-AUC and the Brier score use no threshold, and the others use the saved rule's.",
+            "Each with its 95% interval. AUC, PR-AUC and the Brier score use no threshold.",
             self.report.threshold_note(),
             "" if self.report.has_two_classes else "The scores of a class are averaged over the classes.",
         )
 
+    def _with(self, verdict: Verdict) -> list[str]:
+        return [name for name, check in self.checks.items() if check.verdict == verdict]
+
+    @property
+    def _is_near_chance(self) -> bool:
+        return not self.promise.scores and self.report.outcomes.intervals["auc"].bounds()[1] < NEAR_CHANCE
+
+    def _name(self, name: str) -> str:
+        cases = "Share of cases" if self.report.has_two_classes else "Share not of the likeliest class"
+        names = {"target": f"{SCORE_NAMES[self.report.rule.rule]} that the rule aims at", "cases": cases}
+        return (names | {"band": f"{cases} in one band of probability"}).get(name, SCORE_NAMES[name])
+
+    def _in_sentence(self, name: str) -> str:
+        words = SCORE_NAMES[self.report.rule.rule] if name == "target" else self._name(name)
+        return words if name in OF_RANKING else f"the {words.lower()}"
+
+    def _compared(self, name: str) -> str:
+        found, promised, _ = self.figures()[name]
+        value, interval = with_interval(name, found)
+        against = f", against {figure(name, promised.score)}" if promised else ", where chance gives 0.5"
+        return f"{self._in_sentence(name)} is {value}" + (f" (95% interval {interval})" if interval else "") + against
+
     def _verdict(self) -> str:
-        score = next(iter(self.broken), "auc")
-        value, interval = with_interval(score, self.found.scores[score])
-        found = f"{NAMES[score]} is {value}" + (f" (95% interval {interval})" if interval else "")
-        chance = "It does not beat chance on these rows." if self.beats_chance is False else ""
-        if not self.promise:
-            unknown = "The model was stored without its cross-validation, so there is no promise to compare with."
-            if self.is_worse:
-                chance = chance or "That is little better than chance."
-            return sentences(f"On {self.source}, {found}, where chance gives 0.5.", chance, unknown)
-        compared = f"{found}, against {figure(score, self.promise.scores[score].score)}."
-        if self.broken:
-            return sentences(
-                f"On {self.source} the model is clearly worse than cross-validation promised: {compared}", chance
-            )
-        if not self.beats_chance:
-            return sentences(
-                f"{self.source} cannot show that the model holds, nor that it is worse than promised: {compared}",
-                chance,
-            )
-        return f"On {self.source} the model holds what cross-validation promised: {compared}"
+        failed, unsure = self._with("fails"), listing(list(map(self._in_sentence, self._with("inconclusive"))), 9)
+        compared = "; ".join(map(self._compared, failed or ["auc"]))
+        if failed:
+            said = f"On {self.source} the model is clearly worse than promised: {compared}."
+        elif self._is_near_chance:
+            said = f"On {self.source} the model is little better than chance: {compared}."
+        elif self.verdict == "holds":
+            said = f"On {self.source} the model holds what cross-validation promised: {compared}."
+        else:
+            doubt = f", but these rows do not confirm {unsure}" if unsure else ""
+            said = f"Inconclusive on {self.source}: nothing is clearly worse than promised{doubt}. {compared}."
+        return sentences(
+            said,
+            "It does not beat chance on these rows." if self.beats_chance is False else "",
+            ""
+            if self.promise.scores
+            else "It was stored without its cross-validation, so it has no promise of scores.",
+        )
 
     def _too_good(self) -> str:
-        if not self.promise or not least_difference(self.found.scores["auc"], self.promise.scores["auc"]) > 0:
+        found, promised, _ = self.figures()["auc"]
+        if not promised or not least_difference(found, promised) > 0:
             return ""
         return "AUC is clearly better than promised. If the model was trained on some of these rows, it is too good."
 
     def _calibration(self) -> str:
-        outcomes, expected = self.report.outcomes, ""
-        if outcomes.positive is not None:
-            total = outcomes.probabilities[:, outcomes.positive].sum()
-            expected = f"The model expected {total:,.0f} cases, and there were {outcomes.is_case.sum():,}."
-        bands = pd.DataFrame(self.calibration)  # an error too small to see in any band can show in all together
-        overall = {"share": 1, **(bands["share"] @ bands[["predicted", "observed"]])}
-        worst = max([*self.calibration, overall], key=self._excess_error)
-        if self._excess_error(worst) <= 0:
-            return sentences(expected, "These rows show no clear error in its calibration.")
-        stated, observed = percent(worst["predicted"]), percent(worst["observed"])
-        said = f"it said {stated} on average, and" if worst is overall else f"where it said {stated},"
-        return sentences(expected, f"Its calibration is off: {said} the true share was {observed}.")
-
-    def _excess_error(self, band: dict[str, Any]) -> float:
-        stated, rows = band["predicted"], band["share"] * self.report.outcomes.rows
-        noise = 3 * np.sqrt(stated * (1 - stated) / rows) + 2 / rows
-        return float(abs(band["observed"] - stated) - noise - CALIBRATION_SLACK * min(stated, 1 - stated))
+        if "cases" not in self.checks:
+            return ""
+        is_case, stated = stated_risks(self.report.outcomes)
+        cases = "cases" if self.report.has_two_classes else "rows not to be of their likeliest class"
+        expected = f"The model expected {stated.sum():,.0f} {cases}, and there were {is_case.sum():,}."
+        if band := self.checks.get("band"):
+            said, true = percent(band.promised.score), percent(band.found.score)
+            return f"{expected} Its calibration is off: where it said {said}, the true share was {true}."
+        if self.checks["cases"].verdict == "fails":
+            return f"{expected} Its calibration is off."
+        return f"{expected} These rows show no clear error in its calibration."
 
     def _drift(self) -> str:
         columns = list(dict.fromkeys(shift.column for shift in self.shifts))

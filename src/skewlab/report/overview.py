@@ -23,25 +23,18 @@ class Overview:
 
 def overview(analysis: Analysis) -> Overview | None:
     """None for a page that compares methods, is about a data set of the catalogue, or has no decision rule."""
-    grid = analysis.grid
-    if len(grid.cells) > 1 or not grid.scores:
+    grid, report = analysis.grid, analysis.own_model
+    if not report:
         return None
-    (((task, method), cell),) = grid.cells.items()
-    report = analysis.decisions(task, method)
-    if not cell.runs or not cell.runs[0].config.get("dataset", {}).get("path"):
-        return None
-    if not report or not report.outcomes.calibrated:
-        return None
+    (((task, _), cell),) = grid.cells.items()
     is_useful = not grid.no_better_than_chance(task)
-    first, *others = report.against_chance()
     if is_useful:
-        lift = cell.runs[0].details.get("decision", {}).get("lift", "")
         importance = mean_importance(cell.folds)
         columns = list(importance.index[importance > 0][:3])
-        main = f"The model leans most on {listing(columns)}." if columns else ""
-        said = [sentences(report.instruction(), first), sentences(*others, lift), report.cost_sentence(), main]
+        main = f"The most important {'columns are' if len(columns) > 1 else 'column is'} {listing(columns)}."
+        said = [*report.in_use(), report.cost_sentence(), main if columns else ""]
     else:
         warning = "This model does not beat chance, so do not act on what it flags."
-        said = [warning, sentences(report.instruction(), first, *others), report.cost_sentence()]
+        said = [warning, sentences(report.instruction(), *report.against_chance()), report.cost_sentence()]
     said += [*report.gap_sentences(), *caveats(grid)]
     return Overview(report, is_useful, list(filter(None, said)), decision_charts(report))

@@ -4,15 +4,18 @@ from collections import defaultdict
 
 from skewlab.data.words import count, listing
 from skewlab.evaluation.grid import Grid
-from skewlab.evaluation.predictions import GROUP_PREFIX
+from skewlab.files.writing import Files
 from skewlab.report import score_figures
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import opening
 from skewlab.report.canvas import Chart, add_heading, house_style, pdf
 from skewlab.report.decision import DecisionReport
+from skewlab.report.decision_figures import decision_charts
 from skewlab.report.descriptive import dataset_table, times_table
+from skewlab.report.model_check import ModelCheck
 from skewlab.report.overview import overview
 from skewlab.report.rendering import render
+from skewlab.report.rule_table import rule_table
 from skewlab.report.sections import FEW_TASKS, Section, section
 from skewlab.report.sensitivity_figure import sensitivity_chart
 from skewlab.report.significance import friedman_table, rank_table, threshold_tables
@@ -23,12 +26,12 @@ from skewlab.report.wording import score_name
 MOST_NOTES = 200
 
 
-def page_files(analysis: Analysis) -> dict[str, str | bytes]:
-    """`report.html` and the files of `figures/`, by name."""
+def page_files(analysis: Analysis, figures: bool = True) -> dict[str, str | bytes]:
+    """`report.html` and, with `figures`, the files of `figures/`, by name."""
     grid = analysis.grid
     with house_style():
         lead = overview(analysis)
-        sections = [section(grid, task, lead.report.outcomes if lead else None) for task in grid.tasks]
+        sections = [section(analysis, task) for task in grid.tasks]
         boxes, diagrams = _box_plots(grid), _diagrams(analysis)
         curves = [sensitivity_chart(grid, key, found) for key, found in analysis.sensitivities.items()]
         if len(curves) > 1:
@@ -55,12 +58,20 @@ def page_files(analysis: Analysis) -> dict[str, str | bytes]:
             compared=len(grid.methods) > 1,
             about=grid.about,
         )
-        return {"report.html": page, **{file: pdf(charts) for file, charts in files.items()}}
+        return {"report.html": page, **{file: pdf(charts) for file, charts in files.items() if figures}}
+
+
+def evaluation_files(check: ModelCheck, command: str) -> Files:
+    """The same of an evaluation."""
+    with house_style():
+        charts = decision_charts(check.report)
+        values = {"title": check.source, "check": check, "report": check.report, "charts": charts, "command": command}
+        return {"report.html": render("evaluation.html", **values), **{chart.file: pdf([chart]) for chart in charts}}
 
 
 def _grouped(analysis: Analysis) -> list[tuple[str, DecisionReport]]:
     """The best method on each task that has groups, with a heading."""
-    grouped = analysis.decisions_with(GROUP_PREFIX).items()
+    grouped = analysis.decisions_with("groups").items()
     return [(f"{method} on {task}", found) for (task, method), found in grouped if method == analysis.grid.leader(task)]
 
 
@@ -109,7 +120,11 @@ def _score_tables(analysis: Analysis) -> dict[str, list[Table]]:
         first, *others = analysis.score_tables.values()
         return {"open": [first], "folded": others}
     if len(grid.cells) == 1:
-        return {"open": [_without_labels(interval_table(grid), 2)], "folded": []}
+        every = _without_labels(interval_table(grid), 2)
+        if analysis.own_model:
+            every.title = "The scores that papers report"
+            return {"open": [rule_table(analysis)], "folded": [every]}
+        return {"open": [every], "folded": []}
     every = _without_labels(runs_table(grid, analysis.scores), 1)
     every.title = "All scores"
     return {"open": [_without_labels(runs_table(grid), 1)], "folded": [every, _without_labels(interval_table(grid), 1)]}

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cbook import boxplot_stats
 from matplotlib.collections import LineCollection, PolyCollection
@@ -12,6 +11,7 @@ from skewlab.evaluation.curves import STEPS, calibration, mean_curves
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.paired import LEVEL
 from skewlab.evaluation.ranking import Ranking
+from skewlab.pipeline.predictions import Predictions
 from skewlab.report.canvas import COLORS, FAINT, INK, WIDTH, Chart, Sheet, color, name_rows, short, text_width
 from skewlab.report.wording import SCORE_NAMES
 
@@ -94,9 +94,9 @@ def joined(ranks: np.ndarray, reach: float) -> list[tuple[int, int]]:
     return [(first, last) for last, first in firsts.items() if first < last]
 
 
-def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positive: str | None) -> Chart:
+def curves(predictions: dict[str, list[Predictions]], colors: list[int]) -> Chart:
     """ROC, precision-recall and, where there are probabilities, calibration curves of some methods."""
-    calibrations = [calibration(tables, positive) for tables in predictions.values()]
+    calibrations = [calibration(tables) for tables in predictions.values()]
     calibrated = any(len(stated) for stated, _ in calibrations)
     keys = [short(method, 60) for method in predictions]
     sheet = Sheet(3 if calibrated else 2, 3, (2.4, 2.3), keys=keys)
@@ -112,7 +112,7 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
         axes.plot([0, 1], [0, 1], ":", color=FAINT, linewidth=1)
     handles = []
     for index, (tables, points) in enumerate(zip(predictions.values(), calibrations, strict=True)):
-        roc, precision = mean_curves(tables, positive)
+        roc, precision = mean_curves(tables)
         style: dict[str, Any] = {"color": color(colors[index]), "zorder": 3 - index / 100}
         handles += sheet.panels[0].plot([0, *STEPS], [0, *roc], **style)
         sheet.panels[1].plot(STEPS, precision, **style)
@@ -120,7 +120,9 @@ def curves(predictions: dict[str, list[pd.DataFrame]], colors: list[int], positi
             sheet.panels[2].plot(*points, marker="o", markersize=3, **style)
     sheet.legend(handles)
     caption = "ROC and precision-recall curves, which try every threshold, averaged over the test folds"
-    caption += "." if positive is not None else " and over each class against the rest."
+    caption += (
+        "." if next(iter(predictions.values()))[0].positive is not None else " and over each class against the rest."
+    )
     if calibrated:
         caption += " Calibration pools the test rows: on the dotted line, a probability means what it says."
     return Chart("curves", caption, sheet.figure)

@@ -12,7 +12,9 @@ from skewlab.evaluation.curves import confusion
 from skewlab.evaluation.grid import Cell, Grid
 from skewlab.evaluation.outcomes import Outcomes
 from skewlab.evaluation.ranking import against_leader
+from skewlab.pipeline.predictions import Predictions
 from skewlab.report import fit_figures, score_figures
+from skewlab.report.analysis import Analysis
 from skewlab.report.answer import on_task
 from skewlab.report.canvas import COLORS, Chart
 from skewlab.report.caveats import against_chance
@@ -35,30 +37,30 @@ class Section:
     verdict: list[str]
     best: str
     classes: list[str]
-    decision: dict[str, str]
+    decision: list[str]
     facts: Table
     matrices: dict[str, np.ndarray] = field(default_factory=dict)
     charts: dict[str, Chart] = field(default_factory=dict)
     drop: str = ""
 
 
-def section(grid: Grid, task: str, by_rule: Outcomes | None = None) -> Section:
-    """Gather and draw what is known of one task. A page that leads with `by_rule` has only that confusion matrix."""
+def section(analysis: Analysis, task: str) -> Section:
+    """Gather and draw what is known of one task. A page that leads with a rule has only that confusion matrix."""
+    grid, by_rule = analysis.grid, analysis.own_model.outcomes if analysis.own_model else None
     row, about = grid.row(task), grid.dataset(task)
     order = dict.fromkeys([*against_leader(grid, task).index, *row])
     cells = {method: row[method] for method in order if row[method].finished}
     best = next(iter(cells), "")
-    decisions = [run.details["decision"] for run in row[best].runs if run.details.get("decision")] if best else []
-    if grid.no_better_than_chance(task):  # what its flags catch is then no achievement
-        decisions = []
-    classes = [str(label) for label in about.get("classes", {})]
+    # What the flags catch is no achievement if the model does not beat chance.
+    report = analysis.decisions(task, best) if best and not grid.no_better_than_chance(task) else None
+    classes = sorted(about.get("classes", {}))
     made = Section(
         task,
         about,
         [*against_chance(grid, [task]), *on_task(grid, task)],
         best,
         classes,
-        next(iter(decisions), {}),
+        report.in_use() if report and report.outcomes.calibrated else [],
         _facts(cells),
     )
     charts = [*_from_predictions(grid, cells, made, by_rule), *_from_fits(grid, cells, made)]
@@ -67,15 +69,14 @@ def section(grid: Grid, task: str, by_rule: Outcomes | None = None) -> Section:
 
 
 def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section, by_rule: Outcomes | None) -> Iterator[Chart]:
-    tables = {method: [run.predictions for run in cell.runs if len(run.predictions)] for method, cell in cells.items()}
-    tables = {method: found for method, found in tables.items() if found}
+    tables = {method: cell.tested for method, cell in cells.items() if cell.tested}
     if not tables:
         return
     drawn = list(tables)[: len(COLORS)]
     # A method keeps its color from one data set to the next, as long as there are enough colors.
     palette = list(grid.methods) if len(grid.methods) <= len(COLORS) else drawn
     colors = [palette.index(method) for method in drawn]
-    chart = score_figures.curves({method: tables[method] for method in drawn}, colors, made.about.get("positive"))
+    chart = score_figures.curves({method: tables[method] for method in drawn}, colors)
     if len(drawn) < len(tables):
         chart.caption += f" The best {len(drawn)} of {len(tables)} methods are drawn."
     yield chart
@@ -84,9 +85,13 @@ def _from_predictions(grid: Grid, cells: dict[str, Cell], made: Section, by_rule
             yield score_figures.confusion_matrix("The decision rule", by_rule.confusion(), by_rule.classes)
         return
     counted = list(tables) if len(made.classes) <= MOST_CLASSES_FOR_ALL else drawn[:1]
-    made.matrices = {method: confusion(tables[method], made.classes) for method in counted}
+    made.matrices = {method: sum(map(_own_confusion, tables[method]), np.array(0)) for method in counted}
     if len(made.classes) <= MOST_CLASSES_DRAWN:
         yield score_figures.confusion_matrix(drawn[0], made.matrices[drawn[0]], made.classes)
+
+
+def _own_confusion(tested: Predictions) -> np.ndarray:
+    return confusion(tested.labels, tested.decisions["own"], len(tested.classes))
 
 
 def _from_fits(grid: Grid, cells: dict[str, Cell], made: Section) -> Iterator[Chart]:

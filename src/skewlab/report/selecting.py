@@ -56,12 +56,12 @@ def select(record: Record, methods: Sequence[str], datasets: Sequence[str], wher
 
 def _value(run: RunRecord, key: str) -> Any:
     """A key's value as it was typed: the name of an option, or of the user's own loss."""
-    value = run.setting(key, ABSENT)
+    value = run.config.setting(key, ABSENT)
     return value.get("name", value.get("_target_")) if isinstance(value, dict) else value
 
 
 def _whole_names(run: RunRecord) -> list[str]:
-    pair, label = f"{run.identity.model}+{run.identity.resampler}", run.config.get("label")
+    pair, label = f"{run.identity.model}+{run.identity.resampler}", run.config.label
     return [pair, str(label)] if label else [pair]
 
 

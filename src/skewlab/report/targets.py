@@ -1,38 +1,29 @@
 """Where a least recall or precision was missed."""
 
 from skewlab.data.words import listing
-from skewlab.evaluation.grid import Cell, Grid
+from skewlab.evaluation.grid import Grid
+from skewlab.evaluation.outcomes import Outcomes
+from skewlab.pipeline.predictions import Predictions
 from skewlab.report.wording import cell_name
-
-UNREACHABLE = "No threshold gave"
 
 
 def missed_targets(grid: Grid) -> list[str]:
     """Where `decision.at_least` did not hold on the test rows, or the held-out rows gave no threshold for it."""
     missed: dict[str, list[str]] = {}
     for key, cell in grid.cells.items():
-        decision = (cell.runs[0].config.get("decision") or {}) if cell.runs else {}
-        reached = _reached(cell, decision["rule"]) if decision.get("at_least") else None
-        if reached is None:
+        if not cell.tested or not (rule := cell.tested[0].rule).at_least:
             continue
-        aim = f"A {decision['rule']} of at least {100 * decision['at_least']:g}%"
-        unreachable = any(UNREACHABLE in note for _, note in cell.notes)
-        if reached < decision["at_least"]:
+        # Each fold's own threshold has seen no test row, as the saved one has.
+        pooled = Predictions.concat(cell.tested)
+        outcomes = Outcomes(pooled.with_decisions(saved=pooled.decide()))
+        reached = outcomes.recall if rule.rule == "recall" else outcomes.precision
+        unreachable = not all(fold.get("reached", True) for fold in cell.folds)
+        if not reached >= rule.at_least:
             verdict = "cannot be reached" if unreachable else "was not reached on the test rows"
         elif unreachable:
             verdict = "cannot be reached with confidence on some folds' training rows, though it held on the test rows"
         else:
             continue
-        missed.setdefault(f"{aim} {verdict}", []).append(f"{cell_name(grid, *key)} gives {reached:.1%}")
+        result = f"gives {reached:.1%} at each fold's own threshold" if outcomes.flagged.any() else "flags no row"
+        missed.setdefault(f"{rule.describe().capitalize()} {verdict}", []).append(f"{cell_name(grid, *key)} {result}")
     return [f"{verdict}: {listing(names, 3)}." for verdict, names in missed.items()]
-
-
-def _reached(cell: Cell, rule: str) -> float | None:
-    """The rule's recall or precision on all the test rows; None if it was not applied."""
-    reports = [run.details["decision"] for run in cell.runs if run.details.get("decision")]
-    if not reports:
-        return None
-    if rule == "recall":
-        return float(sum(report["recall"] for report in reports) / len(reports))
-    right, flagged = (sum(report[key] for report in reports) for key in ("right_per_1000", "flagged_per_1000"))
-    return float(right / flagged) if flagged else 0.0

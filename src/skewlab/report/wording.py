@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from skewlab.data.words import count, listing, sentences
+from skewlab.evaluation.config import Part
 from skewlab.evaluation.grid import NO_FOLD, Cell, Grid
 
 
@@ -31,6 +31,9 @@ SCORE_NAMES = ScoreNames(
     gmean_tuned="Tuned G-mean",
     kappa="Kappa",
     iba="IBA",
+    false_alarm_rate="False-alarm rate",
+    flagged="Share flagged",
+    cost="Cost for each row",
 )
 MACRO_AVERAGES = {"f1", "auc", "pr_auc", "precision", "recall", "specificity", "f1_tuned", "iba"}
 FAILED, FELL_BACK, UNDEFINED = "†", "‡", "§"
@@ -99,7 +102,7 @@ def _split_words(grid: Grid, task: str) -> str:
     if not keys:
         return "no folds"
     seeds, repeats, folds = (set(values) for values in zip(*keys, strict=True))
-    config: dict[str, Any] = next((run.config["split"] for cell in cells for run in cell.runs), {})
+    config: Part = next((run.config.split for cell in cells for run in cell.runs), {})
     share = config.get("test_size")
     tested = f" with {share:.0%} of the rows for testing" if isinstance(share, float) else ""
     repeated = f" repeated {len(repeats)} times" if len(repeats) > 1 else ""

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from skewlab.evaluation.predictions import GROUP_PREFIX
 from skewlab.evaluation.record import RESULTS, SCORES
 from skewlab.files.ownership import check_replaceable, recorded_files, remove_own
 from skewlab.files.writing import Files, write_files
@@ -49,7 +48,7 @@ def _table_files(analysis: Analysis) -> Files:
     files: Files = {"summary.csv": summary_frame(grid), **_printed("summary", [runs_table(grid)])}
     if len(grid.tasks) == 1 and grid.scores:
         files |= _in_all_formats("intervals", [interval_table(grid)])
-    if grouped := analysis.decisions_with(GROUP_PREFIX):
+    if grouped := analysis.decisions_with("groups"):
         groups = pd.concat({key: report.group_frame() for key, report in grouped.items()}, names=["dataset", "method"])
         files["tables/groups.csv"] = groups.reset_index(["dataset", "method"])
     if analysis.is_sweep:

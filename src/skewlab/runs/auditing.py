@@ -9,14 +9,11 @@ import pandas as pd
 from sklearn.model_selection import BaseCrossValidator
 
 from skewlab.audit.auditing import audit_dataset
-from skewlab.columns.frames import as_frame
 from skewlab.data.errors import Refusal
 from skewlab.data.partition import Pair
 from skewlab.data.splits import Auto, Folds, default_split
 from skewlab.report.findings import DescribedFinding, described
-from skewlab.runs.reading import features_and_labels, read_dataset
-
-TARGET = "(labels)"
+from skewlab.runs.reading import features_and_labels, read_dataset, with_labels
 
 
 class AuditedSplit(BaseCrossValidator):
@@ -100,17 +97,11 @@ def audit_table(
     >>> audit.split.name, len(cross_val_score(GaussianNB(), audit.X, audit.y, cv=audit.split))
     ('cv', 5)
     """
-    name = target
-    if target is not None and not np.isscalar(target):
-        table, labels, name = as_frame(table), np.asarray(target).ravel(), getattr(target, "name", None)
-        if len(labels) != len(table):
-            raise Refusal(f"There are {len(table):,} rows and {len(labels):,} labels. Give one label for each row.")
-        table, target = table.assign(**{TARGET: labels}), TARGET
-    dataset, index = read_dataset(table, target, keys)
+    dataset, index = read_dataset(*with_labels(table, target), keys)
     default, split = default_split(dataset, Auto(folds=folds, repeats=repeats))
     audit = audit_dataset(dataset, split)
     made = split.make(audit.dataset, random_state, audit.ties)
     X, y = features_and_labels(audit.dataset, index)
     chosen = AuditedSplit(audit.split or default, made, len(X))
     findings = [described(vars(finding)) for finding in audit.findings]
-    return TableAudit(X, y.rename(name or y.name), chosen, findings, audit.dataset.schema.left_out)
+    return TableAudit(X, y, chosen, findings, audit.dataset.schema.left_out)

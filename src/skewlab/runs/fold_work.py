@@ -10,6 +10,7 @@ import numpy as np
 from skewlab.data.degrading import TrainingRows
 from skewlab.data.rows import Rows
 from skewlab.data.splits import Fold
+from skewlab.evaluation.config import Part
 from skewlab.models.fitting import Clock, Fitting, SharedWork
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.runs.plan import Problem
@@ -27,7 +28,7 @@ class FoldWork:
         self._resampler: Any = None
         self._begun: Fitting | None = None
 
-    def fit(self, pipeline: SkewClassifier, resampler_config: dict[str, Any]) -> None:
+    def fit(self, pipeline: SkewClassifier, resampler_config: Part) -> None:
         """Fit a pipeline on the training rows."""
         if self._begun is None:
             train, labels = self.training.indices, self.problem.coded[1][self.training.labels]

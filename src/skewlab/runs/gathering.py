@@ -1,6 +1,7 @@
 """From fold results to the record of a sweep."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,23 +10,21 @@ import pandas as pd
 from skewlab.audit.families import families_of
 from skewlab.audit.overlap import overlap
 from skewlab.data.splits import Fold
+from skewlab.data.words import sentences
 from skewlab.evaluation.bands import risk_by_band
-from skewlab.evaluation.decisions import decision_report
-from skewlab.evaluation.identity import RunIdentity
 from skewlab.evaluation.intervals import resampling_units
-from skewlab.evaluation.outcomes import rule_column
 from skewlab.evaluation.record import RESULT_COLUMNS, Record, RunRecord
-from skewlab.pipeline.decision import Decision
+from skewlab.pipeline.predictions import Predictions
+from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.report import findings as wording
 from skewlab.report.importance import mean_importance
 from skewlab.runs.plan import Problem, Run
-from skewlab.runs.side_columns import side_checksums
+from skewlab.runs.promises import add_saved_model
 from skewlab.runs.store import FoldResult
 from skewlab.runs.sweep import fold_keys, model_key
 
 Finished = list[tuple[Fold, FoldResult]]
 MAIN_COLUMNS = 6
-EMPTY = ["row", "repeat", "fold", "label", "predicted", "score", "probability", "predicted_f1", "predicted_gmean"]
 
 
 def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
@@ -41,9 +40,7 @@ def describe_data(runs: Sequence[Run]) -> dict[str, dict[str, Any]]:
             notes, findings = described[name]["notes"], described[name]["audit"]["findings"]
             findings += [one for one in _audit(run.problem)["findings"] if one not in findings]
             notes += [note for note in run.problem.split.notes if note not in notes]
-    own = {
-        run.problem.dataset.name: run.problem.dataset for run in runs if run.problem and run.config["dataset"]["path"]
-    }
+    own = {run.problem.dataset.name: run.problem.dataset for run in runs if run.problem and run.config.has_own_table}
     for name, family in families_of(list(own.values())).items():
         if family != described[name]["family"]:
             described[name]["family"] = family
@@ -61,31 +58,28 @@ def data_name(run: Run, described: Mapping[str, Mapping[str, Any]]) -> str:
     return f"{dataset.name} ({dataset.positive or 'all classes'}, {dataset.checksum[:6]})"
 
 
-def gather(
-    runs: Sequence[Run],
-    results: Mapping[str, FoldResult],
-    about: dict[str, Any],
-    sides: Mapping[RunIdentity, pd.DataFrame],
-) -> Record:
-    """The record of runs whose folds have all ended.
-
-    `about` has the `datasets` of `describe_data`, and `sides` is what `read_side_columns` gave.
-    """
+def gather(runs: Sequence[Run], results: Mapping[str, FoldResult], about: dict[str, Any]) -> Record:
+    """The record of runs whose folds have all ended. `about` has the `datasets` of `describe_data`."""
     rows: list[dict[str, Any]] = []
     records = []
     for run in runs:
         if run.status != "ok" or not run.problem:
             rows.append({**run.identity, "status": run.status, "note": run.note})
-            records.append(RunRecord(run.identity, run.config, pd.DataFrame(columns=EMPTY), {"folds": []}, run.folder))
+            records.append(RunRecord(run.identity, run.config, None, {"folds": []}, run.folder))
             continue
         ended = [(fold, results[key]) for fold, key in zip(run.problem.split.folds, fold_keys(run), strict=True)]
+        record = _run_record(run, run.problem, ended)
+        record.details["dataset"] = data_name(run, about["datasets"])
+        missed = {(own["repeat"], own["fold"]) for own in record.details["folds"] if not own.get("reached", True)}
         for fold, result in ended:
-            facts = {"status": result.status, "note": result.note, "seconds": round(result.seconds, 4)}
+            note = sentences(result.note, run.config.rule.unreached_note() if fold[:2] in missed else "")
+            facts = {"status": result.status, "note": note, "seconds": round(result.seconds, 4)}
             rows.append({**run.identity, "repeat": fold.repeat, "fold": fold.fold, **facts, **result.scores})
-        records.append(_run_record(run, run.problem, ended, results.get(model_key(run)), sides.get(run.identity)))
-        if len(runs) == 1 and run.config["dataset"]["path"]:
-            records[-1].details["risk_by_column"] = _risk_by_column(run.problem, ended, records[-1])
-        records[-1].details["dataset"] = data_name(run, about["datasets"])
+        if saved := results.get(model_key(run)):
+            add_saved_model(record, saved)
+        if len(runs) == 1 and run.config.has_own_table:
+            record.details["risk_by_column"] = _risk_by_column(run.problem, ended, record)
+        records.append(record)
     table = pd.DataFrame(rows, columns=RESULT_COLUMNS).astype({"repeat": "Int64", "fold": "Int64"})
     return Record(table, records, about)
 
@@ -108,68 +102,39 @@ def _facts(problem: Problem) -> dict[str, Any]:
     }
 
 
-def _run_record(
-    run: Run, problem: Problem, ended: Finished, saved: FoldResult | None, side: pd.DataFrame | None
-) -> RunRecord:
-    finished = [(fold, result) for fold, result in ended if result.status == "ok"]
-    details: dict[str, Any] = {
-        "folds": [{"repeat": fold.repeat, "fold": fold.fold, **result.details} for fold, result in finished]
-    }
-    details["defaults"], details["sides"] = run.defaults, side_checksums(run, side)
-    details["grouped"] = problem.split.ties.groups is not None
-    if tracebacks := [result.details["traceback"] for _, result in ended if "traceback" in result.details]:
-        details["traceback"] = tracebacks[0]
-    if saved:
-        details["saved"] = {"status": saved.status, "note": saved.note, **saved.details}
-    decision = Decision(**run.config["decision"])
-    predictions = _predictions(problem, finished, decision, side) if finished else pd.DataFrame(columns=EMPTY)
-    if finished and "probabilities" in finished[0][1].arrays and problem.dataset.positive is not None:
-        column = rule_column(decision.rule)
-        details["decision"] = decision_report(predictions, column, problem.dataset.positive, decision.describe())
-    return RunRecord(run.identity, run.config, predictions, details, run.folder)
+def _run_record(run: Run, problem: Problem, ended: Finished) -> RunRecord:
+    ties, units, tested = problem.split.ties, _units(problem), []
+    details: dict[str, Any] = {"folds": [], "defaults": run.defaults, "sides": run.sides.checksums}
+    details["grouped"] = ties.groups is not None
+    for fold, result in ended:
+        if result.status != "ok":
+            details = {**result.details, **details}  # the first traceback
+            continue
+        made = replace(
+            problem.predictions(fold, result.arrays),
+            rule=run.config.rule,
+            groups={name: own[fold.test] for name, own in run.sides.groups.items()},
+            costs={name: own[fold.test] for name, own in run.sides.costs.items()},
+            unit=None if units is None else units[fold.test],
+            time=None if ties.times is None else ties.times[fold.test],
+        )
+        details["folds"].append(facts := {"repeat": fold.repeat, "fold": fold.fold, **result.details})
+        tested.append(made if made.probabilities is None else _under_rule(made, result.arrays, facts))
+    return RunRecord(run.identity, run.config, Predictions.concat(tested) if tested else None, details, run.folder)
 
 
-def _predictions(problem: Problem, finished: Finished, decision: Decision, side: pd.DataFrame | None) -> pd.DataFrame:
-    labels, classes = problem.coded
-    tested, sizes = np.concatenate([fold.test for fold, _ in finished]), [len(fold.test) for fold, _ in finished]
-    arrays = {name: np.concatenate([result.arrays[name] for _, result in finished]) for name in finished[0][1].arrays}
-    kind = pd.CategoricalDtype(classes)
-
-    def spelled(codes: np.ndarray | None) -> pd.Categorical:
-        return pd.Categorical.from_codes(np.full(len(tested), -1) if codes is None else codes, dtype=kind)
-
-    def by_class(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
-        if problem.positive is not None:
-            return {name: values[:, problem.positive]}
-        return {f"{name}_{label}": column for label, column in zip(classes, values.T, strict=True)}
-
-    columns = {
-        "row": problem.dataset.features.index.to_numpy()[tested],
-        "repeat": np.repeat([fold.repeat for fold, _ in finished], sizes),
-        "fold": np.repeat([fold.fold for fold, _ in finished], sizes),
-        "label": spelled(labels[tested]),
-        "predicted": spelled(arrays["scores"].argmax(1)),
-        **by_class("score", arrays["scores"]),
-        **by_class("probability", arrays.get("probabilities", arrays["scores"] * np.nan)),
-        "predicted_f1": spelled(arrays.get("f1")),
-        "predicted_gmean": spelled(arrays.get("gmean")),
-    }
-    if rule_column(decision.rule) not in columns and "probabilities" in arrays and problem.positive is not None:
-        flagged = [
-            decision.flag(
-                result.arrays["probabilities"][:, problem.positive],
-                result.details.get("threshold"),
-                {} if side is None else dict(side.iloc[fold.test]),
-            )
-            for fold, result in finished
-        ]
-        columns["predicted_rule"] = spelled(np.where(np.concatenate(flagged), problem.positive, 1 - problem.positive))
-    if side is not None:
-        columns |= {name: side[name].array[tested] for name in side.columns}
-    units = _units(problem)
-    if units is not None:
-        columns["unit"] = units[tested]
-    return pd.DataFrame(columns)
+def _under_rule(made: Predictions, arrays: Mapping[str, np.ndarray], facts: dict[str, Any]) -> Predictions:
+    """A fold's predictions with the rule's decisions, at the threshold that its held-out training rows give."""
+    rule, positive = made.rule, made.positive
+    if positive is not None and rule.has_row_thresholds:
+        facts.pop("threshold")
+    elif positive is not None and rule.rule != "f1":
+        cuts, facts["reached"] = choose_thresholds(
+            rule, arrays["held_probabilities"], arrays["held_labels"].astype(int), positive
+        )
+        facts["threshold"] = float(cuts[rule.rule][positive])
+        made = made.with_decisions(rule=decide(made.stated, cuts[rule.rule], positive))
+    return made.with_decisions(rule=made.decide())
 
 
 def _units(problem: Problem) -> np.ndarray | None:
@@ -185,11 +150,11 @@ def _units(problem: Problem) -> np.ndarray | None:
 
 
 def _risk_by_column(problem: Problem, ended: Finished, record: RunRecord) -> dict[str, list[dict[str, Any]]]:
-    """The `risk_by_band` of the test rows, for the user's columns that the model leans on most. Free text has none."""
-    if "decision" not in record.details:
+    """The `risk_by_band` of the test rows, for the user's columns that matter most to the model. Free text has none."""
+    if not record.tested or record.tested.probabilities is None or problem.positive is None:
         return {}
     features, importance = problem.dataset.features, mean_importance(record.details["folds"])
     main = [name for name in importance.index[importance > 0] if name in features and features[name].dtype != "str"]
     tested = np.concatenate([fold.test for fold, result in ended if result.status == "ok"])
-    is_case, probability = problem.coded[0][tested] == problem.positive, record.predictions["probability"].to_numpy()
+    is_case, probability = record.tested.labels == problem.positive, record.tested.probabilities[:, problem.positive]
     return {name: risk_by_band(features[name].iloc[tested], is_case, probability) for name in main[:MAIN_COLUMNS]}

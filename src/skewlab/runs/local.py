@@ -99,7 +99,7 @@ class Local:
         gpu_tasks = [task for task in tasks if task.uses_gpu]
         slots: list[str | None] = []
         if gpu_tasks:
-            asked = gpu_tasks[0].jobs[0].config["device"]
+            asked = gpu_tasks[0].jobs[0].config.device
             gpus = [asked] if ":" in asked else working_gpus() or ["cuda"]  # where a fold then fails with the reason
             slots += (gpus * (self.workers or WORKERS_PER_GPU))[: len(gpu_tasks)]
         slots += [None] * (len(tasks) - len(gpu_tasks))
@@ -224,7 +224,7 @@ def _whole_folds(tasks: list[FoldTask], workers: int) -> list[FoldTask]:
     joined: dict[Any, FoldTask] = {}
     for task in tasks:
         first = task.jobs[0]
-        key = (id(task.problem), id(task.fold), first.config["seed"], first.device, task.runs_third_party_code)
+        key = (id(task.problem), id(task.fold), first.config.seed, first.device, task.runs_third_party_code)
         joined.setdefault(key, replace(task, jobs=[])).jobs.extend(task.jobs)
     folds = {key[:2] for key in joined}
     return list(joined.values()) if len(folds) >= FOLDS_PER_WORKER * workers else tasks

@@ -12,12 +12,11 @@ from typing import Any
 
 from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal
+from skewlab.evaluation.config import RunConfig
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.pipeline.decision import Decision
 from skewlab.pipeline.tuning import Tuning
 from skewlab.runs.paths import module_of
 
-METHOD_GROUPS = ("representation", "resampler", "model")
 NOT_PARAMETERS = ("name", "file", "search", "_target_")
 SET_BY_RUN = ("random_state", "device", "n_jobs")
 
@@ -98,19 +97,21 @@ def build(part: Mapping[str, Any], seed: int | None = None) -> Any:
         raise Refusal(f"{part.get('file') or part['name']} does not fit {cls.__name__}: {error}.") from error
 
 
-def build_pipeline(config: Mapping[str, Any], dataset: Dataset) -> SkewClassifier:
-    """The unfitted pipeline of a run. It takes copied rows as the groups that the split found."""
-    space = {
-        f"{group}.{name}": values for group in METHOD_GROUPS for name, values in config[group].get("search", {}).items()
-    }
+def build_pipeline(config: RunConfig, dataset: Dataset, with_rule: bool = True) -> SkewClassifier:
+    """The unfitted pipeline of a run. It takes copied rows as the groups that the split found.
+
+    A fold's is built without the rule, which is applied to its predictions, so that another rule needs no new fit.
+    """
+    methods, rule = config.methods, config.rule
+    space = {f"{group}.{name}": own for group in methods for name, own in methods[group].get("search", {}).items()}
     return SkewClassifier(
-        **{group: build(config[group], config["seed"]) for group in METHOD_GROUPS},
+        **{group: build(part, config.seed) for group, part in methods.items()},
         positive=dataset.positive,
-        decision=Decision(**config["decision"]),
-        thresholds=config["thresholds"],
+        decision=rule if with_rule else None,
+        thresholds=config.thresholds or rule.rule != "f1",
         derive_features=not dataset.published,  # a benchmark stays comparable with published figures
-        tuning=Tuning(space=space, metric=config["metric"], **config["tune"]) if config["tune"]["trials"] else None,
+        tuning=Tuning(space=space, metric=config.metric, **config.tune) if config.is_tuned else None,
         duplicates="ignore",
-        device=config["device"],
-        random_state=config["seed"],
+        device=config.device,
+        random_state=config.seed,
     )

@@ -1,30 +1,27 @@
 """The folder that a sweep writes to: one writer at a time, and no earlier result or model lost."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from filelock import FileLock, Timeout
 
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.identity import RunIdentity
-from skewlab.evaluation.record import RESULTS, RUN_FILES, adopt_old_results, list_entry, read_about
+from skewlab.evaluation.migrations import adopt_results
+from skewlab.evaluation.record import RESULTS, RUN_FILES, list_entry, listed_files, read_about
 from skewlab.files.ownership import check_replaceable, is_own, remove_if_empty, remove_own
-from skewlab.files.writing import write_files
 from skewlab.pipeline.decision import COSTS
 from skewlab.report.writing import check_report_files
 from skewlab.runs.plan import Run
-from skewlab.runs.side_columns import side_checksums
 from skewlab.runs.store import digest
 from skewlab.storage.saving import MANIFEST, check_model_folder
 
 LOCK = ".lock"
-UNFINISHED = ".unfinished"  # lists the runs that were started, since a model is saved before run.json is written
 
 Entry = Mapping[str, Any]
 """A run as `run.json` lists it: its identity, its `folder`, the `checksum` of its data, and those of its `sides`."""
@@ -39,12 +36,11 @@ def name_folders(runs: Sequence[Run]) -> None:
         run.folder = "runs/" + re.sub(r"[^\w-]+", "_", words)[:60] + "-" + digest(dict(run.identity))[:8]
 
 
-def planned_entries(runs: Sequence[Run], sides: Mapping[RunIdentity, pd.DataFrame]) -> list[Entry]:
-    """The entries of runs that are about to start, given what `read_side_columns` gave."""
-    checksums = [run.problem.dataset.checksum if run.problem else None for run in runs]
+def planned_entries(runs: Sequence[Run]) -> list[Entry]:
+    """The entries of runs that are about to start."""
     return [
-        list_entry(run.identity, run.folder, checksum, side_checksums(run, sides.get(run.identity)))
-        for run, checksum in zip(runs, checksums, strict=True)
+        list_entry(run.identity, run.folder, run.problem.dataset.checksum if run.problem else None, run.sides.checksums)
+        for run in runs
     ]
 
 
@@ -60,7 +56,7 @@ def locked(out: Path) -> Iterator[None]:
     except Timeout:
         raise Refusal(f"Another run is writing to {out}. Wait for it, or set out to another folder.") from None
     with lock:
-        adopt_old_results(out)
+        adopt_results(out, RESULTS, partial(listed_files, out))
         yield
 
 
@@ -72,32 +68,28 @@ def claimed(out: Path, coming: Sequence[Entry], saves_models: bool = False) -> I
     """
     folders = [out / entry["folder"] for entry in coming]
     with locked(out):
-        check_replaceable([out / name for name in ("config.yaml", "results.csv", "run.json", UNFINISHED)], RESULTS)
+        check_replaceable([out / name for name in ("config.yaml", "results.csv", "run.json")], RESULTS)
         check_replaceable([folder / name for folder in folders for name in RUN_FILES], RESULTS)
         check_report_files(out)
-        earlier = _earlier_runs(out)
-        _check_included(out, earlier, coming)
+        _check_included(out, _earlier_runs(out, folders if saves_models else []), coming)
         if saves_models:
             for folder in folders:
                 check_model_folder(folder / "model")
-        write_files(out, {UNFINISHED: json.dumps([*earlier, *coming])}, RESULTS)
         yield
         for folder in {out, *out.glob("runs/*/")} - set(folders):
             stale = [folder / name for name in RUN_FILES]
             remove_own([path for path in stale if path != out / "config.yaml"], RESULTS)
             remove_if_empty(folder)
-        remove_own([out / UNFINISHED], RESULTS)
 
 
-def _earlier_runs(out: Path) -> list[Entry]:
-    """The runs that have results or a saved model in the folder, whether or not their command finished."""
-    finished = read_about(out)["runs"] if is_own(out / "run.json", RESULTS) else []
-    started = json.loads((out / UNFINISHED).read_bytes()) if is_own(out / UNFINISHED, RESULTS) else []
-    with_results = [entry for entry in finished if entry["checksum"]]
-    with_model = [entry for entry in [*finished, *started] if (out / entry["folder"] / "model" / MANIFEST).exists()]
-    if (out / "model" / MANIFEST).exists() and not with_results and not with_model:
-        raise Refusal(f"{out / 'model'} holds a model that is not from these runs. Set out to another folder.")
-    return list({json.dumps(entry): entry for entry in [*with_results, *with_model]}.values())
+def _earlier_runs(out: Path, saved_in: Sequence[Path]) -> list[Entry]:
+    """The runs that have results or a saved model in the folder. Any other model in their way is refused."""
+    listed = read_about(out)["runs"] if is_own(out / "run.json", RESULTS) else []
+    earlier = [entry for entry in listed if entry["checksum"] or (out / entry["folder"] / "model" / MANIFEST).exists()]
+    for folder in {out, *saved_in} - {out / entry["folder"] for entry in earlier}:
+        if (folder / "model" / MANIFEST).exists() and not (folder == out and earlier):
+            raise Refusal(f"{folder / 'model'} holds a model that is not from these runs. Set out to another folder.")
+    return earlier
 
 
 def _check_included(out: Path, earlier: Sequence[Entry], coming: Sequence[Entry]) -> None:

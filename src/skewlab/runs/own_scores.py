@@ -15,12 +15,12 @@ from skewlab.runs.plan import Run
 def check_sweep_keys(runs: Sequence[Run]) -> None:
     """Refuse a `metric`, `scores` or `reference` that these runs cannot have."""
     config = runs[0].config
-    if not isinstance(config["scores"], list):
-        raise Refusal(f"scores is {config['scores']!r}. Give a list, such as [my_file.my_score].")
-    own = own_score_targets(config["scores"], config["metric"])
+    if not isinstance(config.scores, list):
+        raise Refusal(f"scores is {config.scores!r}. Give a list, such as [my_file.my_score].")
+    own = own_score_targets(config.scores, config.metric)
     known = [*SCORES, *own, *map(own_score_name, own)]
-    check_report_keys(config["metric"], config["reference"], [run.identity for run in runs], known)
-    if config["metric"] not in SCORES and any(run.config["tune"]["trials"] for run in runs):
+    check_report_keys(config.metric, config.reference, [run.identity for run in runs], known)
+    if config.metric not in SCORES and any(run.config.is_tuned for run in runs):
         raise Refusal(
             "Tuning goes by one of skewlab's scores. Set metric to one, and name yours under scores; "
             "skewlab report --metric can then pick the winner by yours."
@@ -30,7 +30,7 @@ def check_sweep_keys(runs: Sequence[Run]) -> None:
 def checked_scores(runs: Sequence[Run], config_dir: Path | None) -> list[OwnScore]:
     """The own scores of prepared runs, each tried on made-up rows so that a mistake shows before any training."""
     config = runs[0].config
-    scores = load_scores(own_score_targets(config["scores"], config["metric"]), config_dir)
+    scores = load_scores(own_score_targets(config.scores, config.metric), config_dir)
     kinds_of_labels = {(len(run.problem.coded[1]), run.problem.positive) for run in runs if run.problem}
     for score in scores:
         for classes, positive in kinds_of_labels:

@@ -19,9 +19,11 @@ from skewlab.data.degrading import Degrading, TrainingRows
 from skewlab.data.errors import Refusal
 from skewlab.data.parameters import BadParameter, check_parameters
 from skewlab.data.splits import CrossValidation, Fold, Folds, Split, default_split
+from skewlab.evaluation.config import METHOD_GROUPS, RunConfig
 from skewlab.evaluation.identity import RunIdentity
+from skewlab.pipeline.predictions import Predictions
 from skewlab.runs.loading import load_dataset
-from skewlab.runs.methods import METHOD_GROUPS, build, build_pipeline, is_third_party
+from skewlab.runs.methods import build, build_pipeline, is_third_party
 from skewlab.runs.sources import check_no_clash, source_digest
 from skewlab.runs.store import code_digest, digest
 from skewlab.storage.library_estimators import dump_estimators
@@ -54,12 +56,36 @@ class Problem:
         """The code of the positive class."""
         return None if self.dataset.positive is None else self.coded[1].tolist().index(self.dataset.positive)
 
+    def predictions(self, fold: Fold, arrays: Mapping[str, np.ndarray]) -> Predictions:
+        """A fold's test rows, given the `arrays` of its result."""
+        (labels, classes), rows = self.coded, len(fold.test)
+        return Predictions.of_scores(
+            classes.tolist(),
+            self.positive,
+            arrays["scores"],
+            probabilities=arrays.get("probabilities"),
+            decisions={name: arrays[name] for name in ("f1", "gmean") if name in arrays},
+            label=labels[fold.test],
+            row=self.dataset.features.index.to_numpy()[fold.test],
+            repeat=np.full(rows, fold.repeat, np.int32),
+            fold=np.full(rows, fold.fold, np.int32),
+        )
+
     @cached_property
     def fold_keys(self) -> list[str]:
         """For each fold, a key of the data's content and the rows on each side."""
         data = digest(self.dataset.checksum, self.dataset.positive, self.split.ties.groups, self.split.ties.times)
         data = digest(data, self.degrading.ratio, self.degrading.label_noise, self.seed)
         return [digest(data, fold.repeat, fold.fold, fold.train, fold.test) for fold in self.split.folds]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Each row's groups and costs, and a checksum of those that are columns. They need not be features."""
+
+    groups: Mapping[str, pd.Categorical] = field(default_factory=dict)
+    costs: Mapping[str, np.ndarray] = field(default_factory=dict)
+    checksums: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -80,9 +106,13 @@ class Run:
         The default of each number that the user changed.
     default_split
         Whether the user named no split.
+    table
+        The DataFrame that takes the place of a file.
+    sides
+        Its columns of groups and costs.
     """
 
-    config: dict[str, Any]
+    config: RunConfig
     identity: RunIdentity
     problem: Problem | None = None
     status: str = "ok"
@@ -91,18 +121,18 @@ class Run:
     folder: str = "."
     default_split: bool = False
     defaults: dict[str, Any] = field(default_factory=dict)
+    table: Any = None
+    sides: Sides = field(default_factory=Sides)
 
     @cached_property
     def method_key(self) -> str:
         """A key of all that decides a fold's result, the data aside."""
-        tuned = self.config["tune"]["trials"]
+        tuned = self.config.is_tuned
         unused = ("name", "file") if tuned else ("name", "file", "search")
-        parts = [
-            {key: self.config[group][key] for key in self.config[group] if key not in unused} for group in METHOD_GROUPS
-        ]
-        sources = [source_digest(self.config[group]) for group in METHOD_GROUPS]
+        parts = [{key: part[key] for key in part if key not in unused} for part in self.config.methods.values()]
+        sources = list(map(source_digest, self.config.methods.values()))
         assert self.problem
-        built = build_pipeline(self.config, self.problem.dataset).get_params(deep=False)  # so that none is missed
+        built = build_pipeline(self.config, self.problem.dataset, with_rule=False).get_params(deep=False)
         settings = {name: repr(value) for name, value in built.items() if name not in (*METHOD_GROUPS, "device")}
         tuning = importlib.metadata.version("optuna") if tuned else None
         return digest(code_digest(), parts, sources, settings, tuning, self.device.partition(":")[0])
@@ -113,7 +143,7 @@ class Run:
 
 def prepare(runs: Sequence[Run], executor: Any) -> None:
     """Give each run its problem, or the reason why it has none. Refuse a bad value, or a sweep with nothing to do."""
-    check_no_clash(run.config[group] for run in runs for group in METHOD_GROUPS)
+    check_no_clash(part for run in runs for part in run.config.methods.values())
     load_problems(runs)
     for run in runs:
         if run.problem is None:
@@ -133,19 +163,19 @@ def load_problems(runs: Sequence[Run]) -> None:
     datasets, audits, problems = _Memo(), _Memo(), _Memo()
     for run in runs:
         config = run.config
-        named = {**config["dataset"], "name": run.identity.dataset}
+        named = {**config.dataset, "name": run.identity.dataset}
         degrading = Degrading(named.pop("ratio", None), named.pop("label_noise", None))
         check_parameters(degrading, "dataset")
-        split = build(config["split"])
+        split = build(config.split)
         try:
             reading = split.reading()
-            dataset = datasets.get([named, reading], partial(load_dataset, named, **reading))
+            dataset = datasets.get([named, reading], partial(load_dataset, named, table=run.table, **reading))
             if run.default_split and dataset.published:
                 split = _use_published_split(run, dataset, split)
-            key = [id(dataset), config["split"]["_target_"], split.duplicates]
+            key = [id(dataset), run.config.split["_target_"], split.duplicates]
             audit = audits.get(key, partial(audit_dataset, dataset, split))
-            key = [id(audit), config["split"], config["seed"], repr(degrading)]
-            run.problem = problems.get(key, partial(_problem, audit, split, config["seed"], degrading))
+            key = [id(audit), run.config.split, config.seed, repr(degrading)]
+            run.problem = problems.get(key, partial(_problem, audit, split, config.seed, degrading))
         except Refusal as refusal:
             run.status, run.note = "failed", str(refusal)
     _name_chosen_splits(runs)
@@ -154,7 +184,8 @@ def load_problems(runs: Sequence[Run]) -> None:
 def _use_published_split(run: Run, dataset: Dataset, configured: CrossValidation) -> Split:
     """Put a benchmark's own split in the run's config and identity."""
     name, split = default_split(dataset, configured)
-    run.config["split"] = {"name": name, "_target_": f"{split.__module__}.{type(split).__name__}", **vars(split)}
+    part = {"name": name, "_target_": f"{split.__module__}.{type(split).__name__}", **vars(split)}
+    run.config = replace(run.config, split=part)
     run.identity = replace(run.identity, split=name)
     return split
 
@@ -172,18 +203,18 @@ def _problem(audit: Audit, split: Split, seed: int, degrading: Degrading) -> Pro
     return Problem(audit.dataset, split.make(audit.dataset, seed, audit.ties), degrading, seed, audit)
 
 
-def _check(config: Mapping[str, Any], problem: Problem, executor: Any) -> str:
+def _check(config: RunConfig, problem: Problem, executor: Any) -> str:
     """Refuse a run that cannot work, and give its device."""
     labels, classes = problem.coded
-    largest_training = slice(None) if config["save"] else max((fold.train for fold in problem.split.folds), key=len)
+    largest_training = slice(None) if config.save else max((fold.train for fold in problem.split.folds), key=len)
     counts = np.bincount(labels[largest_training], minlength=len(classes))
     pipeline = build_pipeline(config, problem.dataset)
     model = pipeline.checked_parts(counts, problem.dataset.features.shape[1]).model
     for settings in pipeline.column_settings().values():
         _check_positions(settings, problem.dataset)
-    if config["save"] and is_third_party(config["model"]):
-        dump_estimators([build(config["model"])])  # refuses a class that cannot be stored safely
-    return str(executor.device_for(model, config["device"], int(counts.sum()) * problem.dataset.features.shape[1]))
+    if config.save and is_third_party(config.model):
+        dump_estimators([build(config.model)])  # refuses a class that cannot be stored safely
+    return str(executor.device_for(model, config.device, int(counts.sum()) * problem.dataset.features.shape[1]))
 
 
 def _check_positions(settings: Mapping[str, Any], dataset: Dataset) -> None:

@@ -1,46 +1,53 @@
-"""Keep what a run's cross-validation promised with its saved model, and find it again."""
+"""What a run promises of the model that it saved."""
 
+import json
 from dataclasses import replace
-from pathlib import Path
+from os import PathLike
+
+import numpy as np
 
 from skewlab.evaluation.estimates import Estimates
-from skewlab.evaluation.promise import Promise
-from skewlab.evaluation.record import Record, RunRecord, read_record
-from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.report.decision import DecisionReport
-from skewlab.storage.saving import MANIFEST, add_promise
+from skewlab.evaluation.outcomes import Outcomes
+from skewlab.evaluation.promise import OF_RANKING, Promise
+from skewlab.evaluation.record import RunRecord, read_record
+from skewlab.pipeline.predictions import Predictions
+from skewlab.pipeline.thresholds import decide
+from skewlab.runs.store import FoldResult
+from skewlab.storage.saving import MANIFEST, model_folder
 
 
-def store_promises(record: Record, out: Path) -> None:
-    """Add its promise to each model that the runs saved."""
-    for run in record.runs:
-        if promise := _promise_of(run, record):
-            add_promise(out / run.folder / "model", promise.to_json())
+def add_saved_model(run: RunRecord, result: FoldResult) -> None:
+    """Enter the fit on all rows in a run's record: what its threshold does on the test rows, and its promise."""
+    run.details["saved"] = {"status": result.status, "note": result.note, **result.details}
+    if result.status != "ok":
+        return
+    promise, rule, thresholds = Promise(), run.config.rule, np.array(result.details["thresholds"])
+    if tested := run.tested:
+        if tested.probabilities is not None and not rule.share and not rule.has_row_thresholds:
+            run.tested = tested.with_decisions(saved=decide(tested.probabilities, thresholds, tested.positive))
+        labels, stated = result.arrays["held_labels"].astype(int), result.arrays["held_probabilities"]
+        decided = {"rule": decide(stated, thresholds, tested.positive)}
+        held_out = Predictions.of_scores(
+            tested.classes, tested.positive, stated, rule=rule, probabilities=stated, label=labels, decisions=decided
+        )
+        promise = promise_of_folds(run).checked_against(Outcomes(held_out))
+    run.saved["promise"] = promise.to_json()
 
 
-def read_promise(pipeline: SkewClassifier, path: Path) -> Promise | None:
-    """The promise of the model that was loaded from `path`. One of format 1 holds none, but its run's folder may."""
-    if stored := getattr(pipeline, "promise_", None):
-        return Promise.from_json(stored)
-    is_format_1 = pipeline.profile_.means is None
-    run_folder = path.resolve().parent if (path / MANIFEST).is_file() else path.resolve()
-    for out in [run_folder, run_folder.parent.parent]:  # a single run, or a sweep
-        if is_format_1 and (out / "run.json").is_file():
-            record = read_record(out)
-            for run in record.runs:
-                if out / run.folder == run_folder:
-                    return _promise_of(run, record)
-    return None
+def promise_of_folds(run: RunRecord) -> Promise:
+    """The rule's figures pool the test rows, as the page does. The ranking's are the means that the tables give."""
+    if not run.tested:
+        return Promise()
+    pooled, means = Promise.of(Outcomes(run.tested)), Estimates([run], {}).intervals
+    return replace(pooled, scores={**pooled.scores, **{name: means[name] for name in OF_RANKING}})
 
 
-def _promise_of(run: RunRecord, record: Record) -> Promise | None:
-    """None if the run saved no model, or finished no fold."""
-    if run.details.get("saved", {}).get("status") != "ok":
-        return None
-    dataset = record.about["datasets"][run.data_name]
-    report = DecisionReport.of_runs([run], dataset)
-    if report is None:
-        return None
-    # The rule's figures pool the test rows, as the page does. The ranking's are the means that the tables give.
-    pooled, means = Promise.of(report.outcomes), Estimates([run], dataset, {}).intervals
-    return replace(pooled, scores=pooled.scores | {name: means[name] for name in ("auc", "pr_auc")})
+def promise_around(path: str | PathLike[str]) -> Promise:
+    """A model of format 1 holds no promise, but the folder of its run or sweep may."""
+    folder = model_folder(path).resolve()
+    if json.loads((folder / MANIFEST).read_bytes())["format_version"] == 1:
+        for out in [around for around in folder.parents[:3:2] if (around / "run.json").is_file()]:
+            for run in read_record(out).runs:
+                if run.saved and out / run.folder == folder.parent:
+                    return promise_of_folds(run)
+    return Promise()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from skewlab.columns.frames import as_frame, left_out_notes
@@ -12,6 +13,8 @@ from skewlab.data.dataset import Dataset
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.options import USER_KEYS
 from skewlab.runs.loading import load_dataset
+
+LABELS = "(labels)"  # the column for labels that come without a name
 
 
 def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFrame, pd.Series]:
@@ -61,3 +64,16 @@ def features_and_labels(dataset: Dataset, index: pd.Index | None) -> tuple[pd.Da
     X = X if index is None else X.set_axis(index[X.index])
     replace(schema, notes=[*dataset.notes, *left_out_notes(schema.left_out)]).attach(X)
     return X, pd.Series(dataset.typed_labels(), index=X.index, name=dataset.target)
+
+
+def with_labels(table: Any, target: Any) -> tuple[Any, Any]:
+    """A table and the name of its target, given that name or the labels themselves."""
+    if target is None or np.isscalar(target):
+        return table, target
+    if isinstance(table, str | PathLike):
+        raise Refusal("Name the file's column of labels, or give the labels with a DataFrame.")
+    frame, labels, name = as_frame(table), np.asarray(target).ravel(), getattr(target, "name", None)
+    if len(labels) != len(frame):
+        raise Refusal(f"There are {len(frame):,} rows and {len(labels):,} labels. Give one label for each row.")
+    name = name if isinstance(name, str) and name else LABELS
+    return frame.assign(**{name: labels}), name

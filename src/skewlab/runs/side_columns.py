@@ -7,40 +7,28 @@ import pandas as pd
 
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.evaluation.groups import group_columns
-from skewlab.evaluation.identity import RunIdentity
+from skewlab.evaluation.predictions_table import GROUP_PREFIX
 from skewlab.files.options import find_columns
-from skewlab.pipeline.decision import COSTS, Decision
 from skewlab.runs.checksum import content_checksum
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.methods import build
-from skewlab.runs.plan import Run
+from skewlab.runs.plan import Run, Sides
 
 
-def read_side_columns(runs: Sequence[Run]) -> dict[RunIdentity, pd.DataFrame]:
-    """For each run that has groups or costs, those of each row, named as in `predictions.csv`."""
-    found, known = {}, {}
+def add_side_columns(runs: Sequence[Run]) -> None:
+    """Give each run that has groups or costs its `sides`."""
+    known: dict[str, Sides] = {}
     for run in runs:
-        if run.status == "ok" and (run.config["by"] or run.config["decision"]["miss_cost"] is not None):
-            key = json.dumps([id(run.problem), run.config["by"], run.config["decision"]])
-            if key not in known:
-                known[key] = _side_columns(run)
-            found[run.identity] = known[key]
-    return found
+        if run.status == "ok" and (run.config.by or run.config.rule.miss_cost is not None):
+            key = json.dumps([id(run.problem), run.config.by, run.config.decision])
+            run.sides = known[key] = known.get(key) or _side_columns(run)
 
 
-def side_checksums(run: Run, side: pd.DataFrame | None) -> dict[str, str]:
-    """A checksum of each column of groups or costs. The data's own leaves out those that are no features."""
-    if side is None:
-        return {}
-    numbers = set(COSTS) - set(Decision(**run.config["decision"]).cost_columns)
-    return {name: content_checksum(side[[name]], [], None) for name in side.columns if name not in numbers}
-
-
-def _side_columns(run: Run) -> pd.DataFrame:
+def _side_columns(run: Run) -> Sides:
     assert run.problem
     config, dataset = run.config, run.problem.dataset
-    decision, names = Decision(**config["decision"]), dataset.schema.names
-    by = [config["by"]] if isinstance(config["by"], str) else config["by"] or []  # YAML may give one name
+    decision, names = config.rule, dataset.schema.names
+    by = [config.by] if isinstance(config.by, str) else config.by or []  # YAML may give one name
     groups = list(dict.fromkeys(find_columns(list(map(str, by)), names, dataset.name, "by")))
     if dataset.target in groups:
         raise Refusal(f'"{dataset.target}" is the target, so its groups have no scores. Set by to another column.')
@@ -51,9 +39,16 @@ def _side_columns(run: Run) -> pd.DataFrame:
     needed = list(dict.fromkeys([*groups, *decision.cost_columns.values()]))
     sources = [dataset.features, dataset.aside]
     if left_out := [name for name in needed if not any(name in source for source in sources)]:
-        reading = build(config["split"]).reading() | {"aside": left_out}
-        aside = load_dataset(config["dataset"], **reading).aside
+        reading = build(config.split).reading() | {"aside": left_out}
+        aside = load_dataset(config.dataset, table=run.table, **reading).aside
         sources.append(aside[aside.index.isin(dataset.features.index)])  # the audit may have left rows out
     columns = {name: next(source[name].array for source in sources if name in source) for name in needed}
     table = pd.DataFrame(columns, index=dataset.features.index)
-    return pd.DataFrame(group_columns(table[groups]) | decision.costs(table), index=table.index)
+    bands, costs = group_columns(table[groups]), decision.costs(table)
+    summed = {GROUP_PREFIX + name: own for name, own in bands.items()} | {
+        key: costs[key] for key in decision.cost_columns
+    }
+    checksums = {
+        name: content_checksum(pd.DataFrame({name: own}, table.index), [], None) for name, own in summed.items()
+    }
+    return Sides(bands, costs, checksums)

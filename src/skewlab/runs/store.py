@@ -30,11 +30,14 @@ class FoldResult:
     status
         `ok` or `failed`.
     arrays
-        For the test rows: `scores`, and with thresholds `probabilities` and each rule's decisions as class codes.
+        For the test rows: `scores`, and with thresholds `probabilities` and the decisions for `f1` and `gmean`. Also
+        the `held_labels` and `held_probabilities` of the training rows that chose those, on which any rule can be set.
     scores
         F1 and the rest.
     details
         What the fit reported, as plain JSON.
+    model
+        The `PackedModel` of the fit on all rows.
     """
 
     status: str
@@ -43,6 +46,7 @@ class FoldResult:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
+    model: Any = None
 
 
 def digest(*parts: Any) -> str:

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from skewlab.data.parameters import check_parameters
 from skewlab.data.splits import Fold
+from skewlab.evaluation.config import RunConfig
 from skewlab.runs.local import Chore, Finished
 from skewlab.runs.methods import build
 from skewlab.runs.plan import Run
@@ -25,7 +25,7 @@ class Sweep:
         What is left to do.
     """
 
-    def __init__(self, runs: Sequence[Run], out: Path, store: Store) -> None:
+    def __init__(self, runs: Sequence[Run], store: Store) -> None:
         self.results: dict[str, FoldResult] = {}
         tasks: dict[Any, FoldTask] = {}
         planned, seen = set(), set()
@@ -34,11 +34,11 @@ class Sweep:
             if run.status != "ok" or problem is None:
                 continue
             # The device is in the key, so that a model on the CPU does not wait for a GPU that another needs.
-            sharing = json.dumps([id(problem), run.config["resampler"], run.config["seed"], run.device])
-            for fold, job in _jobs(run, out):
+            sharing = json.dumps([id(problem), run.config.resampler, run.config.seed, run.device])
+            for fold, job in _jobs(run):
                 group = (sharing, _number(fold))
                 planned.add(group)
-                if run.config["fresh"] and fold:  # so that whatever a restarted job finds in the store is valid
+                if run.config.fresh and fold:  # so that whatever a restarted job finds in the store is valid
                     store.discard(job.key)
                 if stored := job.stored_in(store):
                     self.results[job.key] = stored
@@ -61,9 +61,9 @@ class Sweep:
             executor.run(self.tasks, self._planned, keep, meanwhile)
 
 
-def build_executor(config: dict[str, Any]) -> Any:
+def build_executor(config: RunConfig) -> Any:
     """The executor of a config, checked."""
-    executor = build(config["executor"])
+    executor = build(config.executor)
     check_parameters(executor, "executor")
     return executor
 
@@ -83,13 +83,12 @@ def _number(fold: Fold | None) -> tuple[int, int]:
     return (fold.repeat, fold.fold) if fold else (-1, -1)
 
 
-def _jobs(run: Run, out: Path) -> list[tuple[Fold | None, Job]]:
+def _jobs(run: Run) -> list[tuple[Fold | None, Job]]:
     assert run.problem
     jobs: list[tuple[Fold | None, Job]] = [
-        (fold, Job(run.config, key, str(run), run.device, explain=run.config["page"] and fold.repeat == 0))
+        (fold, Job(run.config, key, str(run), run.device, explain=run.config.page and fold.repeat == 0))
         for fold, key in zip(run.problem.split.folds, fold_keys(run), strict=True)
     ]
-    if run.config["save"]:
-        folder = out.resolve() / run.folder / "model"
-        jobs.append((None, Job(run.config, model_key(run), str(run), run.device, save_to=folder)))
+    if run.config.save:
+        jobs.append((None, Job(run.config, model_key(run), str(run), run.device, saves=True)))
     return jobs

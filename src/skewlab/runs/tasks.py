@@ -14,38 +14,39 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 from skewlab.data.rows import Rows
 from skewlab.data.splits import Fold
-from skewlab.numerics.scores import fold_scores
+from skewlab.evaluation.config import Part, RunConfig
+from skewlab.numerics.threads import usable_threads
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.pipeline.explaining import importance, pictures
 from skewlab.runs.fold_work import FoldWork
-from skewlab.runs.methods import METHOD_GROUPS, build_pipeline, holds_third_party_code, target_class
+from skewlab.runs.methods import build_pipeline, holds_third_party_code, target_class
 from skewlab.runs.plan import Problem
 from skewlab.runs.store import FoldResult, Store
 
 
 @dataclass(frozen=True)
 class Job:
-    """One pipeline to fit, the key of its result, and where to save it if it is the one fitted on all rows."""
+    """One pipeline to fit, the key of its result, and whether it is the model to save, which is fitted on all rows."""
 
-    config: dict[str, Any]
+    config: RunConfig
     key: str
     label: str
     device: str = "cpu"
     explain: bool = False
-    save_to: Path | None = None
+    saves: bool = False
 
     @property
     def boosts(self) -> bool:
         """Whether its model, or one inside it, needs XGBoost or LightGBM."""
-        return bool(re.search(r'"_target_": "[^"]*(?i:xgboost|lightgbm|\.Blend")', json.dumps(self.config["model"])))
+        return bool(re.search(r'"_target_": "[^"]*(?i:xgboost|lightgbm|\.Blend")', json.dumps(self.config.model)))
 
     def stored_in(self, store: Store) -> FoldResult | None:
         """Its result, if a store has all that is asked of it."""
-        stored = None if self.save_to else store.get(self.key)
+        stored = None if self.saves else store.get(self.key)
         return stored if stored and (stored.details["explained"] or not self.explain) else None
 
 
@@ -64,9 +65,9 @@ class FoldTask:
     idle_cores: int = 0
 
     @property
-    def parts(self) -> list[dict[str, Any]]:
+    def parts(self) -> list[Part]:
         """The configs of the methods that it runs."""
-        return [job.config[group] for job in self.jobs for group in METHOD_GROUPS]
+        return [part for job in self.jobs for part in job.config.methods.values()]
 
     @property
     def uses_gpu(self) -> bool:
@@ -87,7 +88,23 @@ class FoldTask:
         return [(job.key, self.store.get(job.key) or FoldResult("failed", reason)) for job in self.jobs]
 
 
-def import_methods(parts: list[dict[str, Any]]) -> None:
+@contextmanager
+def threads_kept() -> Iterator[None]:
+    """Give a process that runs tasks itself, such as a notebook's, its numbers of threads back afterwards."""
+    torch = sys.modules.get("torch")
+    before = torch.get_num_threads() if torch else usable_threads()
+    pools = {pool["filepath"]: pool["num_threads"] for pool in threadpool_info()}
+    try:
+        yield
+    finally:
+        _limit_threads.cache_clear()
+        if torch := sys.modules.get("torch"):
+            torch.set_num_threads(before)
+        for pool in ThreadpoolController().lib_controllers:
+            pool.set_num_threads(pools.get(pool.filepath, before))
+
+
+def import_methods(parts: list[Part]) -> None:
     """Load the libraries that some methods need."""
     for part in parts:
         target_class(part)
@@ -145,53 +162,48 @@ def _limit_threads(threads: int, targets: frozenset[str]) -> None:
 
 def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, work: FoldWork) -> FoldResult:
     train, notes = work.training.indices, list(work.training.notes)
-    pipeline = build_pipeline(job.config, task.problem.dataset)
-    pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or bool(job.save_to)
+    pipeline = build_pipeline(job.config, task.problem.dataset, with_rule=job.saves)
+    pipeline.n_jobs, pipeline.thresholds = max(threads, task.idle_cores), pipeline.thresholds or job.saves
     pipeline.device = gpu if gpu and task.uses_gpu else job.device
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("always", UserWarning)
-        work.fit(pipeline, job.config["resampler"])
+        work.fit(pipeline, job.config.resampler)
         notes += [*pipeline.notes_, *(str(warning.message).strip().splitlines()[0] for warning in caught or ())]
         result = FoldResult(
             "ok", details=_details(pipeline) | {"train_rows": len(train), "threads": threads, "explained": job.explain}
         )
         result.details["seconds"] = dict(pipeline.seconds_)
+        if (held := pipeline.held_out_) and (job.saves or task.problem.positive is not None):
+            result.arrays = {"held_labels": held.labels.astype(np.int16), "held_probabilities": held.probabilities}
         if task.fold:
             notes += _test(pipeline, task.problem, task.fold, work.test_rows, result)
         result.note, result.seconds = " ".join(dict.fromkeys(notes)), sum(result.details["seconds"].values())
         if task.fold and job.explain:
-            _explain(pipeline, task.problem, task.fold, job.config["seed"], result)
-    if job.save_to:
-        from skewlab.storage.saving import save
+            _explain(pipeline, task.problem, task.fold, job.config.seed, result)
+    if job.saves:
+        from skewlab.storage.saving import PackedModel
 
-        save(pipeline, job.save_to)
+        result.details["thresholds"] = pipeline.rule_thresholds.tolist()
+        result.model = PackedModel.of(pipeline.relabel(task.problem.dataset.label_values))
     return result
 
 
 def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, result: FoldResult) -> list[str]:
     """Score the test rows, with a column for each of the data set's classes, even one that training lacked."""
-    labels, classes = problem.coded
-    trained_classes, labels = np.searchsorted(classes, pipeline.classes_), labels[fold.test]
-
-    def with_all_classes(columns: np.ndarray) -> np.ndarray:
-        wide = np.zeros((len(columns), len(classes)))
-        wide[:, trained_classes] = columns
-        return wide
-
     start = time.perf_counter()
-    scores = pipeline.model_.scores(rows)
+    made = pipeline.predictions(rows)
     result.details["seconds"]["predicting"] = time.perf_counter() - start
-    arrays = result.arrays = {"scores": with_all_classes(scores)}
-    decisions = {}
-    if pipeline.calibration_:
-        probabilities = pipeline.calibration_(scores)
-        decisions = {
-            rule: trained_classes[pipeline.decide(probabilities, rule)].astype(np.int16) for rule in pipeline.cuts_
-        }
-        arrays |= {"probabilities": with_all_classes(probabilities), **decisions}
-    result.scores = fold_scores(labels, arrays["scores"], problem.positive, arrays.get("probabilities"), decisions)
-    result.details["test_rows"] = len(labels)
-    lacking = {"training": np.delete(classes, trained_classes), "test": np.delete(classes, labels)}
+
+    labels, classes = problem.coded[0][fold.test], problem.coded[1]
+    trained = np.searchsorted(classes, pipeline.classes_)
+    for name, columns in {"scores": made.scores, "probabilities": made.probabilities}.items():
+        if columns is not None:
+            result.arrays[name] = np.zeros((len(rows), len(classes)))
+            result.arrays[name][:, trained] = columns
+    result.arrays |= {name: trained[made.decisions[name]].astype(np.int16) for name in pipeline.cuts_}
+    result.scores = problem.predictions(fold, result.arrays).fold_scores()
+    result.details["test_rows"] = len(rows)
+    lacking = {"training": np.delete(classes, trained), "test": np.delete(classes, labels)}
     return [f'The {side} rows have no class "{name}".' for side, names in lacking.items() for name in names]
 
 

@@ -14,3 +14,8 @@ def update_model(name: str, state: dict[str, Any], unpacker: Unpacker) -> None:
         case "SVM" if "estimator_" in state:
             machine = unpacker.unpack(state["estimator_"])
             machine.gamma = float(machine._gamma)  # the number that "scale" stood for
+        case "SkewClassifier":
+            state["class_names_"] = [str(name) for name in unpacker.unpack(state["classes_"]).tolist()]
+            rows = unpacker.unpack(state["profile_"]["state"]["counts"])[0].sum()
+            state["calibration_rows_"] = int(rows) // 5  # they were not recorded, and were seldom fewer
+            state.setdefault("importances_", None)

@@ -3,9 +3,9 @@
 import copy
 import hashlib
 import json
-import tempfile
 import warnings
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,61 @@ CHECK_ROWS = 16
 TOLERANCE = 1e-4  # float32 arithmetic differs this much between processors
 
 
+@dataclass(frozen=True)
+class PackedModel:
+    """The content of a model's folder, which a worker can hand back without writing it."""
+
+    manifest: dict[str, Any]
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, classifier: SkewClassifier) -> "PackedModel":
+        """Pack a fitted classifier, with a few rows and their probabilities by which loading checks it."""
+        _ = classifier.feature_importances_  # worked out now, from training rows that are not stored
+        packer, stored = Packer(), copy.copy(classifier)
+        stored.resampler = None
+        packed = packer.pack(stored)
+        files, needed = packer.files(), requirements(packer.modules).encode()
+        if type(classifier.resampler).__module__.startswith("skewlab."):  # only its settings, for a new fit
+            packed["state"]["resampler"] = _pack_settings(classifier.resampler)
+        made_up = classifier.profile_.made_up(classifier.coder_.levels, CHECK_ROWS)
+        reloaded = Unpacker(files).unpack(packed)  # on the CPU, where the check will run
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "versions": library_versions(),
+            "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+            "requirements_sha256": hashlib.sha256(needed).hexdigest(),  # apart, so that a user may edit the pins
+            "check": {"rows": made_up.values.tolist(), "probabilities": reloaded.predictions(made_up).stated.tolist()},
+            "pipeline": packed,
+        }
+        return cls(manifest, files | {REQUIREMENTS: needed})
+
+    def with_promise(self, promise: dict[str, Any]) -> "PackedModel":
+        """The same model with what cross-validation found, which it then has as `promise_`."""
+        pipeline = self.manifest["pipeline"]
+        state = pipeline["state"] | {"promise_": Packer().pack(promise)}
+        return replace(self, manifest=self.manifest | {"pipeline": pipeline | {"state": state}})
+
+    def write(self, folder: Path) -> None:
+        """Replace the model in a folder that `check_model_folder` has passed."""
+        signed = json.dumps({**self.manifest, "sha256": _digest(self.manifest)}, ensure_ascii=False).encode()
+        files = self.files | {MANIFEST: signed}
+        write_files(folder, files, MODEL)
+        remove_own([file for file in recorded_files(folder, MODEL) if file.name not in files], MODEL)
+
+    def unpack(self) -> SkewClassifier:
+        """The classifier, on the CPU and in today's format."""
+        packed, version = self.manifest["pipeline"], self.manifest["format_version"]
+        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
+            unpacker = Unpacker(self.files, clear_paths=version < 3)  # which played no part in scoring
+            packed = from_version_1(packed) if version < 2 else packed
+            packed = from_version_2(packed, unpacker) if version < 3 else packed
+            pipeline: SkewClassifier = unpacker.unpack(packed | {"state": packed["state"] | {"resampler": None}})
+        with suppress(ModuleNotFoundError):  # only a new fit needs the resampler and its libraries
+            pipeline.resampler = unpacker.unpack(packed["state"]["resampler"])
+        return pipeline
+
+
 def save(classifier: SkewClassifier, path: str | PathLike[str]) -> None:
     """Store a fitted classifier as a folder that holds no code, for `load` and `skewlab predict`.
 
@@ -46,40 +101,8 @@ def save(classifier: SkewClassifier, path: str | PathLike[str]) -> None:
         raise Refusal("save takes a SkewClassifier. Wrap the model: SkewClassifier(model=...).fit(X, y).")
     if not hasattr(classifier, "model_"):
         raise Refusal("This SkewClassifier is not fitted. Call fit before save.")
-    folder = Path(path).expanduser()
-    check_model_folder(folder)
-    _ = classifier.feature_importances_  # worked out now, from training rows that are not stored
-    packer, stored = Packer(), copy.copy(classifier)
-    stored.resampler = None
-    packed = packer.pack(stored)
-    files, needed = packer.files(), requirements(packer.modules)
-    if type(classifier.resampler).__module__.startswith("skewlab."):  # only its settings, which scoring does not need
-        packed["state"]["resampler"] = _pack_settings(classifier.resampler)
-    made_up = classifier.profile_.made_up(classifier.coder_.levels, CHECK_ROWS)
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in filter(lambda name: name.endswith(".json"), files):  # CatBoost's, which it reads itself
-            Path(scratch, name).write_bytes(files[name])
-        reloaded = Unpacker(files, Path(scratch)).unpack(packed)  # on the CPU, where the check will run
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "versions": library_versions(),
-        "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
-        "requirements_sha256": hashlib.sha256(needed.encode()).hexdigest(),  # apart, so that a user may edit the pins
-        "check": {"rows": made_up.values.tolist(), "probabilities": reloaded.probabilities(made_up).tolist()},
-        "pipeline": packed,
-    }
-    files[REQUIREMENTS] = needed.encode()
-    files[MANIFEST] = _signed(manifest)
-    write_files(folder, files, MODEL)
-    remove_own([file for file in recorded_files(folder, MODEL) if file.name not in files], MODEL)
-
-
-def add_promise(folder: Path, promise: dict[str, Any]) -> None:
-    """Store what cross-validation found, which may end after the model is saved. `load` gives it as `promise_`."""
-    manifest = json.loads((folder / MANIFEST).read_bytes())
-    del manifest["sha256"]
-    manifest["pipeline"]["state"]["promise_"] = Packer().pack(promise)
-    write_files(folder, {MANIFEST: _signed(manifest)}, MODEL)
+    check_model_folder(folder := Path(path).expanduser())
+    PackedModel.of(classifier).write(folder)
 
 
 def _pack_settings(resampler: Any) -> Any:
@@ -123,8 +146,7 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
     path : str or path
         The model's folder, or the folder of its run.
     """
-    folder = Path(path).expanduser()
-    folder = folder / "model" if (folder / "model" / MANIFEST).is_file() else folder
+    folder = model_folder(path)
     if not (folder / MANIFEST).is_file():
         raise Refusal(
             f"{folder} holds no saved model: it has no {MANIFEST}. Make one with `skewlab fit`, or with save=true."
@@ -148,6 +170,12 @@ def load(path: str | PathLike[str]) -> SkewClassifier:
     return pipeline
 
 
+def model_folder(path: str | PathLike[str]) -> Path:
+    """The folder of a model, given that or the folder of its run."""
+    folder = Path(path).expanduser()
+    return folder / "model" if (folder / "model" / MANIFEST).is_file() else folder
+
+
 def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]:
     if manifest.pop("sha256") != _digest(manifest):
         raise ValueError(f"{MANIFEST} was changed")
@@ -155,18 +183,9 @@ def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]
     for name, content in files.items():
         if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
             raise ValueError(f"{name} was changed")
-    packed, version = manifest["pipeline"], manifest["format_version"]
-    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
-        unpacker = Unpacker(files, folder, clear_paths=version < 3)  # which played no part in scoring
-        packed = from_version_1(packed) if version < 2 else packed
-        packed = from_version_2(packed, unpacker) if version < 3 else packed
-        resampler = packed["state"].pop("resampler")
-        pipeline: SkewClassifier = unpacker.unpack(packed)
-    pipeline.resampler = None
-    with suppress(ModuleNotFoundError):  # only a new fit needs the resampler and its libraries
-        pipeline.resampler = unpacker.unpack(resampler)
+    pipeline = PackedModel(manifest, files).unpack()
     with parallel_config("sequential"):  # an estimator's own `n_jobs` would start processes, and pickle for them
-        found = pipeline.probabilities(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels))
+        found = pipeline.predictions(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels)).stated
     return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)
 
 
@@ -180,10 +199,6 @@ def _read(folder: Path, name: str) -> bytes:
     if not path.is_file():
         raise ValueError(f"it has no file {name}")
     return path.read_bytes().replace(b"\r\n", b"\n") if path.suffix == ".txt" else path.read_bytes()
-
-
-def _signed(manifest: dict[str, Any]) -> bytes:
-    return json.dumps({**manifest, "sha256": _digest(manifest)}, ensure_ascii=False).encode()
 
 
 def _digest(manifest: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
 """Set new rows beside the training rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -90,7 +90,7 @@ class DriftWatch:
                     said.append(f'"{self.coder.names[position]}": {rows} {what}. They were scored all the same.')
         return said
 
-    def warnings(self, classes: np.ndarray, positive: int | None) -> list[str]:
+    def warnings(self, classes: Sequence[str], positive: int | None) -> list[str]:
         """Nearly empty rows, the `shifts`, implausible values, and classes that are flagged far more or less."""
         found = []
         if self.nearly_empty:

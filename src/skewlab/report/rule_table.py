@@ -1,0 +1,27 @@
+"""The scores of one model on the user's own table, which are those of its rule."""
+
+from skewlab.data.words import sentences
+from skewlab.evaluation.promise import OF_RANKING, PROMISED
+from skewlab.report.analysis import Analysis
+from skewlab.report.decision import with_interval
+from skewlab.report.table import Entry, Table
+from skewlab.report.wording import SCORE_NAMES, macro_note, protocol
+
+
+def rule_table(analysis: Analysis) -> Table:
+    """Each figure of the `own_model` with its interval."""
+    grid, report = analysis.grid, analysis.own_model
+    assert report
+    means = grid.estimates(*next(iter(grid.cells))).intervals
+    scores = report.outcomes.intervals | {
+        name: means[name] for name in [*OF_RANKING, *grid.about.get("own_scores", ())] if name in means
+    }
+    shown = [name for name in [*PROMISED, *grid.about.get("own_scores", ())] if name in scores]
+    rows = [[Entry(SCORE_NAMES[name]), *map(Entry, with_interval(name, scores[name]))] for name in shown]
+    caption = sentences(
+        "On the test rows. AUC and PR-AUC are means over the folds, and like the Brier score use no threshold.",
+        report.threshold_note(),
+        macro_note(grid, shown),
+        protocol(grid),
+    )
+    return Table("Scores", caption, ["Score", "Value", "95% interval"], rows)
