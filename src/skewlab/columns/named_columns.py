@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skewlab.columns.class_settings import nested_settings
 from skewlab.columns.coding import OrdinalCoder
 from skewlab.columns.vectors import OneHotScaler
-from skewlab.data.class_settings import nested_settings
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
+from skewlab.columns.class_settings import TAKE_ANY_LABELS, nested_estimators, prepare_labels
 from skewlab.columns.estimators import fresh, seeded_globals
 from skewlab.columns.named_columns import NamedColumns
-from skewlab.data.class_settings import TAKE_ANY_LABELS, nested_estimators, prepare_labels
 from skewlab.data.parameters import parameters
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.one_shot import OneShot, margins_to_scores

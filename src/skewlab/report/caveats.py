@@ -1,6 +1,5 @@
 """What the answer warns of: a model that does not beat chance, a missed target, and trouble in the folds."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,7 +13,6 @@ from skewlab.report.targets import missed_targets
 from skewlab.report.wording import SCORE_NAMES, cell_name, macro_note, score_name
 
 MAX_AUDITS_QUOTED = 3
-UNTOUCHED = re.compile(r'left class (".*?") untouched')  # in the note of a fold
 
 
 def against_chance(grid: Grid, tasks: Iterable[str]) -> list[str]:
@@ -103,7 +101,8 @@ def _what_was_done(grid: Grid, dataset: str, findings: list[dict[str, Any]]) -> 
 
 def _untouched(cell: Cell) -> list[str]:
     """The small classes to which the resampler added nothing in some fold."""
-    return list(dict.fromkeys(name for _, note in cell.notes for name in UNTOUCHED.findall(note)))
+    names = (name for fold in cell.folds for name in fold.get("resampler", {}).get("untouched", ()))
+    return [f'"{name}"' for name in dict.fromkeys(names)]
 
 
 def _the_best(grid: Grid, tasks: list[str], leaders: dict[str, str]) -> str:

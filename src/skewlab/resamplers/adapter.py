@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skewlab.columns.class_settings import codes_of, nested_estimators, prepare_labels
 from skewlab.columns.estimators import fresh, seed_of, seeded_globals
 from skewlab.columns.named_columns import NamedColumns
 from skewlab.columns.vectors import OneHotScaler
-from skewlab.data.class_settings import codes_of, nested_estimators, prepare_labels
 from skewlab.data.copies import row_hashes
 from skewlab.data.errors import Refusal
 from skewlab.data.rows import Rows
@@ -147,6 +147,7 @@ def _mark_neglected_classes(result: Resampled, labels: np.ndarray, classes: np.n
     kept = np.bincount(labels[np.unique(result.origin[result.origin >= 0])], minlength=len(classes))
     reached = min(after[after > before].min(), before.max())
     for label in np.flatnonzero((after == kept) & (before < NEARLY * reached)):
+        result.details.setdefault("untouched", []).append(str(classes[label]))
         result.notes.append(
             f'The resampler left class "{classes[label]}" untouched at {after[label]:,} rows, while it raised another '
             f"to {after[after > before].min():,}. It may handle only two classes."

@@ -13,11 +13,11 @@ from scipy import sparse
 from sklearn.preprocessing import label_binarize
 from sklearn.utils import Tags
 
+from skewlab.columns.class_settings import strategy_for
 from skewlab.columns.coding import LARGEST
 from skewlab.columns.estimators import TableEstimator, seed_of
 from skewlab.columns.frames import as_frame
 from skewlab.columns.spelling import as_given
-from skewlab.data.class_settings import strategy_for
 from skewlab.data.parameters import Share, check_parameters, parameters
 from skewlab.data.rows import Rows
 from skewlab.numerics.threads import steady_neighbours
