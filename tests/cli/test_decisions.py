@@ -14,7 +14,7 @@ from tables import customers, read_text
 
 import skewlab as library
 from skewlab.models import Logistic
-from skewlab.pipeline import Decision
+from skewlab.pipeline import Decision, Predictions
 
 FIT = "fit churn.csv --target Churn model=logistic split=cv -o out"
 NEW = customers(300, seed=1).drop(columns="Churn")
@@ -77,7 +77,9 @@ def test_top_flags_its_share_and_ranks_the_rows(skewlab, churn):
 
 
 def test_ties_at_the_top_do_not_follow_the_order_of_the_rows():
-    flagged = Decision(rule="top", share=0.07).flag(np.full(100, 0.5), None, {})
+    flagged = Predictions.of_scores("ab", 1, even := np.full((100, 2), 0.5), probabilities=even).decide(
+        Decision(rule="top", share=0.07)
+    )
     assert flagged.sum() == 7
     assert not flagged[:7].all()
 
@@ -132,7 +134,9 @@ def test_the_page_leads_with_the_saved_rule_and_keeps_to_it(skewlab, churn):
     churn.assign(Plan=churn["Plan"].replace("gold", "<b>gold")).to_csv("churn.csv", index=False)
     skewlab(f"{FIT} --by Plan decision.rule=recall decision.at_least=0.95")
     tested, text = pd.read_csv("out/predictions.csv"), page_text("out/report.html")
-    counts = pd.crosstab(tested["label"], tested["predicted_rule"])
+    at_saved_threshold = np.where(tested["probability"] >= library.load("out").threshold_, "Yes", "No")
+    assert tested["predicted_saved"].tolist() == at_saved_threshold.tolist() != tested["predicted_rule"].tolist()
+    counts = pd.crosstab(tested["label"], at_saved_threshold)
     caught = counts.loc["Yes", "Yes"]
     recall = f"{caught / counts.loc['Yes'].sum():.0%}"
     assert text.startswith(

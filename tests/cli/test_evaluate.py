@@ -55,13 +55,15 @@ def test_the_scores_are_those_of_the_saved_models_predictions(evaluate, skewlab)
     assert "Warning" not in said
 
 
-def test_shuffled_labels_fail_and_a_rarer_class_does_not(evaluate):
+def test_shuffled_labels_fail_in_their_ranking_and_a_rarer_class_only_in_its_calibration(evaluate):
     said = evaluate(SHUFFLED, status=1)
-    assert "clearly worse than cross-validation promised" in said
+    assert "clearly worse than promised: AUC" in said
     assert "calibration is off" in said
     assert pd.read_csv("march/results.csv")["worse_than_promised"].item()
     shutil.rmtree("march")
-    said = evaluate(MARCH[(MARCH["Churn"] == "No") | (MARCH.index % 6 == 0)])
+    said = evaluate(MARCH[(MARCH["Churn"] == "No") | (MARCH.index % 6 == 0)], status=1)
+    verdicts = pd.read_csv("march/summary.csv", index_col="figure")["verdict"]
+    assert verdicts["cases"] == "fails" and "fails" not in verdicts[["auc", "pr_auc", "balanced_accuracy"]].tolist()
     assert "calibration is off" in said
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from skewlab.cli import running
 from skewlab.data.errors import Refusal
 from skewlab.files import writing
 from skewlab.files.writing import write_files
+from skewlab.study import cross_validation, running
 
 RUN = "run -m dataset.path=churn.csv dataset.target=Churn split=holdout page=false out=out"
 VERSION_1 = Path(__file__).parents[1] / "storage/stored/version-1.zip"
@@ -93,6 +93,9 @@ def test_the_model_of_an_interrupted_run_never_lies_beside_other_results(skewlab
     with monkeypatch.context() as patch:
         patch.setattr(running, "gather", interrupt)
         skewlab(f"{RUN} model=logistic", status=130)
+        skewlab(f"{RUN} model=knn save=true", status=130)
+    with monkeypatch.context() as patch:
+        patch.setattr(cross_validation, "write_analysis", interrupt)
         skewlab(f"{RUN} model=tree save=true", status=130)
     assert "model=tree" in skewlab(f"{RUN} model=knn", status=2)
     skewlab(f"{RUN} model=tree save=true")

@@ -50,8 +50,9 @@ def test_a_run_writes_its_files_and_its_scores_follow_from_its_predictions(skewl
         assert results.loc[fold, list(expected)].to_dict() == pytest.approx(expected)
     about = json.loads(Path("out/run.json").read_text())
     assert (about["format_version"], about["device"], len(about["datasets"]["churn"]["checksum"])) == (1, "cpu", 64)
-    assert f"of 1,000 rows it flags {1000 * (predictions['predicted_f1'] == 'Yes').mean():.0f}," in said
-    assert 'leans most on "Calls"' in said
+    assert "reaches each test fold's own threshold" in said
+    assert f"That flags {(predictions['predicted_f1'] == 'Yes').sum()} of 399 rows" in said
+    assert 'when each is shuffled: "Calls"' in said
 
 
 def test_smote_with_knn_equals_a_plain_pipeline_on_the_same_folds(skewlab):

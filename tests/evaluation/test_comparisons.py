@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from report.made_up import record, run
 from scipy import stats
@@ -7,6 +6,7 @@ from scipy import stats
 from skewlab.evaluation.comparisons import FEW_DATASETS, FEW_FOLDS, against_reference, choose_reference
 from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.ranking import against_leader, rank
+from skewlab.pipeline import Predictions
 
 LOW, HIGH = [0.50, 0.60, 0.55, 0.52, 0.58], [0.61, 0.68, 0.66, 0.61, 0.70]
 MEANS = np.random.default_rng(0).uniform(0.5, 0.7, (8, 3)) + np.array([0, 0.1, 0.2])
@@ -111,7 +111,7 @@ def test_seeds_add_folds_only_if_they_test_other_rows(split, moves, test):
         for seed, value in enumerate(values):
             runs.append(run("a", resampler, "knn", [value], split=split, seed=seed))
             rows = np.roll(np.arange(20), seed) + moves * seed
-            runs[-1][0].predictions = pd.DataFrame({"row": rows, "repeat": 0, "fold": 0})
+            runs[-1][0].tested = Predictions.of_scores("ab", 1, np.ones((20, 2)), row=rows)
     assert [one.test for one in compared(record(*runs))] == [test]
 
 

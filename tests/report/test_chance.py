@@ -1,6 +1,7 @@
 """What a run says of its score's interval, of chance, and of a target that it misses."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from tables import blobs
 
 from skewlab.evaluation.grid import Grid
+from skewlab.evaluation.migrations import update_record
 from skewlab.evaluation.record import read_record
 from skewlab.report.answer import answer
 
@@ -57,6 +59,7 @@ def test_groups_are_resampled_whole_also_in_old_results(skewlab, table, tmp_path
     table(shift=0.7, copies=10)
     skewlab(f"{RUN} split=group split.column=who split.repeats=2")
     record = read_record(tmp_path / "o")
+    (run,), whole = record.runs, replace(record.runs[0].tested, unit=None)
 
     def accuracy():
         grid = Grid(record)
@@ -66,14 +69,14 @@ def test_groups_are_resampled_whole_also_in_old_results(skewlab, table, tmp_path
 
     by_group = accuracy()
     assert by_group.error > 0.8 * np.sqrt(by_group.score * (1 - by_group.score) / 80)
-    del record.runs[0].predictions["unit"]
+    run.tested = whole
+    update_record(record)
     assert accuracy().error == pytest.approx(by_group.error, rel=0.4)
-    whole = record.runs[0].predictions
-    record.runs[0].predictions = whole.query("repeat == 0 and fold < 2")
+    run.tested = whole[(whole.repeat == 0) & (whole.fold < 2)]
+    update_record(record)
     assert Grid(record).estimates("t", "logistic+none").bounds("auc")[0] < 0.5
     assert "beat chance" not in " ".join(answer(record))
-    record.runs[0].predictions = whole
-    record.runs[0].details["grouped"] = False
+    run.tested = whole
     assert accuracy().error < by_group.error / 2
 
 

@@ -50,6 +50,6 @@ def test_different_results_of_one_run_are_refused():
 
 def test_different_folds_under_one_seed_are_refused():
     other = single("smote")
-    other.runs[0].predictions["row"] = other.runs[0].predictions["row"].to_numpy()[::-1]
+    other.runs[0].tested.row[:] = other.runs[0].tested.row[::-1].copy()
     with pytest.raises(Refusal, match="different folds"):
         merge([single(), other])

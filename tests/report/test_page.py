@@ -2,6 +2,7 @@ import base64
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -90,7 +91,8 @@ def test_a_single_run_in_the_browser(browser, tmp_path):
     write_analysis(Analysis(made), tmp_path)
     page = opened(browser, tmp_path)
     assert page.locator("#answer p").all_inner_texts()[:-1] == answer(made)
-    assert "Of 1,000 rows it flags 90. The top 5% hold 40%." in page.inner_text("#answer")
+    flagged = (made.runs[0].predictions["probability"] > 0.5).sum()
+    assert f"reaches 0.5. That flags {flagged} of 200 rows" in page.inner_text("#answer")
     caught = made.runs[0].predictions.query("label == 'yes' and predicted == 'yes'")
     assert page.locator(".matrix td").last.inner_text().split()[0] == str(len(caught))
     assert page.locator("#tests").count() == 0
@@ -124,7 +126,7 @@ def test_a_page_without_scores_gives_the_reason(tmp_path, scores, note):
 
 def test_without_probabilities_there_is_no_calibration_curve(tmp_path):
     made = sweep(["a"], ["none"], ["net"])
-    made.runs[0].predictions["probability"] = np.nan
+    made.runs[0].tested = replace(made.runs[0].tested, probabilities=None)
     made.runs[0].details["folds"][0]["history"] = {"train_loss": [None], "best_epoch": 3}
     write_analysis(Analysis(made), tmp_path)
     assert {"ROC", "Calibration"} & figure_texts(tmp_path) == {"ROC"}

@@ -8,6 +8,7 @@ from omegaconf import OmegaConf
 from skewlab.audit.auditing import audit_dataset
 from skewlab.data.downloads import fetch, rows_digest
 from skewlab.data.splits import Given
+from skewlab.report.findings import described
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.paths import config_folder
 
@@ -95,7 +96,7 @@ def test_the_audit_names_the_known_faults(public_data):
     assert audit(load_dataset(config("pima"))) == {"classes": {"0": 500, "1": 268}, "findings": []}
     (copies,), (gaps,) = serious("diabetes"), serious("cargo2000")
     assert copies["kind"] == "copies"
-    assert "72%" in copies["text"]
+    assert "72%" in described(copies).text
     assert gaps["kind"] == "missing_leak"
     assert {name[:2] for name in gaps["columns"]} == {"i2", "i3"}
 

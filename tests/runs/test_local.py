@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_the_models_of_a_left_over_fold_are_shared_among_the_workers(fold_count,
 
 
 def tasks_on(*devices, asked="auto"):
-    return [FoldTask(None, None, [Job({"device": asked}, "", "", device)], None) for device in devices]
+    return [FoldTask(None, None, [Job(SimpleNamespace(device=asked), "", "", device)], None) for device in devices]
 
 
 @pytest.mark.parametrize(

@@ -197,7 +197,9 @@ def test_a_setting_that_no_config_holds_is_in_the_key(skewlab, churn, monkeypatc
     skewlab(f"{CHURN} model=logistic out=derived")
     build = methods.build_pipeline
     for module in (plan, tasks):
-        monkeypatch.setattr(module, "build_pipeline", lambda *given: build(*given).set_params(derive_features=False))
+        monkeypatch.setattr(
+            module, "build_pipeline", lambda *given, **keys: build(*given, **keys).set_params(derive_features=False)
+        )
     skewlab(f"{CHURN} model=logistic out=plain")
     assert counts("plain") == (5, 0)
     assert not table("plain")["auc"].equals(table("derived")["auc"])

@@ -1,5 +1,6 @@
 """Bring the results of earlier releases to today's form as they are read. They are of the same format, with less."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -83,3 +84,5 @@ def _add_units(run: "RunRecord") -> None:
 def _add_facts(fold: dict[str, Any], note: str) -> None:
     if "No threshold gave" in note:
         fold["reached"] = False
+    if untouched := re.findall(r'left class "(.*?)" untouched', note):
+        fold.setdefault("resampler", {})["untouched"] = untouched

@@ -15,6 +15,7 @@ from skewlab.evaluation.paired import LEVEL
 
 Verdict = Literal["holds", "fails", "inconclusive"]
 
+FAIL_LEVEL = LEVEL / 5  # of the intervals by which a figure fails, since about five can fail apart
 OF_RANKING = ["auc", "pr_auc"]
 OF_RULE = ["flagged", "recall", "precision", "false_alarm_rate", "f1", "balanced_accuracy", "cost"]
 PROMISED = [*OF_RANKING, *OF_RULE, "brier"]
@@ -122,7 +123,9 @@ class Promise:
         expected = np.fmin(target, self.scores[rule.rule].bounds()[0]) if rule.rule in self.scores else target
         low, high = found.bounds()
         holds = low >= target - margins.gross and high >= target
-        return Check(Rate(target, np.nan), found, _verdict(high < expected - margins.slight, holds))
+        return Check(
+            Rate(target, np.nan), found, _verdict(found.bounds(FAIL_LEVEL)[1] < expected - margins.slight, holds)
+        )
 
     def judge_calibration(self, outcomes: Outcomes, calibration_rows: float) -> tuple[Check, Check | None]:
         """The share of cases beside the mean probability; and the same in a band of probability where it is wrong.
@@ -136,19 +139,19 @@ class Promise:
         for band in reversed(bands):
             promised = self._widened(Rate(band["predicted"], band["share"] * calibration_rows))
             # A relative error in a tiny probability harms nobody.
-            margins = Margins(0.25 * max(band["predicted"], rate), 1, (-1, 1))
+            margins = Margins(MARGINS["cases"].slight * max(band["predicted"], rate), 1, (-1, 1))
             found = Rate(band["observed"], band["share"] * outcomes.rows)
-            if (check := self._check(margins, promised, found, LEVEL / len(bands))).verdict == "fails":
+            if (check := self._check(margins, promised, found, FAIL_LEVEL / len(bands))).verdict == "fails":
                 return overall, check
         return overall, None
 
-    def _check(self, margins: Margins, promised: Score, found: Score, level: float = LEVEL) -> Check:
+    def _check(self, margins: Margins, promised: Score, found: Score, level: float = FAIL_LEVEL) -> Check:
         """To fail, a miss must exceed the noise of both figures. To hold, the new rows must rule out a gross one."""
         found, fails, holds = self._widened(found), False, True
         for sign in margins.misses:
             higher, lower = (found, promised) if sign > 0 else (promised, found)
             fails |= least_difference(higher, lower, level) > margins.slight * (lower.score if margins.relative else 1)
-            worst = found.bounds(level)[sign > 0]
+            worst = found.bounds()[sign > 0]
             holds &= sign * (worst - promised.score) <= margins.gross * (
                 min(worst, promised.score) if margins.relative else 1
             )

@@ -169,11 +169,12 @@ class ModelCheck:
 
     def _verdict(self) -> str:
         failed, unsure = self._with("fails"), listing(list(map(self._in_sentence, self._with("inconclusive"))), 9)
-        compared = "; ".join(map(self._compared, failed or ["auc"]))
-        if failed:
-            said = f"On {self.source} the model is clearly worse than promised: {compared}."
-        elif self._is_near_chance:
+        named = ["auc", *failed] if self._is_near_chance else failed or ["auc"]
+        compared = "; ".join(self._compared(name) for name in named if name != "band" or named == ["band"])
+        if self._is_near_chance:
             said = f"On {self.source} the model is little better than chance: {compared}."
+        elif failed:
+            said = f"On {self.source} the model is clearly worse than promised: {compared}."
         elif self.verdict == "holds":
             said = f"On {self.source} the model holds what cross-validation promised: {compared}."
         else:

@@ -9,7 +9,6 @@ import numpy as np
 from skewlab.columns.unknown_values import StandIns
 from skewlab.data.schema import Schema
 from skewlab.pipeline.drift.profile import count_singletons
-from skewlab.storage.old_models import update_model
 from skewlab.storage.packing import Unpacker
 
 # Version 1 named a class without its module. Those that no package exports are listed here.
@@ -52,10 +51,15 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
     """The same pipeline in the format of version 3, with some parts already unpacked."""
 
     def update(path: str, state: dict[str, Any]) -> str:
-        update_model(path.rpartition(".")[2], state, unpacker)
         match path.rpartition(".")[2]:
             case "ExtraTrees" if "estimator_" in state:
                 state["trees_"] = [one.tree_ for one in unpacker.unpack(state.pop("estimator_")).estimators_]
+            case "KNN" if "estimator_" in state and "points_" not in state:
+                search = unpacker.unpack(state["estimator_"])
+                state["points_"], state["labels_"] = search._fit_X, search._y
+            case "SVM" if "estimator_" in state:
+                machine = unpacker.unpack(state["estimator_"])
+                machine.gamma = float(machine._gamma)  # the number that "scale" stood for
             case "ThirdPartyModel":
                 state |= {"named": None, "positive": None, "named_": None}
             case "TfIdf":
@@ -63,6 +67,9 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
             case "SkewClassifier":
                 classes = unpacker.unpack(state["classes_"]).tolist()
                 state["schema_"] = _schema(unpacker.unpack(state["schema_"]), classes, state["positive_"])
+                rows = int(unpacker.unpack(state["profile_"]["state"]["counts"])[0].sum())
+                state |= {"class_names_": list(map(str, classes)), "calibration_rows_": rows // 5}  # seldom fewer
+                state.setdefault("importances_", None)
                 _fill_profile(state["profile_"]["state"], unpacker.unpack(state["coder_"]).levels, unpacker)
             case "Features":  # it scored unknown values as missing, so they stand in for no column
                 state["stand_ins"] = StandIns(np.zeros((1, 1)), np.zeros(1, bool), np.zeros(1, bool))

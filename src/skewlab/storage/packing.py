@@ -104,10 +104,10 @@ class Packer:
 
 
 class Unpacker:
-    """Undoes `Packer`, given the content of its files. A network comes back on the CPU."""
+    """Undoes `Packer`, given the content of its files and any folder. A network comes back on the CPU."""
 
-    def __init__(self, files: dict[str, bytes], clear_paths: bool = False) -> None:
-        self._files, self._arrays = files, safetensors.numpy.load(files[ARRAYS])
+    def __init__(self, files: dict[str, bytes], folder: Path | None = None, clear_paths: bool = False) -> None:
+        self._files, self._folder, self._arrays = files, folder, safetensors.numpy.load(files[ARRAYS])
         if ESTIMATORS in files:
             self._estimators = load_estimators(files[ESTIMATORS], clear_paths)
 
@@ -139,7 +139,7 @@ class Unpacker:
                 check_lightgbm(self._files[name].decode())
                 return lightgbm.Booster(model_str=self._files[name].decode())
             case {"catboost": name}:
-                return _catboost_from_json(self._files[name])
+                return _catboost_from_json(self._files[name], self._folder and self._folder / name)
             case {"estimator": index}:
                 return self._estimators[index]
             case {"class": name, "state": state}:
@@ -188,14 +188,16 @@ def _catboost_json(booster: Any) -> bytes:
     return json.dumps(model).encode()
 
 
-def _catboost_from_json(content: bytes) -> Any:
+def _catboost_from_json(content: bytes, path: Path | None) -> Any:
     import catboost
 
+    if path is None:  # it reads JSON only from a file
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "booster").write_bytes(content)
+            return _catboost_from_json(content, Path(folder, "booster"))
     model = json.loads(content)
     check_catboost(model)
-    with tempfile.TemporaryDirectory() as folder:  # it reads JSON only from a file
-        Path(folder, "booster").write_bytes(content)
-        booster = catboost.CatBoost().load_model(str(Path(folder, "booster")), format="json")
+    booster = catboost.CatBoost().load_model(str(path), format="json")
     booster.set_leaf_values(np.concatenate([tree["leaf_values"] for tree in model["oblivious_trees"]]))  # to the digit
     return booster
 

@@ -74,11 +74,11 @@ class PackedModel:
         write_files(folder, files, MODEL)
         remove_own([file for file in recorded_files(folder, MODEL) if file.name not in files], MODEL)
 
-    def unpack(self) -> SkewClassifier:
-        """The classifier, on the CPU and in today's format."""
+    def unpack(self, folder: Path | None = None) -> SkewClassifier:
+        """The classifier, on the CPU and in today's format. `folder` is where the files were read from."""
         packed, version = self.manifest["pipeline"], self.manifest["format_version"]
         with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
-            unpacker = Unpacker(self.files, clear_paths=version < 3)  # which played no part in scoring
+            unpacker = Unpacker(self.files, folder, clear_paths=version < 3)  # which played no part in scoring
             packed = from_version_1(packed) if version < 2 else packed
             packed = from_version_2(packed, unpacker) if version < 3 else packed
             pipeline: SkewClassifier = unpacker.unpack(packed | {"state": packed["state"] | {"resampler": None}})
@@ -183,7 +183,7 @@ def _open(folder: Path, manifest: dict[str, Any]) -> tuple[SkewClassifier, bool]
     for name, content in files.items():
         if hashlib.sha256(content).hexdigest() != manifest["files"][name]:
             raise ValueError(f"{name} was changed")
-    pipeline = PackedModel(manifest, files).unpack()
+    pipeline = PackedModel(manifest, files).unpack(folder)
     with parallel_config("sequential"):  # an estimator's own `n_jobs` would start processes, and pickle for them
         found = pipeline.predictions(Rows(np.array(manifest["check"]["rows"]), pipeline.coder_.levels)).stated
     return pipeline, np.allclose(found, manifest["check"]["probabilities"], rtol=0, atol=TOLERANCE)

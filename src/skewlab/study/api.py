@@ -1,10 +1,12 @@
 """`skewlab.fit`, `skewlab.run` and `skewlab.evaluate`: the commands of those names, from Python."""
 
 import shlex
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from skewlab.columns.frames import SOURCE
 from skewlab.composing.configs import as_text, compose_runs
 from skewlab.composing.experiments import fit_choices, read_grids
 from skewlab.composing.overrides import Choices, read_keywords, read_overrides, reading_options
@@ -100,6 +102,7 @@ def _study(command: str, choices: Choices, table: Any) -> Study:
         runs = compose_runs(read_grids(choices))
         for one in runs:
             one.table = table
+            one.identity = one.identity if table is None else replace(one.identity, dataset=SOURCE)
         out = runs[0].config.out
         words = [f"{key}={','.join(map(as_text, values))}" for key, values in choices.items()]
         return Plan(runs, choices).run(
