@@ -114,6 +114,10 @@ class Model(TableClassifier):
         """Settings with which a fit that serves only the thresholds scores rows much as this model does, but sooner."""
         return {}
 
+    def stopped_settings(self) -> dict[str, Any]:
+        """Of a model that stopped early: the settings with which it trains as long without validation rows."""
+        return {}
+
     def can_use_gpu(self, cells: int) -> bool:
         """Whether the model would train on a GPU, if there were one, given its training rows times their features."""
         return False

@@ -51,6 +51,9 @@ class Booster(OneShot):
             return {}
         return {"n_estimators": FIXED_ROUNDS // 2, "learning_rate": 2 * _default_rate(rows)}
 
+    def stopped_settings(self) -> dict[str, Any]:
+        return {"n_estimators": self.details_["rounds"]}
+
     def feature_terms(self, encoded: Rows, typical: Rows) -> np.ndarray:
         values = self._shap_values(encoded.values).reshape(len(encoded), -1, len(encoded.levels) + 1)
         return margins_to_terms(values[:, :, :-1].astype(float))

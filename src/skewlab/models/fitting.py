@@ -39,11 +39,19 @@ class Parts:
 
 
 class Prepared(NamedTuple):
-    """What a model trains on, what the resampler made, and the indices of the rows that are held out to stop early."""
+    """What a model trains on, what the resampler made, and the indices of the rows to train on and to stop early by."""
 
     training: TrainingSet
     resampled: Resampled
-    valid: np.ndarray
+    pair: Pair
+
+
+class InnerFit(NamedTuple):
+    """A model with the indices of the rows that it was trained on, and of those that were held out from it."""
+
+    model: "Model"
+    train: np.ndarray
+    held: np.ndarray
 
 
 @dataclass
@@ -84,11 +92,11 @@ class Fitting:
     shared: SharedWork | None = None
     clock: Clock = field(default_factory=Clock)
 
-    def prepare(self, subset: np.ndarray | None = None) -> Prepared:
+    def prepare(self, subset: np.ndarray | None = None, stops_early: bool = True) -> Prepared:
         """The training set of the rows with these indices, or of all."""
         train = np.arange(len(self.rows)) if subset is None else subset
         valid, share = train[:0], len(train) / len(self.rows)
-        if self.parts.model.holds_out(np.bincount(self.labels[train])):
+        if stops_early and self.parts.model.holds_out(np.bincount(self.labels[train])):
             kept, held = validation_pair(self.labels[train], self.ties()[train], self.parts.seed)
             train, valid = train[kept], train[held]
         rows = self.rows if len(train) == len(self.rows) else self.rows[train]
@@ -111,17 +119,21 @@ class Fitting:
             read=lambda table: features.transform(self.read(table)),
             bags=Bags(rows, supervision.labels, supervision.weights, folds, bag),
         )
-        return Prepared(training, resampled, valid)
+        return Prepared(training, resampled, (train, valid))
 
-    def held_out(self, lighter: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """The indices of rows that further models are not trained on, and the scores that those models give them."""
+    def inner_fits(self, lighter: bool = False) -> list[InnerFit]:
+        """Further models, each trained without some of the rows. In time, the latest comes first."""
         settings = self.parts.model.lighter_settings(len(self.rows)) if lighter else {}
-        indices, scores = [np.zeros(0, int)], [np.zeros((0, len(self.classes)))]
-        for train, held in self._once(("pairs",), self._pairs):
-            model = fresh(self.parts.model).set_params(**settings).train(self.prepare(train).training)
-            indices.append(held)
-            scores.append(model.scores(self.rows[held]))
-        return np.concatenate(indices), np.concatenate(scores)
+        return [
+            InnerFit(fresh(self.parts.model).set_params(**settings).train(self.prepare(train).training), train, held)
+            for train, held in self._once(("pairs",), self._pairs)
+        ]
+
+    def held_out(self, fits: list[InnerFit]) -> tuple[np.ndarray, np.ndarray]:
+        """The indices of the rows that these models were not trained on, and the scores that they give them."""
+        indices = np.concatenate([np.zeros(0, int), *(fit.held for fit in fits)])
+        scores = [fit.model.scores(self.rows[fit.held]) for fit in fits]
+        return indices, np.vstack([np.zeros((0, len(self.classes))), *scores])
 
     def _resample(
         self,

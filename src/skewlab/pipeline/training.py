@@ -8,14 +8,17 @@ import numpy as np
 from skewlab.columns.estimators import fresh
 from skewlab.columns.weights import draw_by_weight
 from skewlab.data.errors import Refusal
+from skewlab.data.rows import Rows
 from skewlab.models.base import Model
-from skewlab.models.fitting import Fitting, SharedWork
+from skewlab.models.fitting import Fitting, InnerFit, SharedWork
 from skewlab.numerics.scores import fold_scores
 from skewlab.pipeline.calibration import Calibration
 from skewlab.pipeline.decision import Decision
 from skewlab.pipeline.thresholds import choose_thresholds, decide
 from skewlab.pipeline.tuning import Tuning
 from skewlab.resamplers.balancer import Resampled
+
+COMPARED_ROWS = 2000
 
 
 class HeldOut(NamedTuple):
@@ -36,15 +39,29 @@ class Trained(NamedTuple):
 
 
 def train(fitting: Fitting, calibrates: bool) -> Trained:
-    """Train a copy of the fitting's model."""
-    training, resampled, valid = fitting.prepare()
+    """Train a copy of the fitting's model. In time, it learns from the newest rows too, and they calibrate it."""
+    training, resampled, (kept, valid) = fitting.prepare()
     model = fresh(fitting.parts.model).train(training)
+    fits = [InnerFit(model, kept, valid)] if len(valid) else []
+    if fits and fitting.ties().times is not None:
+        training, resampled, _ = fitting.prepare(stops_early=False)
+        model = fresh(fitting.parts.model).set_params(**model.stopped_settings()).train(training)
     notes = [*resampled.notes, *model.notes_]
     if not calibrates:
         return Trained(model, resampled, None, None, notes)
-    labels, scores = _by_weight(fitting, *_held_out_scores(fitting, model, valid, notes))
+    in_time = fitting.ties().times is not None
+    if model.cross_validates and not in_time:
+        held, scores = model.held_out_
+    else:
+        fits = fits or fitting.inner_fits(lighter=True)
+        held, scores = fitting.held_out(fits)
+    labels, scores = _by_weight(fitting, *_with_every_class(fitting, model, held, scores, notes))
     calibration = Calibration.fit(scores, labels)
-    return Trained(model, resampled, calibration, HeldOut(labels, calibration(scores)), notes)
+    held_out = HeldOut(labels, calibration(scores))
+    if fits and in_time:  # or it would correct again for a shift that the model has since learned
+        rows = _as_if_new(fitting.rows, fits[0])
+        calibration = calibration.transferred(fits[0].model.scores(rows), model.scores(rows))
+    return Trained(model, resampled, calibration, held_out, notes)
 
 
 def tune(fitting: Fitting, tuning: Tuning, positive: int | None) -> tuple[Fitting, dict[str, Any]]:
@@ -57,16 +74,25 @@ def tune(fitting: Fitting, tuning: Tuning, positive: int | None) -> tuple[Fittin
     return replace(fitting, parts=parts), settings
 
 
-def _held_out_scores(
-    fitting: Fitting, model: Model, valid: np.ndarray, notes: list[str]
+def _as_if_new(rows: Rows, fit: InnerFit) -> Rows:
+    """Rows on which to compare an inner model with the final one: both trained on them, so both overfit them alike.
+
+    Columns that rise or fall with time take the values of the held-out rows, and such dates move on by whole weeks.
+    """
+    rng = np.random.default_rng(0)
+    old, new = (rows.values[rng.choice(indices, COMPARED_ROWS)] for indices in (fit.train, fit.held))
+    changes = np.sign(new - old)
+    follows_time = (np.abs(np.nansum(changes, 0)) > 0.9 * np.isfinite(changes).sum(0)) & (rows.levels == 0)
+    if dates := [column for column in rows.dates if follows_time[column]]:
+        days = np.min(np.nanmax(new[:, dates], 0) - np.nanmin(new[:, dates], 0))
+        new[:, dates] += 7 * (days // 7 + 1)
+    return replace(rows, values=np.where(follows_time, new, old))
+
+
+def _with_every_class(
+    fitting: Fitting, model: Model, held: np.ndarray, scores: np.ndarray, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The indices of rows, and their scores from a model that did not train on them. Every class has some."""
-    if model.cross_validates:
-        held, scores = model.held_out_
-    elif len(valid):
-        held, scores = valid, model.scores(fitting.rows[valid])
-    else:
-        held, scores = fitting.held_out(lighter=True)
+    """The indices and scores of held-out rows, and of the training rows of any class that has none."""
     others = np.flatnonzero(~np.isin(fitting.labels, fitting.labels[held]))
     if len(others):
         notes.append("A class is too small to hold any of it out, so it is calibrated on its training rows.")
@@ -76,7 +102,7 @@ def _held_out_scores(
 
 def _judge(fitting: Fitting, positive: int | None) -> dict[str, float]:
     """The scores of a fitting's parts on held-out training rows."""
-    held, scores = fitting.held_out()
+    held, scores = fitting.held_out(fitting.inner_fits())
     if not len(held):
         raise Refusal("The training rows are too few to tune on. Set tune.trials=0.")
     labels, scores = _by_weight(fitting, held, scores)

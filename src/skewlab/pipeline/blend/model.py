@@ -71,8 +71,8 @@ class Blend(Model):
         How many networks each bag has, and their most epochs; None is 1 and 60.
     n_estimators : int
         The extra trees of five bags together.
-    device : str or None
-        Has no effect: the members are small, and train on the CPU.
+    bags : int or None
+        How many bags to train at most; None follows `seconds`, or else the size of the table.
     n_jobs : int or None
         How many threads train the members; None uses every core.
 
@@ -100,8 +100,11 @@ class Blend(Model):
     members: Count | None = None
     epochs: Count | None = None
     n_estimators: Count = 200
-    device: str | None = None
+    bags: Count | None = None
     n_jobs: Count | None = None
+
+    def lighter_settings(self, rows: int) -> dict[str, Any]:
+        return {"bags": 1, "seconds": self.seconds and self.seconds / 3}
 
     def logit_terms(self, rows: Rows, typical: Rows) -> np.ndarray | None:
         """The members' own terms, weighted. A booster's SHAP values are slow, so its first bags stand for all."""
@@ -168,8 +171,8 @@ class Blend(Model):
         """How many bags to train, time allowing."""
         assert training.bags
         folds = training.bags.fold_count
-        if self.seconds:
-            return MAX_REPEATS * folds
+        if self.bags or self.seconds:
+            return self.bags or MAX_REPEATS * folds
         to_judge_by = math.ceil(ENOUGH_HELD_OUT * folds / np.bincount(training.bags.labels).min())
         work = len(training.source) * math.sqrt(trees_a_round(training.classes))
         return min(max(int(FRUGAL_ROWS / work), to_judge_by), folds)
