@@ -16,6 +16,7 @@ from skewlab.data.rows import Rows
 
 MIN_VALUES = 30  # of a whole number; a model can tell fewer apart by itself
 MIN_EVIDENCE = 3.5  # standard deviations above chance
+MIN_CONTRARY_EVIDENCE = 2.0  # fewer, since an encoding that points backwards has nothing to teach anyway
 SMOOTH_BINS = 16
 MAX_PAIRED_COLUMNS = 12
 MAX_PAIRS = 24
@@ -65,6 +66,11 @@ class Code:
         for fold in np.unique(folds):
             features[folds == fold] = table(folds != fold)[index[folds == fold]]
         return encoder, features
+
+    @classmethod
+    def blank(cls, column: int) -> "Code":
+        """The encoder of a column that no model may learn from. It makes one constant feature."""
+        return cls([column], np.zeros(0, np.int64), np.zeros((1, 1), np.float32))
 
     def transform(self, rows: Rows) -> np.ndarray:
         """Rows by features: how a value moves the log odds of each class, and the log of how often it occurs."""
@@ -116,6 +122,18 @@ def find_codes(rows: Rows, labels: np.ndarray, dates: list[int]) -> list[list[in
     pairs = {(a, b): _pair_evidence(indices[a], indices[b], targets) for a, b in combinations(sorted(paired), 2)}
     best = sorted(pairs, key=lambda pair: -pairs[pair])[:MAX_PAIRS]
     return codes + [list(pair) for pair in best if pairs[pair] > MIN_EVIDENCE]
+
+
+def points_backwards(features: np.ndarray, supervision: Supervision) -> bool:
+    """Whether the log odds that rows get from the other folds are clearly lower for their own class.
+
+    Rows that share a value then compete for their label, as for the one win of a race. A model would read a row's
+    label from those of its rivals, which no new race has.
+    """
+    targets, folds = _targets(supervision.labels), [supervision.folds() + 1]
+    targets, log_odds = _residuals(targets, folds), _residuals(features[:, : targets.shape[1]], folds)
+    variance = 2 * targets.var(0) @ (log_odds**2).sum(0)  # twice, since each of two rows meets the other's label
+    return bool((targets * log_odds).sum() < -MIN_CONTRARY_EVIDENCE * np.sqrt(variance + 1e-6))
 
 
 def _targets(labels: np.ndarray) -> np.ndarray:

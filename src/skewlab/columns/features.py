@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from skewlab.columns.code_features import Code, find_codes
+from skewlab.columns.code_features import MIN_VALUES, Code, find_codes, points_backwards
 from skewlab.columns.date_features import date_encoders
 from skewlab.columns.encoder import FeatureEncoder, Supervision
 from skewlab.columns.text_features import TextScore
@@ -50,7 +50,10 @@ class Features:
             fitted += [(encoder, encoder.transform(rows)) for encoder in date_encoders(rows, dates)]
             fitted += [Code.fit_transform(rows, columns, supervision) for columns in codes]
         fitted += [TextScore.fit_transform(rows, column, supervision) for column in rows.texts]
-        replaced = {*rows.texts, *(code[0] for code in codes if len(code) == 1 and rows.levels[code[0]])}
+        misleading = _misleading_columns(rows, supervision, fitted, derive)
+        fitted = [(encoder, block) for encoder, block in fitted if not set(encoder.columns) & set(misleading)]
+        fitted += [(blank, blank.transform(rows)) for blank in map(Code.blank, misleading)]
+        replaced = {*rows.texts, *misleading, *(code[0] for code in codes if len(code) == 1 and rows.levels[code[0]])}
         kept = [column for column in range(len(rows.levels)) if column not in replaced]
         features = cls(
             kept=kept,
@@ -79,6 +82,18 @@ class Features:
                 first, last = self.spans[column]
                 values[:, position] = values[:, position].clip(first, last)
         return Rows(values, np.pad(rows.levels[self.kept], (0, sum(self.widths))))
+
+
+def _misleading_columns(
+    rows: Rows, supervision: Supervision, fitted: list[tuple[FeatureEncoder, np.ndarray]], derive: bool
+) -> list[int]:
+    """The texts, and the categories with many values, whose encoding points backwards."""
+    blocks = {encoder.columns[0]: block for encoder, block in fitted if len(encoder.columns) == 1}
+    for column in map(int, np.flatnonzero(rows.levels >= MIN_VALUES)):
+        if derive and column not in blocks:  # a model's own categories would mislead it too
+            blocks[column] = Code.fit_transform(rows, [column], supervision)[1]
+    names = [column for column in blocks if rows.levels[column] or column in rows.texts]
+    return [column for column in names if points_backwards(blocks[column], supervision)]
 
 
 def sum_by_source(terms: np.ndarray, sources: list[list[int]], width: int) -> np.ndarray:

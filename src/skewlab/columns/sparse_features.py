@@ -92,11 +92,13 @@ class SparseFeatures:
         is_plain = [not rows.levels[column] for column in features.kept]
         for encoder, width in zip(features.encoders, features.widths, strict=True):
             is_plain += [isinstance(encoder, Calendar | DaysBetween)] * width
+        codes = [encoder for encoder in features.encoders if isinstance(encoder, Code)]
         coded = [[int(column)] for column in np.flatnonzero(rows.levels)]
-        coded += [one.columns for one in features.encoders if isinstance(one, Code) and one.columns not in coded]
+        coded += [code.columns for code in codes if code.columns not in coded]
+        blank = [code.columns for code in codes if not len(code.keys)]
         return cls(
             [Spline.fit(encoded, int(feature)) for feature in np.flatnonzero(is_plain)],
-            [OneHot.fit(rows, columns) for columns in coded],
+            [OneHot.fit(rows, columns) for columns in coded if columns not in blank],
             [encoder.tf_idf for encoder in features.encoders if isinstance(encoder, TextScore)],
         )
 
