@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from skewlab.columns.code_features import Code, find_codes
+from skewlab.columns.code_features import Code, find_codes, points_backwards
 from skewlab.columns.date_features import Calendar, DaysBetween
 from skewlab.columns.encoder import Supervision
 from skewlab.data.rows import Rows
 from skewlab.models import LightGBM, Logistic
 from skewlab.numerics import ngrams
-from skewlab.pipeline import SkewClassifier
+from skewlab.pipeline import Blend, SkewClassifier
 
 EPOCH = pd.Timestamp("1970-01-01")
 
@@ -107,3 +107,30 @@ def test_texts_have_the_same_ngrams_in_any_batches(monkeypatch):
     whole = ngrams.count_ngrams(texts)
     monkeypatch.setattr(ngrams, "CHARACTERS_AT_A_TIME", 7)
     assert [(one != other).nnz for one, other in zip(whole, ngrams.count_ngrams(texts), strict=True)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("model", "races", "spelling"),
+    [
+        (LightGBM(n_estimators=40), 300, "R{race}"),
+        (LightGBM(n_estimators=40), 50, "R{race}"),  # few enough for the booster's own categories
+        (Logistic(), 150, "Horse h{row} runs in the r{race}x stakes over hurdles"),
+        (Blend(bags=1, n_estimators=10, epochs=2), 300, "R{race}"),
+    ],
+)
+def test_with_one_winner_in_each_race_the_race_teaches_nothing(model, races, spelling):
+    rng = np.random.default_rng(0)
+    order = rng.permutation(10 * races)
+    won, names = order % 10 == 0, [spelling.format(race=row // 10, row=rng.integers(10**5)) for row in order]
+    X = pd.DataFrame({"form": rng.normal(won), "race": names})
+    pipeline = SkewClassifier(model=model, thresholds=False, random_state=0).fit(X[: 7 * races], won[: 7 * races])
+    rest = X[7 * races :]
+    np.testing.assert_array_equal(pipeline.predict_scores(rest), pipeline.predict_scores(rest.assign(race=names[0])))
+    assert roc_auc_score(won[7 * races :], pipeline.predict_scores(rest)[:, 1]) > 0.6
+
+
+def test_a_rate_that_differs_between_folds_does_not_point_backwards():
+    rng, folds = np.random.default_rng(0), np.arange(2000) // 400
+    labels = (rng.random(2000) < 0.1 + 0.15 * folds).astype(int)
+    rate_of_the_others = np.array([labels[folds != fold].mean() for fold in folds])
+    assert not points_backwards(rate_of_the_others[:, None], Supervision(labels, None, lambda: folds))

@@ -145,8 +145,8 @@ def test_an_exact_svm_on_a_million_rows_is_refused():
 
 
 def test_ties_between_neighbours_do_not_go_to_the_class_that_is_first_in_the_file():
-    X = pd.DataFrame({"shop": pd.Categorical(np.tile(np.arange(40), 20))})
-    votes = KNN(random_state=0).fit(X, np.repeat(["first", "second"], 400)).predict_proba(X[:40])
+    X = pd.DataFrame({"shop": pd.Categorical(np.tile(np.arange(25), 32))})
+    votes = KNN(random_state=0).fit(X, np.repeat(["first", "second"], 400)).predict_proba(X[:25])
     assert votes[:, 0].mean() == pytest.approx(0.5, abs=0.1)
 
 
@@ -154,7 +154,7 @@ def test_times_as_text_are_never_put_in_the_order_of_the_alphabet():
     X, y = blobs([90, 30])
     days = pd.date_range("2024-01-01", periods=len(y))
     held = [
-        SkewClassifier(model=Logistic()).begin(X, y, times=times).held_out()[0]
+        SkewClassifier(model=Logistic()).begin(X, y, times=times).inner_fits()[0].held
         for times in (days, days.strftime("%Y-%m-%d"))
     ]
     np.testing.assert_array_equal(*held)

@@ -18,14 +18,15 @@ def table(rare):
 
 @pytest.mark.parametrize(("rare", "share"), [(90, 1), (300, 2 / 3), (600, 1 / 3), (1600, 1 / 8)])
 def test_they_stop_once_150_rare_rows_are_held_out(rare, share):
-    held, _ = SkewClassifier(model=Logistic(), random_state=0).begin(*table(rare)).held_out()
+    fitting = SkewClassifier(model=Logistic(), random_state=0).begin(*table(rare))
+    held, _ = fitting.held_out(fitting.inner_fits())
     assert len(set(held)) == len(held) == pytest.approx(3 * rare * share, abs=2)
 
 
 def test_in_time_the_latest_rows_are_held_out_first():
     X, y = table(900)
-    held, _ = SkewClassifier(model=Logistic()).begin(X, y, times=np.arange(len(y))).held_out()
-    assert sorted(held) == list(range(2160, 2700))
+    (fit,) = SkewClassifier(model=Logistic()).begin(X, y, times=np.arange(len(y))).inner_fits()
+    assert sorted(fit.held) == list(range(2160, 2700))
 
 
 @pytest.mark.parametrize("model", [XGBoost(n_jobs=1), RandomForest(max_depth=4, n_jobs=1)])

@@ -86,12 +86,44 @@ def test_a_target_that_is_said_to_be_reached_holds_on_average(rule, at_least):
     probabilities, labels = scored(rng, 30_000, 1.5, [0.9, 0.1])
     for _ in range(150):
         thresholds, is_reached = choose_thresholds(
-            Decision(rule=rule, at_least=at_least), *scored(rng, 1000, 1.5, [0.9, 0.1]), 1
+            Decision(rule=rule, at_least=at_least), *scored(rng, 3000, 1.5, [0.9, 0.1]), 1
         )
         if is_reached:
             reached.append(decision_scores(labels, decide(probabilities, thresholds[rule], 1), 2, 1)[rule])
     assert len(reached) > 10
     assert at_least - 0.005 < np.mean(reached) < at_least + 0.1
+
+
+@pytest.mark.parametrize(
+    ("rule", "at_least", "shift"), [("precision", 0.7, 0.7), ("precision", 0.7, 2), ("recall", 0.8, 1.5)]
+)
+def test_a_target_is_seldom_missed_on_new_rows_even_if_it_is_out_of_reach(rule, at_least, shift):
+    rng, missed = np.random.default_rng(0), []
+    probabilities, labels = scored(rng, 100_000, shift, [0.95, 0.05])
+    for _ in range(100):
+        held_out = scored(rng, 4000, shift, [0.95, 0.05])
+        flagged = decide(
+            probabilities, choose_thresholds(Decision(rule=rule, at_least=at_least), *held_out, 1)[0][rule], 1
+        )
+        missed.append(flagged @ labels < at_least * (flagged if rule == "precision" else labels).sum())
+    assert np.mean(missed) < 0.25
+
+
+@pytest.mark.parametrize(
+    ("labels", "threshold"), [([1, 1, 1, 1, 0, 0], 0.7), ([1, 0, 0, 1, 1, 1], 0.85), ([0, 1, 0, 1, 1, 1], 1)]
+)
+def test_a_precision_out_of_reach_flags_only_rows_that_have_it_by_probability_and_by_label(labels, threshold):
+    probability = np.array([0.9, 0.8, 0.75, 0.6, 0.5, 0.1])
+    decision = Decision(rule="precision", at_least=0.7)
+    thresholds, reached = choose_thresholds(decision, np.c_[1 - probability, probability], np.array(labels), 1)
+    assert (thresholds["precision"][1], reached) == (pytest.approx(threshold), False)
+
+
+@pytest.mark.parametrize(("cases", "expected"), [(8, False), (10, True)])
+def test_a_recall_needs_enough_cases(cases, expected):
+    probability, decision = np.linspace(0.9, 0.1, 20), Decision(rule="recall", at_least=0.9)
+    labels = (np.arange(20) < cases).astype(int)
+    assert choose_thresholds(decision, np.c_[1 - probability, probability], labels, 1)[1] is expected
 
 
 @pytest.mark.parametrize("resampler", ["none", "smote", "random_under", "class_weight"])

@@ -10,6 +10,8 @@ from skewlab.numerics.auc import descending_counts
 from skewlab.pipeline.decision import Decision
 
 NEAR_BEST = 0.97  # thresholds with this share of the best F1 cannot be told from the best one
+RECALL_MARGIN = 1.0  # standard errors
+PRECISION_MARGIN = 1.645  # more, since of the many thresholds that are tried some reach the target by luck
 STEPS = np.geomspace(0.4, 2.5, 19)  # the factors by which one of several classes' thresholds may move at a time
 
 
@@ -34,7 +36,7 @@ def choose_thresholds(
     elif decision.share:
         thresholds["top"] = np.quantile(probability, 1 - decision.share)
     elif decision.at_least and decision.rule == "recall":
-        thresholds["recall"] = _recall_threshold(probability, truth, decision.at_least)
+        thresholds["recall"], reached = _recall_threshold(probability, truth, decision.at_least)
     elif decision.at_least:
         thresholds["precision"], reached = _precision_threshold(probability, truth, decision.at_least)
     return {rule: thresholds_at(threshold, positive) for rule, threshold in thresholds.items()}, reached
@@ -84,27 +86,33 @@ def _macro_f1_thresholds(probabilities: np.ndarray, targets: np.ndarray) -> np.n
     return thresholds
 
 
-def _recall_threshold(probability: np.ndarray, truth: np.ndarray, at_least: float) -> float:
-    """The highest threshold with that recall on average."""
+def _recall_threshold(probability: np.ndarray, truth: np.ndarray, at_least: float) -> tuple[float, bool]:
+    """The highest threshold with that recall and a margin, or else one below every case; and whether it is reached."""
     _, hits = descending_counts(truth, probability)
-    # A new positive row is as likely to fall in any of the n + 1 intervals that the n known ones mark off.
-    enough = hits >= min(at_least * (hits[-1] + 1), hits[-1])
-    return _just_below(np.unique(probability)[::-1], int(enough.argmax()))
+    enough = (_lower_bound(hits, hits[-1], RECALL_MARGIN) >= at_least) | (hits == hits[-1])
+    # A new case falls below all n known ones with a chance of 1 / (n + 1).
+    reached = bool(hits[-1] / (hits[-1] + 1) >= at_least)
+    return _just_below(np.unique(probability)[::-1], int(enough.argmax())), reached
 
 
 def _precision_threshold(probability: np.ndarray, truth: np.ndarray, at_least: float) -> tuple[float, bool]:
-    """The lowest threshold with that precision, or else the most precise one; and whether it has that precision.
+    """The lowest threshold at which the labels have that precision with a margin, and the probabilities expect it.
 
-    Of many thresholds some reach the target by luck. So the labels must reach it with one standard error to spare
-    (Wilson's lower bound), and the calibrated probabilities must expect it too.
+    If there is none, it is not reached. Then only rows whose own probability is the target or more are flagged, as far
+    as the labels bear that out, which may be no row.
     """
     flagged, hits = descending_counts(truth, probability)
-    lower_bound = (hits + 1 / 2 - np.sqrt(hits * (1 - hits / flagged) + 1 / 4)) / (flagged + 1)
-    expected = descending_counts(probability, probability)[1] / flagged
-    precision = np.minimum(lower_bound, expected)
-    enough = np.flatnonzero(precision >= at_least)
-    last = enough[-1] if len(enough) else precision.argmax()
-    return _just_below(np.unique(probability)[::-1], int(last)), bool(len(enough))
+    levels, expected = np.unique(probability)[::-1], descending_counts(probability, probability)[1] / flagged
+    reliable = np.flatnonzero(np.minimum(_lower_bound(hits, flagged, PRECISION_MARGIN), expected) >= at_least)
+    if len(reliable):
+        return _just_below(levels, reliable[-1]), True
+    likely = np.flatnonzero(np.minimum(hits / flagged, levels) >= at_least)
+    return max(_just_below(levels, likely[-1]), at_least) if len(likely) else 1.0, False
+
+
+def _lower_bound(hits: np.ndarray, trials: np.ndarray, z: float) -> np.ndarray:
+    """Wilson's lower bound of a share, at `z` standard errors."""
+    return np.asarray((hits + z**2 / 2 - z * np.sqrt(hits * (1 - hits / trials) + z**2 / 4)) / (trials + z**2))
 
 
 def _just_below(levels: np.ndarray, last: int) -> float:
