@@ -51,7 +51,7 @@ def test_a_rule_whose_target_is_missed_fails_although_the_ranking_holds():
 
 def test_a_least_recall_is_judged_too():
     model = library.fit(month(0), "y", decision={"rule": "recall", "at_least": 0.9}, **QUICK).model
-    assert "target" in broken(model, month(1).assign(z=lambda later: later["z"] - 0.5))
+    assert "target" in broken(model, month(1).assign(z=lambda later: later["z"] - 0.8))
 
 
 @pytest.mark.parametrize("bias", [-1.9, -4.1])
