@@ -134,3 +134,14 @@ def test_a_rate_that_differs_between_folds_does_not_point_backwards():
     labels = (rng.random(2000) < 0.1 + 0.15 * folds).astype(int)
     rate_of_the_others = np.array([labels[folds != fold].mean() for fold in folds])
     assert not points_backwards(rate_of_the_others[:, None], Supervision(labels, None, lambda: folds))
+
+
+@pytest.mark.parametrize(
+    ("in_time", "recurs", "is_used"), [(True, False, False), (True, True, True), (False, False, True)]
+)
+def test_in_time_a_code_must_outlast_a_stretch(in_time, recurs, is_used):
+    position = np.arange(1000)
+    week = position % 50 if recurs else position // 20
+    rows, labels = Rows(week[:, None].astype(float), np.zeros(1, int)), (week % 3 == 0).astype(int)
+    code, _ = Code.fit_transform(rows, [0], Supervision(labels, None, lambda: position // 200, lambda: in_time))
+    assert code.transform(rows).any() == is_used

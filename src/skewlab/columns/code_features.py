@@ -17,6 +17,7 @@ from skewlab.data.rows import Rows
 MIN_VALUES = 30  # of a whole number; a model can tell fewer apart by itself
 MIN_EVIDENCE = 3.5  # standard deviations above chance
 MIN_CONTRARY_EVIDENCE = 2.0  # fewer, since an encoding that points backwards has nothing to teach anyway
+MIN_RECURRING = 0.15  # the share of the rows whose value another stretch of time has too
 SMOOTH_BINS = 16
 MAX_PAIRED_COLUMNS = 12
 MAX_PAIRS = 24
@@ -65,6 +66,9 @@ class Code:
         features = np.empty((len(rows), encoder.table.shape[1]), np.float32)
         for fold in np.unique(folds):
             features[folds == fold] = table(folds != fold)[index[folds == fold]]
+        # Values that seldom outlast a stretch of time show a model nothing, and one that returns would surprise it.
+        if np.mean(features[:, -1] > 0) < MIN_RECURRING and supervision.in_time():
+            encoder.table[:], features[:] = 0, 0
         return encoder, features
 
     @classmethod

@@ -20,11 +20,14 @@ class Supervision:
     folds
         Gives each row's fold, from 0. A row's features are learned from the other folds. The rows of fold -1 belong
         to a class that is too small to hold any of it out.
+    in_time
+        Says whether each fold is a stretch of time.
     """
 
     labels: np.ndarray
     weights: np.ndarray | None
     folds: Callable[[], np.ndarray]
+    in_time: Callable[[], bool] = lambda: False
 
 
 class FeatureEncoder(Protocol):

@@ -92,6 +92,10 @@ class Fitting:
     shared: SharedWork | None = None
     clock: Clock = field(default_factory=Clock)
 
+    def in_time(self) -> bool:
+        """Whether the rows have times."""
+        return self.ties().times is not None
+
     def prepare(self, subset: np.ndarray | None = None, stops_early: bool = True) -> Prepared:
         """The training set of the rows with these indices, or of all."""
         train = np.arange(len(self.rows)) if subset is None else subset
@@ -101,7 +105,7 @@ class Fitting:
             train, valid = train[kept], train[held]
         rows = self.rows if len(train) == len(self.rows) else self.rows[train]
         folds = cache(lambda: cross_folds(self.labels[train], self.ties()[train], self.parts.seed))
-        supervision = Supervision(self.labels[train], self._weights(train), folds)
+        supervision = Supervision(self.labels[train], self._weights(train), folds, self.in_time)
         key = train.tobytes(), self.derive
         features, encoded = self._once(("encode", key), partial(Features.fit_transform, rows, supervision, self.derive))
         valid_rows = features.transform(self.rows[valid]) if len(valid) else None

@@ -37,16 +37,13 @@ class Calibration:
 
     def transferred(self, own_scores: np.ndarray, other_scores: np.ndarray) -> "Calibration":
         """The calibration that gives another model's log odds of some rows the same mean and spread."""
-        own, other = (_centred(np.log(scores + self.floor)) for scores in (own_scores, other_scores))
+        logs = np.log(np.stack([own_scores, other_scores]) + self.floor)
+        own, other = logs - logs.mean(2, keepdims=True)
         slope = self.slope * float((own.std(0).sum() + 1e-6) / (other.std(0).sum() + 1e-6))
         return Calibration(self.floor, slope, self.bias + self.slope * own.mean(0) - slope * other.mean(0))
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         return np.exp(_log_softmax(self.slope * np.log(scores + self.floor) + self.bias))
-
-
-def _centred(logs: np.ndarray) -> np.ndarray:
-    return np.asarray(logs - logs.mean(1, keepdims=True))
 
 
 def _log_softmax(logits: np.ndarray) -> np.ndarray:

@@ -43,14 +43,13 @@ def train(fitting: Fitting, calibrates: bool) -> Trained:
     training, resampled, (kept, valid) = fitting.prepare()
     model = fresh(fitting.parts.model).train(training)
     fits = [InnerFit(model, kept, valid)] if len(valid) else []
-    if fits and fitting.ties().times is not None:
+    if fits and fitting.in_time():
         training, resampled, _ = fitting.prepare(stops_early=False)
         model = fresh(fitting.parts.model).set_params(**model.stopped_settings()).train(training)
     notes = [*resampled.notes, *model.notes_]
     if not calibrates:
         return Trained(model, resampled, None, None, notes)
-    in_time = fitting.ties().times is not None
-    if model.cross_validates and not in_time:
+    if model.cross_validates and not fitting.in_time():
         held, scores = model.held_out_
     else:
         fits = fits or fitting.inner_fits(lighter=True)
@@ -58,7 +57,7 @@ def train(fitting: Fitting, calibrates: bool) -> Trained:
     labels, scores = _by_weight(fitting, *_with_every_class(fitting, model, held, scores, notes))
     calibration = Calibration.fit(scores, labels)
     held_out = HeldOut(labels, calibration(scores))
-    if fits and in_time:  # or it would correct again for a shift that the model has since learned
+    if fits and fitting.in_time():  # or it would correct again for a shift that the model has since learned
         rows = _as_if_new(fitting.rows, fits[0])
         calibration = calibration.transferred(fits[0].model.scores(rows), model.scores(rows))
     return Trained(model, resampled, calibration, held_out, notes)
