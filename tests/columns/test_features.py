@@ -113,9 +113,9 @@ def test_texts_have_the_same_ngrams_in_any_batches(monkeypatch):
     ("model", "races", "spelling"),
     [
         (LightGBM(n_estimators=40), 300, "R{race}"),
-        (LightGBM(n_estimators=40), 50, "R{race}"),  # few enough for the booster's own categories
+        (Logistic(), 50, "R{race}"),  # few enough for one-hot codes
         (Logistic(), 150, "Horse h{row} runs in the r{race}x stakes over hurdles"),
-        (Blend(bags=1, n_estimators=10, epochs=2), 300, "R{race}"),
+        (Blend(bags=1, trust=0, n_estimators=10, epochs=2), 300, "R{race}"),
     ],
 )
 def test_with_one_winner_in_each_race_the_race_teaches_nothing(model, races, spelling):
