@@ -41,7 +41,7 @@ def test_the_walk_through_and_the_readmes_example(skewlab):
 def test_the_python_examples():
     blocks = blocks_of("docs/python.md", "python")
     exec("\n".join(blocks), names := {})
-    assert {"search", "images", "classifier"} <= names.keys()
+    assert {"check", "search", "images", "classifier"} <= names.keys()
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
