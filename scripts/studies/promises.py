@@ -2,7 +2,7 @@
 
     python scripts/studies/promises.py FOLDER [KEY=VALUE ...]
 
-FOLDER holds the tables, at any depth, as `NAME.csv.gz` with the label in `y`. Each is fitted on 60% of its rows with
+FOLDER holds the other tables than the catalogue's, as `NAME.csv.gz` with the label in `y`. Each is fitted on 60% of its rows with
 the defaults, or with the keys given. The rest is evaluated whole, in four parts, and with its labels shuffled. A
 promise is kept if the 95% interval of the difference holds zero, or for a score if that is not significantly lower.
 """
@@ -16,18 +16,31 @@ import numpy as np
 import pandas as pd
 
 import skewlab
+from skewlab.composing.configs import option_defaults
 from skewlab.evaluation.groups import least_difference
+from skewlab.runs.loading import load_dataset
 
 MOST_ROWS, TRAINED, SEEDS, PARTS = 16_000, 0.6, 2, 4
 NEW_ROWS = """
     Amazon_employee_access attrition birds births blood-transfusion-service-center caravan cards cervical churn
-    credit-g credit_card_clients_default defaults diabetes flights jm1 loans machines online_shoppers_intention
+    credit-g credit_card_clients_default defaults diabetes jm1 loans machines online_shoppers_intention
     polish_companies_bankruptcy sms
 """
+CATALOGUE = (
+    "abalone19 adult car_good ecoli3 haberman page_blocks0 segment0 spambase vehicle0 winequality_red4 yeast3 yeast5"
+)
 NEW_GROUPS = {"colon": "id", "covid": "subject_id", "ratings": "userId"}
 NEW_MONTHS = {"birds": "date", "departures": "at", "flights": "scheduled", "hotel": "arrival", "ratings": "at"}
 LEAKS = {"births": ["weight"], "cards": ["share", "expenditure"], "hotel": ["reservation_status_date"]}
 FIGURES = {"pr_auc": "PR-AUC", "flagged": "flagged", "cases": "cases", "precision": "precision", "recall": "recall"}
+
+
+def read(folder: Path, name: str) -> pd.DataFrame:
+    if name in CATALOGUE.split():
+        dataset = load_dataset(option_defaults("dataset", name)[0])
+        return pd.DataFrame(dataset.features.to_dict("list") | {"y": (dataset.labels == dataset.positive) * 1})
+    table = pd.read_csv(next(folder.rglob(f"{name}.csv.gz")), low_memory=False)
+    return table.drop(columns=["fold", *LEAKS.get(name, [])], errors="ignore")
 
 
 def parts_of(table: pd.DataFrame, new: str, column: str, seed: int) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
@@ -45,7 +58,7 @@ def parts_of(table: pd.DataFrame, new: str, column: str, seed: int) -> tuple[pd.
 
 def measure(table: pd.DataFrame, new: str, column: str, seed: int, words: list[str]) -> dict[str, object]:
     past, parts = parts_of(table, new, column, seed)
-    split = {"rows": [], "groups": ["split=group"], "months": ["split=time"]}[new] + [f"split.column={column}"] * bool(
+    split = {"groups": ["split=group"], "months": ["split=time"]}.get(new, []) + [f"split.column={column}"] * bool(
         column
     )
     model, later = skewlab.fit(past, "y", "page=false", *split, *words).model, pd.concat(parts)
@@ -64,12 +77,12 @@ def measure(table: pd.DataFrame, new: str, column: str, seed: int, words: list[s
 
 def main(folder: Path, words: list[str]) -> None:
     cases = [(name, "rows", "") for name in NEW_ROWS.split()]
+    cases += [(name, "catalogue", "") for name in CATALOGUE.split()]
     cases += [(name, "groups", column) for name, column in NEW_GROUPS.items()]
     cases += [(name, "months", column) for name, column in NEW_MONTHS.items()]
     rows = []
     for name, new, column in cases:
-        table = pd.read_csv(next(folder.rglob(f"{name}.csv.gz")), low_memory=False)
-        table = table.drop(columns=["fold", *LEAKS.get(name, [])], errors="ignore")
+        table = read(folder, name)
         for seed in range(SEEDS if new != "months" or len(table) >= SEEDS * MOST_ROWS else 1):
             rows.append({"table": name, "new": new, **measure(table, new, column, seed, words)})
             print(*(f"{value:.3f}" if isinstance(value, float) else value for value in rows[-1].values()), flush=True)

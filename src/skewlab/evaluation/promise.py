@@ -16,6 +16,7 @@ from skewlab.evaluation.paired import LEVEL
 Verdict = Literal["holds", "fails", "inconclusive"]
 
 FAIL_LEVEL = LEVEL / 5  # of the intervals by which a figure fails, since about five can fail apart
+MOST_SWING = 0.2  # that a promise allows for, so that twice the expected cases always fail
 OF_RANKING = ["auc", "pr_auc"]
 OF_RULE = ["flagged", "recall", "precision", "false_alarm_rate", "f1", "balanced_accuracy", "cost"]
 PROMISED = [*OF_RANKING, *OF_RULE, "brier"]
@@ -64,6 +65,8 @@ class Promise:
         The share of the rows in each class.
     design_effect
         How many rows tell as much as one independent row; over 1 where rows come in groups.
+    swing
+        By what share of the expected cases the test periods differed from them, beyond chance; 0 without such.
     revised
         The figures that are those of the saved model's own held-out rows, since those contradicted the folds.
     """
@@ -71,6 +74,7 @@ class Promise:
     scores: Mapping[str, Score] = field(default_factory=dict)
     class_shares: tuple[float, ...] = ()
     design_effect: float = 1.0
+    swing: float = 0.0
     revised: tuple[str, ...] = ()
 
     @classmethod
@@ -97,7 +101,7 @@ class Promise:
 
     def checked_against(self, held_out: Outcomes) -> "Promise":
         """The promise of the folds' models, with each figure replaced that the saved model's held-out rows break."""
-        broken = {name for name, check in self.judge(held_out).items() if check.verdict == "fails"}
+        broken = {name for name, check in self.judge(held_out, LEVEL).items() if check.verdict == "fails"}
         if held_out.predictions.rule.has_row_thresholds:  # the costs of those rows are not known
             broken -= set(OF_RULE)
         if broken & set(OF_RULE):  # these all follow from one threshold
@@ -106,7 +110,27 @@ class Promise:
         own = {name: held_out.intervals[name] for name in self.scores if name in broken & held_out.intervals.keys()}
         return replace(self, scores=kept | {name: self._widened(own[name]) for name in own}, revised=tuple(own))
 
-    def judge(self, outcomes: Outcomes) -> dict[str, Check]:
+    def allowing_for_folds(self, outcomes: Outcomes) -> "Promise":
+        """The saved model is one more draw beside the folds' models, and a new month beside their test periods."""
+        flagged, folds = self.scores.get("flagged"), outcomes.predictions.fold_rows().values()
+        if not isinstance(flagged, Rate) or len(folds) < 2:
+            return self
+
+        def variance_beyond_chance(happened: np.ndarray, expected: np.ndarray) -> float:
+            errors, sizes = np.transpose([(np.mean(happened[rows] - expected[rows]), len(rows)) for rows in folds])
+            return max(
+                np.var(errors, ddof=1) - self.design_effect * np.var(happened - expected) * np.mean(1 / sizes), 0
+            )
+
+        of_models = variance_beyond_chance(outcomes.flagged, np.zeros(len(outcomes.labels)))
+        is_case, stated = stated_risks(outcomes)
+        swing = (
+            0 if outcomes.predictions.time is None else np.sqrt(variance_beyond_chance(is_case, stated)) / stated.mean()
+        )
+        scores = {**self.scores, "flagged": _with_variance(flagged, of_models)}
+        return replace(self, scores=scores, swing=float(min(swing, MOST_SWING)))
+
+    def judge(self, outcomes: Outcomes, level: float = FAIL_LEVEL) -> dict[str, Check]:
         """A check for each promised figure that has `MARGINS`."""
         names = [name for name in MARGINS if name in self.scores and name in outcomes.intervals]
         if outcomes.predictions.rule.share:  # it flags its share, whatever the rows
@@ -114,7 +138,7 @@ class Promise:
         promised = dict(self.scores)
         if "pr_auc" in names:
             promised["pr_auc"] = self._pr_auc_at(outcomes)
-        return {name: self._check(MARGINS[name], promised[name], outcomes.intervals[name]) for name in names}
+        return {name: self._check(MARGINS[name], promised[name], outcomes.intervals[name], level) for name in names}
 
     def judge_target(self, outcomes: Outcomes) -> Check:
         """The rule's least recall or precision. It fails only below what cross-validation too had led one to expect."""
@@ -134,10 +158,10 @@ class Promise:
         """
         is_case, stated = stated_risks(outcomes)
         rate, bands = float(stated.mean()), calibration_bands(outcomes)
-        expected = self._widened(Rate(rate, calibration_rows))
+        expected = self._expected(rate, calibration_rows)
         overall = self._check(MARGINS["cases"], expected, Rate(float(is_case.mean()), outcomes.rows))
         for band in reversed(bands):
-            promised = self._widened(Rate(band["predicted"], band["share"] * calibration_rows))
+            promised = self._expected(band["predicted"], band["share"] * calibration_rows)
             # A relative error in a tiny probability harms nobody.
             margins = Margins(MARGINS["cases"].slight * max(band["predicted"], rate), 1, (-1, 1))
             found = Rate(band["observed"], band["share"] * outcomes.rows)
@@ -156,6 +180,10 @@ class Promise:
                 min(worst, promised.score) if margins.relative else 1
             )
         return Check(promised, found, _verdict(fails, holds))
+
+    def _expected(self, probability: float, rows: float) -> Rate:
+        rate = Rate(probability, rows).widened(self.design_effect)
+        return _with_variance(rate, (self.swing * min(probability, 1 - probability)) ** 2)
 
     def _widened(self, score: Score) -> Score:
         return score.widened(self.design_effect)
@@ -181,6 +209,10 @@ def calibration_bands(outcomes: Outcomes) -> list[dict[str, Any]]:
     """The `risk_by_band` of the `stated_risks` themselves."""
     is_case, stated = stated_risks(outcomes)
     return risk_by_band(pd.Series(stated.round(3)), is_case, stated)
+
+
+def _with_variance(rate: Rate, further: float) -> Rate:
+    return rate.widened(1 + further * rate.rows / max(rate.score * (1 - rate.score), 1 / rate.rows))
 
 
 def _verdict(fails: Any, holds: Any) -> Verdict:

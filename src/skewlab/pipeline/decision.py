@@ -102,7 +102,10 @@ class Decision:
 
     def unreached_note(self) -> str:
         """What to say when no threshold reaches `at_least`."""
-        return f"No threshold gave {self.describe()} reliably on held-out rows, so the most precise one is used."
+        said = f"No threshold gave {self.describe()} reliably on held-out rows"
+        if self.rule == "precision":
+            return f"{said}, so only rows whose own probability is that high are flagged, if any."
+        return f"{said}, so it lies below every case among them."
 
     def describe(self) -> str:
         """The rule's aim, in words."""

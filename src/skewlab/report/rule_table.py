@@ -16,12 +16,18 @@ def rule_table(analysis: Analysis) -> Table:
     scores = report.outcomes.intervals | {
         name: means[name] for name in [*OF_RANKING, *grid.about.get("own_scores", ())] if name in means
     }
+    scores |= {name: own for name, own in report.promise.scores.items() if name not in report.promise.revised}
     shown = [name for name in [*PROMISED, *grid.about.get("own_scores", ())] if name in scores]
     rows = [[Entry(SCORE_NAMES[name]), *map(Entry, with_interval(name, scores[name]))] for name in shown]
+    header, promised = ["Score", "Value", "95% interval"], report.promise.scores
+    if report.promise.revised:
+        header += ["Saved model", "95% interval"]
+        for name, row in zip(shown, rows, strict=True):
+            row += map(Entry, with_interval(name, promised[name]) if name in report.promise.revised else ("", ""))
     caption = sentences(
         "On the test rows. AUC and PR-AUC are means over the folds, and like the Brier score use no threshold.",
         report.threshold_note(),
         macro_note(grid, shown),
         protocol(grid),
     )
-    return Table("Scores", caption, ["Score", "Value", "95% interval"], rows)
+    return Table("Scores", caption, header, rows)

@@ -22,7 +22,8 @@ def add_saved_model(run: RunRecord, result: FoldResult) -> None:
     if result.status != "ok":
         return
     promise, rule, thresholds = Promise(), run.config.rule, np.array(result.details["thresholds"])
-    if tested := run.tested:
+    if run.tested:
+        tested = run.tested
         if tested.probabilities is not None and not rule.share and not rule.has_row_thresholds:
             run.tested = tested.with_decisions(saved=decide(tested.probabilities, thresholds, tested.positive))
         labels, stated = result.arrays["held_labels"].astype(int), result.arrays["held_probabilities"]
@@ -30,7 +31,7 @@ def add_saved_model(run: RunRecord, result: FoldResult) -> None:
         held_out = Predictions.of_scores(
             tested.classes, tested.positive, stated, rule=rule, probabilities=stated, label=labels, decisions=decided
         )
-        promise = promise_of_folds(run).checked_against(Outcomes(held_out))
+        promise = promise_of_folds(run).checked_against(Outcomes(held_out)).allowing_for_folds(Outcomes(run.tested))
     run.saved["promise"] = promise.to_json()
 
 
