@@ -2,9 +2,10 @@
 
     python scripts/studies/promises.py FOLDER [KEY=VALUE ...]
 
-FOLDER holds the other tables than the catalogue's, as `NAME.csv.gz` with the label in `y`. Each is fitted on 60% of its rows with
-the defaults, or with the keys given. The rest is evaluated whole, in four parts, and with its labels shuffled. A
-promise is kept if the 95% interval of the difference holds zero, or for a score if that is not significantly lower.
+FOLDER holds the tables, but for the catalogue's, as `NAME.csv.gz` with the label in `y`. Each is fitted on 60% of its
+rows with the defaults, or with the keys given. The rest is evaluated whole, in four parts, and with its labels
+shuffled. A promise is kept if the 95% interval of the difference holds zero, or for a score if that is not
+significantly lower.
 """
 
 import sys

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from tables import customers
+from tables import blobs, customers
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import skewlab as library
@@ -64,6 +64,21 @@ def test_a_files_labels_are_typed_as_pandas_types_them_and_written_as_they_were(
     written = pd.read_csv("scored.csv", dtype=str)["predicted"]
     assert set(written) == {"TRUE", "FALSE"}
     assert library.load("out").predict(churn).tolist() == (written == "TRUE").tolist()
+
+
+def test_classes_are_in_the_order_that_scikit_learn_expects(skewlab):
+    X, codes = blobs((150, 80, 40), gap=2)
+    y = np.array([2, 10, -1])[codes]
+    study = library.fit(X, y, out="out", **QUICK)
+    alone = library.SkewClassifier(model=library.models.Logistic(), random_state=0).fit(X, y)
+    assert study.model.classes_.tolist() == [-1, 2, 10]
+    np.testing.assert_allclose(study.model.predict_proba(X), alone.predict_proba(X))
+    tested = study.predictions.query("fold == 0")
+    auc = roc_auc_score(tested["label"], tested[["score_-1", "score_2", "score_10"]], multi_class="ovr")
+    assert auc == pytest.approx(study.results["auc"][0]) and auc > 0.8
+    as_text = library.fit(X, y.astype(str), **QUICK).predictions  # whose folds have their columns in another order
+    assert as_text["score_10"].tolist() == pytest.approx(study.predictions["score_10"].tolist(), abs=1e-3)
+    assert study.answer.splitlines()[-1] in skewlab("report out")
 
 
 def test_one_class_against_the_rest_keeps_its_type(churn):
@@ -136,6 +151,7 @@ def test_the_callers_threads_are_left_as_they_were(churn):
     [
         ({"modle": "knn"}, 'Did you mean "model"'),
         ({"model": LogisticRegression()}, "Give an estimator to SkewClassifier"),
+        ({"dataset": "wdbc"}, "has files of its own"),
         ({"by": "Plna"}, 'Did you mean "Plan"'),
         ({"decision": {"rule": "top"}}, "Set decision.share"),
     ],

@@ -79,12 +79,12 @@ class Dataset:
     def __post_init__(self) -> None:
         self.schema.attach(self.features)
 
-    def typed_labels(self) -> np.ndarray:
-        """`labels` as the user's own values, unless those have mixed types or fractions, which scikit-learn refuses."""
+    def typed(self, labels: np.ndarray) -> np.ndarray:
+        """Labels as the user's own values, unless those have mixed types or fractions, which scikit-learn refuses."""
         values = list(self.label_values.values())
         if len(set(map(type, values))) != 1 or any(isinstance(one, float) and not one.is_integer() for one in values):
-            return self.labels
-        return pd.Series(self.labels).map(self.label_values).to_numpy()
+            return labels
+        return pd.Series(labels).map(self.label_values).to_numpy()
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """The rows of a mask. Published folds do not apply to them."""

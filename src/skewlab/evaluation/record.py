@@ -220,8 +220,8 @@ def _read_run(out: Path, listed: dict[str, Any], datasets: dict[str, Any]) -> Ru
     groups = pd.read_csv(folder / "predictions.csv", nrows=0).filter(regex=f"^{GROUP_PREFIX}").columns
     table = _read_table(folder / "predictions.csv", ["label", *DECISIONS.values(), *groups])
     if len(table):
-        dataset = datasets[run.data_name]
-        classes = sorted(dataset["classes"])
+        dataset, scored = datasets[run.data_name], table.filter(regex="^score_").columns
+        classes = [name.removeprefix("score_") for name in scored] or sorted(dataset["classes"])
         positive = None if dataset["positive"] is None else classes.index(dataset["positive"])
         run.tested = from_table(table, classes, positive, config.rule)
     return run

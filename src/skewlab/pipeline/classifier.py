@@ -245,7 +245,7 @@ class SkewClassifier(TableClassifier):
         return DriftWatch(self.profile_, self.coder_, self.decided_shares_ if self.cuts_ else None)
 
     def relabel(self, values: Mapping[str, Any]) -> Self:
-        """Give each class, which was fitted as a table spells it, its value in the user's own type."""
+        """Give each class the user's own value, even where `fit` takes only its spelling, as of 3 beside "rest"."""
         self.classes_ = pd.Series([values[name] for name in self.class_names_]).to_numpy()
         self.positive = None if self.positive is None else values[self.positive]
         return self

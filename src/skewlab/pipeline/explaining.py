@@ -43,7 +43,7 @@ def pictures(pipeline: SkewClassifier, seed: int) -> dict[str, Any]:
     if isinstance(representation, Images):
         held, first = np.unique(seen.labels[real], return_index=True)
         images = representation.show(seen.rows[real[first]])[:, 0].astype(float).round(3)
-        found["images"] = dict(zip(map(str, pipeline.classes_[held]), images.tolist(), strict=True))
+        found["images"] = dict(zip(np.take(pipeline.class_names_, held).tolist(), images.tolist(), strict=True))
     if 0 < len(real) < len(seen.rows):
         drawn = _some_of_each(2 * seen.labels + (seen.origin < 0), DRAWN_ROWS, np.random.default_rng(seed))
         if pipeline.n_features_in_ == seen.rows.values.shape[1] == 2:
@@ -56,7 +56,7 @@ def pictures(pipeline: SkewClassifier, seed: int) -> dict[str, Any]:
             axes = np.linalg.svd(points[is_real] - points[is_real].mean(0), full_matrices=False)[2][:2]
             x, y = np.pad(axes @ points.T, ((0, 2 - len(axes)), (0, 0))).round(3).tolist()
             projection = {"x": x, "y": y}
-        names = pipeline.classes_[seen.labels[drawn]].tolist()
+        names = np.take(pipeline.class_names_, seen.labels[drawn]).tolist()
         found["projection"] = projection | {"label": names, "synthetic": (seen.origin[drawn] < 0).tolist()}
     return found
 

@@ -53,13 +53,13 @@ def section(analysis: Analysis, task: str) -> Section:
     best = next(iter(cells), "")
     # What the flags catch is no achievement if the model does not beat chance.
     report = analysis.decisions(task, best) if best and not grid.no_better_than_chance(task) else None
-    classes = sorted(about.get("classes", {}))
+    classes = [name for cell in cells.values() for tested in cell.tested for name in tested.classes]
     made = Section(
         task,
         about,
         [*against_chance(grid, [task]), *on_task(grid, task)],
         best,
-        classes,
+        list(dict.fromkeys(classes)),
         report.in_use() if report and report.outcomes.calibrated else [],
         _facts(cells),
     )

@@ -31,9 +31,11 @@ class FoldWork:
     def fit(self, pipeline: SkewClassifier, resampler_config: Part) -> None:
         """Fit a pipeline on the training rows."""
         if self._begun is None:
-            train, labels = self.training.indices, self.problem.coded[1][self.training.labels]
+            train, codes, classes = self.training.indices, self.training.labels, self.problem.coded[1]
+            labels = self.problem.dataset.typed(classes)[codes]
             ties, self._reader = self.problem.split.ties[train], copy(pipeline)
             self._begun = self._reader.begin(self.problem.dataset.features.iloc[train], labels, ties.groups, ties.times)
+            self._reader.class_names_ = classes[np.unique(codes)].tolist()
         if self._shared and resampler_config != self._resampler:
             self._shared = {key: made for key, made in self._shared.items() if key[0] != "resample"}
         self._resampler = resampler_config

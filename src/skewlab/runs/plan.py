@@ -48,8 +48,10 @@ class Problem:
 
     @cached_property
     def coded(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's index into the classes, and the classes."""
-        return pd.factorize(self.dataset.labels, sort=True)
+        """Each row's index into the classes, and the classes as they are spelled, in the order of their values."""
+        codes, names = pd.factorize(self.dataset.labels)
+        order = np.argsort(self.dataset.typed(names))
+        return np.argsort(order)[codes], names[order]
 
     @property
     def positive(self) -> int | None:
@@ -75,7 +77,7 @@ class Problem:
     def fold_keys(self) -> list[str]:
         """For each fold, a key of the data's content and the rows on each side."""
         data = digest(self.dataset.checksum, self.dataset.positive, self.split.ties.groups, self.split.ties.times)
-        data = digest(data, self.degrading.ratio, self.degrading.label_noise, self.seed)
+        data = digest(data, self.coded[1].tolist(), self.degrading.ratio, self.degrading.label_noise, self.seed)
         return [digest(data, fold.repeat, fold.fold, fold.train, fold.test) for fold in self.split.folds]
 
 

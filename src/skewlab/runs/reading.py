@@ -14,8 +14,6 @@ from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.files.options import USER_KEYS
 from skewlab.runs.loading import load_dataset
 
-LABELS = "(labels)"  # the column for labels that come without a name
-
 
 def read(table: Any, target: str | None = None, **keys: Any) -> tuple[pd.DataFrame, pd.Series]:
     """The typed features and the labels of a table, for `SkewClassifier.fit`.
@@ -63,7 +61,7 @@ def features_and_labels(dataset: Dataset, index: pd.Index | None) -> tuple[pd.Da
     X, schema = dataset.features, dataset.schema
     X = X if index is None else X.set_axis(index[X.index])
     replace(schema, notes=[*dataset.notes, *left_out_notes(schema.left_out)]).attach(X)
-    return X, pd.Series(dataset.typed_labels(), index=X.index, name=dataset.target)
+    return X, pd.Series(dataset.typed(dataset.labels), index=X.index, name=dataset.target)
 
 
 def with_labels(table: Any, target: Any) -> tuple[Any, Any]:
@@ -75,5 +73,5 @@ def with_labels(table: Any, target: Any) -> tuple[Any, Any]:
     frame, labels, name = as_frame(table), np.asarray(target).ravel(), getattr(target, "name", None)
     if len(labels) != len(frame):
         raise Refusal(f"There are {len(frame):,} rows and {len(labels):,} labels. Give one label for each row.")
-    name = name if isinstance(name, str) and name else LABELS
+    name = name if isinstance(name, str) and name else "(label)" if "label" in frame else "label"
     return frame.assign(**{name: labels}), name

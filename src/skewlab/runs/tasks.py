@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 from skewlab.data.rows import Rows
@@ -195,7 +196,7 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, re
     result.details["seconds"]["predicting"] = time.perf_counter() - start
 
     labels, classes = problem.coded[0][fold.test], problem.coded[1]
-    trained = np.searchsorted(classes, pipeline.classes_)
+    trained = pd.Index(classes).get_indexer(pd.Index(pipeline.class_names_))
     for name, columns in {"scores": made.scores, "probabilities": made.probabilities}.items():
         if columns is not None:
             result.arrays[name] = np.zeros((len(rows), len(classes)))
@@ -208,7 +209,7 @@ def _test(pipeline: SkewClassifier, problem: Problem, fold: Fold, rows: Rows, re
 
 
 def _details(pipeline: SkewClassifier) -> dict[str, Any]:
-    model, names = pipeline.model_, pipeline.classes_.tolist()
+    model, names = pipeline.model_, pipeline.class_names_
     weights = np.transpose(model.weight_history_).tolist()
     details = {
         "fell_back": pipeline.resampled_.fell_back,
@@ -227,7 +228,7 @@ def _details(pipeline: SkewClassifier) -> dict[str, Any]:
 
 def _explain(pipeline: SkewClassifier, problem: Problem, fold: Fold, seed: int, result: FoldResult) -> None:
     codes, classes = problem.coded
-    trained_classes = np.searchsorted(classes, pipeline.classes_)
+    trained_classes = pd.Index(classes).get_indexer(pd.Index(pipeline.class_names_))
     known = fold.test[np.isin(codes[fold.test], trained_classes)]
     if len(known):
         labels = np.searchsorted(trained_classes, codes[known])

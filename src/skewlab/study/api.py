@@ -101,6 +101,8 @@ def _study(command: str, choices: Choices, table: Any) -> Study:
     with started_early():
         runs = compose_runs(read_grids(choices))
         for one in runs:
+            if table is not None and not one.config.has_own_table:
+                raise Refusal(f"dataset={one.identity.dataset} has files of its own. Leave it out, or use skewlab.run.")
             one.table = table
             one.identity = one.identity if table is None else replace(one.identity, dataset=SOURCE)
         out = runs[0].config.out

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from sklearn.utils.validation import check_is_fitted
 
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.outcomes import Outcomes
@@ -50,6 +51,7 @@ class Evaluation(Study):
         if not isinstance(model, SkewClassifier | str | PathLike):
             raise Refusal("evaluate takes a SkewClassifier, such as a study's model, or the folder of a saved one.")
         self._model = pipeline = model if isinstance(model, SkewClassifier) else load(model)
+        check_is_fitted(pipeline, "model_")
         scored, self._command = score_labelled(pipeline, table, target, by, options), command
         if hasattr(pipeline, "promise_"):
             promise = Promise.from_json(pipeline.promise_)
