@@ -74,6 +74,8 @@ def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
             case "Features":  # it scored unknown values as missing, so they stand in for no column
                 state["stand_ins"] = StandIns(np.zeros((1, 1)), np.zeros(1, bool), np.zeros(1, bool))
             case "Blend":
+                if not state.pop("pools_logits_", True):
+                    return "skewlab.storage.old_blend.ProbabilityBlend"
                 for member in (member for bags in state.get("models_", ()) for member in bags):
                     if member["class"].endswith(".LightGBM"):
                         member["state"]["n_jobs"] = 1

@@ -23,6 +23,7 @@ from skewlab.storage.tree_checks import check_catboost, check_estimator, check_l
 ARRAYS = "arrays.safetensors"
 ESTIMATORS = "estimators.skops"
 PACKAGES = ("columns", "models", "pipeline", "representations", "resamplers")
+MODULES = ("skewlab.data.schema", "skewlab.storage.old_blend")
 NODE_FIELDS = {"left_child": np.int32, "right_child": np.int32, "feature": np.int32, "threshold": float}
 TRAINING_ONLY = {"resampled_", "held_out_", "sample_"}  # the user's rows, which scoring does not need
 
@@ -205,7 +206,7 @@ def _catboost_from_json(content: bytes, path: Path | None) -> Any:
 def _find_class(path: str) -> type:
     """The class at a dotted path, which must be one that skewlab's own estimators are made of."""
     module, _, name = path.rpartition(".")
-    if module.startswith(tuple(f"skewlab.{package}." for package in PACKAGES)) or module == "skewlab.data.schema":
+    if module.startswith(tuple(f"skewlab.{package}." for package in PACKAGES)) or module in MODULES:
         found = getattr(importlib.import_module(module), name)
         if found.__module__ == module and (issubclass(found, BaseEstimator) or dataclasses.is_dataclass(found)):
             return found

@@ -82,8 +82,6 @@ class Blend(Model):
         Each member's fitted models, one for each bag. Linear ones are merged into one.
     weights_ : ndarray
         Each member's weight.
-    pools_logits_ : bool
-        False averages probabilities instead, as blends of format version 1 do.
 
     Examples
     --------
@@ -108,7 +106,7 @@ class Blend(Model):
 
     def logit_terms(self, rows: Rows, typical: Rows) -> np.ndarray | None:
         """The members' own terms, weighted. A booster's SHAP values are slow, so its first bags stand for all."""
-        if not self.pools_logits_ or not isinstance(self.representation_, Raw):
+        if not isinstance(self.representation_, Raw):
             return None
         encoded, typical_encoded, width = self.encode(rows), self.encode(typical), len(rows.levels)
         total = np.zeros((len(rows), self.class_count_, width))
@@ -130,8 +128,6 @@ class Blend(Model):
 
     def _score_columns(self, rows: Rows) -> np.ndarray:
         encoded = self.encode(rows)
-        if not self.pools_logits_:
-            return np.stack([model.score_features(encoded) for (model,) in self.models_], axis=-1) @ self.weights_
         wide = self.sparse_.transform(rows, encoded) if self.sparse_ else None
         shares = [
             (fitted, weight / len(bags))
@@ -158,7 +154,7 @@ class Blend(Model):
             self._train_bags({name: members[name] for name in trained}, maker, range(1, maker.count), trained)
             weights = self._weigh(trained, training)
         self.models_: list[list[Any]] = [_merged([one.fitted for one in trained[name]]) for name in weights]
-        self.weights_, self.pools_logits_ = np.array(list(weights.values())), True
+        self.weights_ = np.array(list(weights.values()))
         self.sparse_ = maker.features if any(isinstance(members[name], Linear) for name in weights) else None
         held, logits = _out_of_fold([trained[name] for name in weights])
         self.held_out_ = held, softmax(logits @ self.weights_, axis=1)
