@@ -56,3 +56,9 @@ def test_a_calibration_is_transferred_to_a_model_with_other_log_odds():
     own, other = (np.exp(one) / np.exp(one).sum(1, keepdims=True) for one in (logits, 2 * logits + [1, 0, -2]))
     calibration = Calibration(0.0, 0.7, np.array([0.5, -1, 0]))
     np.testing.assert_allclose(calibration.transferred(own, other)(other), calibration(own), atol=1e-5)
+
+
+def test_a_network_at_a_constant_rate_is_fitted_again_only_up_to_its_best_epoch():
+    model = MLP(schedule="constant", epochs=40, patience=2)
+    pipeline, _, _ = fit_and_score_later(model, lambda a, b, elapsed: a - 2)
+    assert len(pipeline.model_.history_["train_loss"]) < 20

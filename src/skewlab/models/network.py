@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict
 from functools import partial
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import torch
@@ -71,6 +71,9 @@ class Network(Model):
 
     def holds_out(self, counts: np.ndarray) -> bool:
         return True
+
+    def stopped_settings(self) -> dict[str, Any]:
+        return {"epochs": self.history_["best_epoch"]} if self.schedule == "constant" else {}
 
     def can_use_gpu(self, cells: int) -> bool:
         return True
