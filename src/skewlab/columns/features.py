@@ -24,17 +24,17 @@ class Features:
     spans
         For each column of dates, its first and last day in training. New rows are always later, so a moment beyond
         them counts as the nearest, and no model carries a trend on for ever.
+    stand_ins
+        For unknown values in the columns that stay.
     encoders, widths
         The fitted encoders, and how many features each makes.
-    stand_ins
-        For unknown values in the columns that stay; None scores those as missing.
     """
 
     kept: list[int]
     spans: dict[int, list[float]]
+    stand_ins: StandIns
     encoders: list[FeatureEncoder] = field(default_factory=list)
     widths: list[int] = field(default_factory=list)
-    stand_ins: StandIns | None = None
 
     @classmethod
     def fit_transform(cls, rows: Rows, supervision: Supervision, derive: bool = True) -> tuple["Features", Rows]:
@@ -63,6 +63,11 @@ class Features:
             widths=[block.shape[1] for _, block in fitted],
         )
         return features, features._assemble(rows, [block for _, block in fitted])
+
+    @property
+    def blanked(self) -> list[int]:
+        """The positions of the columns that nothing is learned from, because their encodings point backwards."""
+        return [one.columns[0] for one in self.encoders if isinstance(one, Code) and not len(one.keys)]
 
     def transform(self, rows: Rows) -> Rows:
         """The features of new rows."""

@@ -95,7 +95,7 @@ class SparseFeatures:
         codes = [encoder for encoder in features.encoders if isinstance(encoder, Code)]
         coded = [[int(column)] for column in np.flatnonzero(rows.levels)]
         coded += [code.columns for code in codes if code.columns not in coded]
-        blank = [code.columns for code in codes if not len(code.keys)]
+        blank = [[column] for column in features.blanked]
         return cls(
             [Spline.fit(encoded, int(feature)) for feature in np.flatnonzero(is_plain)],
             [OneHot.fit(rows, columns) for columns in coded if columns not in blank],

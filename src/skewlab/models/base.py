@@ -155,8 +155,7 @@ class Model(TableClassifier):
 
     def over_unknowns(self, function: Callable[[Rows], np.ndarray], rows: Rows) -> np.ndarray:
         """A function of the user's columns, averaged over ordinary values wherever training lacked a row's own."""
-        stand_ins = self.features_ and self.features_.stand_ins
-        return stand_ins.average(function, rows) if stand_ins else function(rows)
+        return self.features_.stand_ins.average(function, rows) if self.features_ else function(rows)
 
     def encode(self, rows: Rows) -> Rows:
         """The features of the user's columns."""

@@ -69,9 +69,6 @@ class Booster(OneShot):
     def _inputs(self, rows: Rows) -> np.ndarray:
         return rows.values
 
-    def _takes_weights(self) -> bool:
-        return True
-
     def _fit(self, inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, training: TrainingSet) -> None:
         valid, rounds = None, self.n_estimators or FIXED_ROUNDS
         self._deadline = training.deadline

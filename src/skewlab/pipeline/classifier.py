@@ -144,6 +144,9 @@ class SkewClassifier(TableClassifier):
         trained = train(fitting, calibrates=self.thresholds or self.rule.rule != "f1")
         self.model_, self.resampled_, self.calibration_, self.held_out_, notes = trained
         self.notes_ += notes
+        for column in self.model_.features_.blanked:
+            name = self.coder_.names[column]
+            self.notes_.append(f'"{name}" is not used: rows that share a value of it tend to differ in their labels.')
         self.cuts_: dict[str, np.ndarray] = {}
         self.calibration_rows_ = 0
         if held := self.held_out_:
