@@ -125,6 +125,7 @@ def test_with_one_winner_in_each_race_the_race_teaches_nothing(model, races, spe
     X = pd.DataFrame({"form": rng.normal(won), "race": names})
     pipeline = SkewClassifier(model=model, thresholds=False, random_state=0).fit(X[: 7 * races], won[: 7 * races])
     rest = X[7 * races :]
+    assert '"race" is not used' in " ".join(pipeline.notes_)
     np.testing.assert_array_equal(pipeline.predict_scores(rest), pipeline.predict_scores(rest.assign(race=names[0])))
     assert roc_auc_score(won[7 * races :], pipeline.predict_scores(rest)[:, 1]) > 0.6
 

@@ -109,7 +109,7 @@ def test_a_saved_model_that_differs_from_its_folds_promises_its_own_figures():
         pd.concat([month(0, 24_000), shifted[0]]), "y", **QUICK | {"model": "lightgbm", "split": "time"}
     )
     promised, found = study.model.promise_["scores"]["flagged"]["score"], study.model.predict(shifted[1]).mean()
-    assert "The saved model differs from the folds' models" in study.answer
+    assert "the saved model differs from the folds' models" in study.answer
     assert promised == pytest.approx(found, rel=0.2)
     assert study.predictions["predicted_saved"].mean() < 0.75 * found
     assert "flagged" not in broken(study.model, shifted[1])

@@ -16,8 +16,7 @@ from skewlab.evaluation.record import Record
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import in_full
 from skewlab.report.decision import GROUP_SCORE_NAMES, DecisionReport
-from skewlab.report.rule_table import rule_table
-from skewlab.report.summary import runs_table
+from skewlab.report.main_table import main_table
 
 MAX_COLUMNS = 40
 MAX_NOTES = 12
@@ -53,7 +52,7 @@ def show_data(name: str, facts: Mapping[str, Any], only: Dataset | None) -> None
 def show_results(analysis: Analysis, record: Record) -> None:
     """The table, the notes and the answer."""
     grid = analysis.grid
-    table = rule_table(analysis) if analysis.own_model else runs_table(grid)
+    table = main_table(analysis)
     if len(grid.tasks) > 1 and len(table.rows) > MAX_ROWS and grid.metric in grid.scores and len(grid.methods) <= 10:
         table = analysis.score_tables[grid.metric]
     say("")

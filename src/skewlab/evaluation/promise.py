@@ -108,7 +108,11 @@ class Promise:
             broken |= set(OF_RULE)
         kept = {name: score for name, score in self.scores.items() if name not in broken}
         own = {name: held_out.intervals[name] for name in self.scores if name in broken & held_out.intervals.keys()}
-        return replace(self, scores=kept | {name: self._widened(own[name]) for name in own}, revised=tuple(own))
+        return replace(
+            self,
+            scores=kept | {name: _as_wide_as(self._widened(own[name]), self.scores[name]) for name in own},
+            revised=tuple(own),
+        )
 
     def allowing_for_folds(self, outcomes: Outcomes) -> "Promise":
         """The saved model is one more draw beside the folds' models, and a new month beside their test periods."""
@@ -209,6 +213,12 @@ def calibration_bands(outcomes: Outcomes) -> list[dict[str, Any]]:
     """The `risk_by_band` of the `stated_risks` themselves."""
     is_case, stated = stated_risks(outcomes)
     return risk_by_band(pd.Series(stated.round(3)), is_case, stated)
+
+
+def _as_wide_as(score: Score, other: Score) -> Score:
+    """Held-out rows do not know their groups and times, so their figure is no surer than that of the folds."""
+    own, others = (np.ptp(one.bounds()) for one in (score, other))
+    return score.widened((others / own) ** 2) if others > own > 0 else score
 
 
 def _with_variance(rate: Rate, further: float) -> Rate:

@@ -113,10 +113,10 @@ class DecisionReport:
         return f"Threshold: {self._thresholds()}, set for {aim}."
 
     def in_use(self) -> list[str]:
-        """The rule and what it achieves, and then what else to expect of the saved model."""
+        """The rule and what it achieves on the test rows, with what else to expect of the saved model."""
         first, *others = self.against_chance()
-        said = [sentences(self.instruction(), first), sentences(*others, self._lift())]
-        return list(filter(None, [*said, self._by_period(), self._revised()]))
+        said = [sentences(self.instruction(), first, self._revised()), sentences(*others, self._lift())]
+        return list(filter(None, [*said, self._by_period()]))
 
     def against_chance(self) -> list[str]:
         """What the rule achieves, beside doing as much at random."""
@@ -217,11 +217,13 @@ class DecisionReport:
         shown = [name for name in self.promise.revised if name in (*OF_RANKING, "flagged", "recall", "precision")]
         if not shown:
             return ""
-        newest = "" if self.outcomes.predictions.time is None else ", which are the newest"
-        figures = [f"{FIGURE_WORDS[name]} {figure(name, self.promise.scores[name].score)}" for name in shown]
+        newest = "" if self.outcomes.predictions.time is None else ", which are the newest,"
+        figures = [
+            "{} {} ({})".format(FIGURE_WORDS[name], *with_interval(name, self.promise.scores[name])) for name in shown
+        ]
         return (
-            f"The saved model differs from the folds' models. On its own held-out rows{newest}, it has "
-            f"{listing(figures)}. Expect that of it, and not the folds' figures."
+            f"But the saved model differs from the folds' models. Its own held-out rows{newest} promise "
+            f"{listing(figures)} instead, with 95% intervals."
         )
 
 

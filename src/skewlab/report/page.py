@@ -12,10 +12,10 @@ from skewlab.report.canvas import Chart, add_heading, house_style, pdf
 from skewlab.report.decision import DecisionReport
 from skewlab.report.decision_figures import decision_charts
 from skewlab.report.descriptive import dataset_table, times_table
+from skewlab.report.main_table import main_table
 from skewlab.report.model_check import ModelCheck
 from skewlab.report.overview import overview
 from skewlab.report.rendering import render
-from skewlab.report.rule_table import rule_table
 from skewlab.report.sections import FEW_TASKS, Section, section
 from skewlab.report.sensitivity_figure import sensitivity_chart
 from skewlab.report.significance import friedman_table, rank_table, threshold_tables
@@ -123,7 +123,7 @@ def _score_tables(analysis: Analysis) -> dict[str, list[Table]]:
         every = _without_labels(interval_table(grid), 2)
         if analysis.own_model:
             every.title = "The scores that papers report"
-            return {"open": [rule_table(analysis)], "folded": [every]}
+            return {"open": [main_table(analysis)], "folded": [every]}
         return {"open": [every], "folded": []}
     every = _without_labels(runs_table(grid, analysis.scores), 1)
     every.title = "All scores"

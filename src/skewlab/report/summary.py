@@ -1,6 +1,6 @@
 """The tables of scores."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -44,10 +44,10 @@ def summary_frame(grid: Grid) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*RUN_COLUMNS, "status", "folds", "failed", "fell_back", "mark", *scores])
 
 
-def runs_table(grid: Grid, scores: list[str] | None = None) -> Table:
+def runs_table(grid: Grid, scores: list[str] | None = None, without: Sequence[str] = ()) -> Table:
     """A row for each run and a column for each score; by default the metric, the main and the user's own scores."""
-    own = grid.about.get("own_scores", {})
-    scores = scores or [score for score in dict.fromkeys([grid.metric, *MAIN_SCORES, *own]) if score in grid.scores]
+    own, main = grid.about.get("own_scores", {}), [score for score in MAIN_SCORES if score not in without]
+    scores = scores or [score for score in dict.fromkeys([grid.metric, *main, *own]) if score in grid.scores]
     scores = scores or [grid.metric]
     best = {score: grid.best(score) for score in scores}
     tasks = list(dict.fromkeys(task for task, _ in grid.cells))

@@ -11,8 +11,9 @@ from skewlab.files.writing import Files, write_files
 from skewlab.report import formats
 from skewlab.report.analysis import Analysis
 from skewlab.report.descriptive import dataset_table, sensitivity_table, times_table
+from skewlab.report.main_table import main_table
 from skewlab.report.significance import friedman_table, rank_table, significance_frame, threshold_tables
-from skewlab.report.summary import interval_table, runs_table, summary_frame
+from skewlab.report.summary import interval_table, summary_frame
 from skewlab.report.table import Table
 
 TOP_FILES = ["summary.csv", "summary.md", "summary.tex", "significance.csv", "report.html"]
@@ -45,7 +46,7 @@ def _report_files(out: Path) -> list[Path]:
 
 def _table_files(analysis: Analysis) -> Files:
     grid = analysis.grid
-    files: Files = {"summary.csv": summary_frame(grid), **_printed("summary", [runs_table(grid)])}
+    files: Files = {"summary.csv": summary_frame(grid), **_printed("summary", [main_table(analysis)])}
     if len(grid.tasks) == 1 and grid.scores:
         files |= _in_all_formats("intervals", [interval_table(grid)])
     if grouped := analysis.decisions_with("groups"):

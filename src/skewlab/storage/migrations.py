@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,15 @@ MOVED_AFTER_VERSION_2 = {
 EXPORTING_PACKAGES = ("skewlab.pipeline", "skewlab.models", "skewlab.representations", "skewlab.resamplers")
 
 
-def from_version_1(packed: Any) -> Any:
+def migrated(manifest: dict[str, Any], files: dict[str, bytes], folder: Path | None) -> tuple[Any, Unpacker]:
+    """A model's pipeline in today's format, and what unpacks it."""
+    packed, version = manifest["pipeline"], manifest["format_version"]
+    unpacker = Unpacker(files, folder, clear_paths=version < 3)  # which played no part in scoring
+    packed = _from_version_1(packed) if version < 2 else packed
+    return _from_version_2(packed, unpacker) if version < 3 else packed, unpacker
+
+
+def _from_version_1(packed: Any) -> Any:
     """The same pipeline in the format of version 2."""
 
     def update(name: str, state: dict[str, Any]) -> str:
@@ -47,7 +56,7 @@ def from_version_1(packed: Any) -> Any:
     return _each_object(packed, update)
 
 
-def from_version_2(packed: Any, unpacker: Unpacker) -> Any:
+def _from_version_2(packed: Any, unpacker: Unpacker) -> Any:
     """The same pipeline in the format of version 3, with some parts already unpacked."""
 
     def update(path: str, state: dict[str, Any]) -> str:
@@ -114,10 +123,10 @@ def _each_object(packed: Any, update: Callable[[str, dict[str, Any]], str]) -> A
         return [_each_object(item, update) for item in packed]
     if not isinstance(packed, dict):
         return packed
-    migrated = {key: _each_object(value, update) for key, value in packed.items()}
-    if migrated.keys() == {"class", "state"}:
-        migrated["class"] = update(migrated["class"], migrated["state"])
-    return migrated
+    updated = {key: _each_object(value, update) for key, value in packed.items()}
+    if updated.keys() == {"class", "state"}:
+        updated["class"] = update(updated["class"], updated["state"])
+    return updated
 
 
 def _class_path(name: str) -> str:

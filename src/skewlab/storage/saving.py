@@ -21,7 +21,7 @@ from skewlab.data.versions import library_versions
 from skewlab.files.ownership import check_replaceable, file_digest, record_as_own, recorded_files, remove_own
 from skewlab.files.writing import write_files
 from skewlab.pipeline.classifier import SkewClassifier
-from skewlab.storage.migrations import from_version_1, from_version_2
+from skewlab.storage.migrations import migrated
 from skewlab.storage.packing import ARRAYS, ESTIMATORS, Packer, Unpacker
 from skewlab.storage.requirements import REQUIREMENTS, requirements
 
@@ -76,11 +76,8 @@ class PackedModel:
 
     def unpack(self, folder: Path | None = None) -> SkewClassifier:
         """The classifier, on the CPU and in today's format. `folder` is where the files were read from."""
-        packed, version = self.manifest["pipeline"], self.manifest["format_version"]
         with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):  # the check rows decide
-            unpacker = Unpacker(self.files, folder, clear_paths=version < 3)  # which played no part in scoring
-            packed = from_version_1(packed) if version < 2 else packed
-            packed = from_version_2(packed, unpacker) if version < 3 else packed
+            packed, unpacker = migrated(self.manifest, self.files, folder)
             pipeline: SkewClassifier = unpacker.unpack(packed | {"state": packed["state"] | {"resampler": None}})
         with suppress(ModuleNotFoundError):  # only a new fit needs the resampler and its libraries
             pipeline.resampler = unpacker.unpack(packed["state"]["resampler"])

@@ -1,17 +1,25 @@
-"""The scores of one model on the user's own table, which are those of its rule."""
+"""The table that the terminal and `summary.md` give. For a model of the user's own table, its rule's figures."""
 
 from skewlab.data.words import sentences
+from skewlab.evaluation.grid import Grid
 from skewlab.evaluation.promise import OF_RANKING, PROMISED
 from skewlab.report.analysis import Analysis
-from skewlab.report.decision import with_interval
+from skewlab.report.decision import DecisionReport, with_interval
+from skewlab.report.summary import runs_table
 from skewlab.report.table import Entry, Table
 from skewlab.report.wording import SCORE_NAMES, macro_note, protocol
 
 
-def rule_table(analysis: Analysis) -> Table:
-    """Each figure of the `own_model` with its interval."""
+def main_table(analysis: Analysis) -> Table:
+    """Models that are saved for the user's own table do not use the threshold of 0.5, so its scores are left out."""
     grid, report = analysis.grid, analysis.own_model
-    assert report
+    if report:
+        return _rule_table(grid, report)
+    is_for_use = all(run.config.save and run.config.has_own_table for cell in grid.cells.values() for run in cell.runs)
+    return runs_table(grid, without=["f1", "gmean"] if is_for_use else [])
+
+
+def _rule_table(grid: Grid, report: DecisionReport) -> Table:
     means = grid.estimates(*next(iter(grid.cells))).intervals
     scores = report.outcomes.intervals | {
         name: means[name] for name in [*OF_RANKING, *grid.about.get("own_scores", ())] if name in means
