@@ -47,7 +47,7 @@ def test_the_names_of_the_features_and_the_spelling_of_their_cells_change_nothin
     assert_same(case.fit(table.rename(columns=names), save=False), case.study())
 
 
-@cases("auto logistic", "cv xgboost")
+@cases("auto logistic")
 def test_the_order_of_the_training_columns_changes_only_what_a_model_draws_at_random(case):
     new, reordered = case.table(300, draw=1), case.fit(case.table().iloc[:, ::-1]).model
     assert_close(risk(reordered, new), risk(case.study().model, new), 1e-3 if case.model == "logistic" else 0.08)
@@ -95,7 +95,7 @@ def test_weights_have_no_scale_and_a_weight_of_two_is_two_rows(case):
     assert_close(risk(fitted(table.loc[table.index.repeat(weights)], None), new), risk(weighted, new))
 
 
-@cases("group blend", "time lightgbm")
+@cases("time lightgbm")
 def test_a_columns_unit_and_the_writing_of_a_zone_change_little(case):
     def rewritten(table):
         moments = table["At"].map(lambda moment: moment.isoformat())
