@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from invariants.cases import cases, risk, thresholds
+from invariants.cases import WORDS, cases, risk, thresholds
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
@@ -77,6 +77,15 @@ def test_a_rows_probability_is_the_same_however_it_is_scored(case, skewlab):
     }
     for way, own in found.items():
         np.testing.assert_allclose(own, expected[: len(own)], rtol=0, atol=1e-6, err_msg=way)
+
+
+def test_a_text_that_training_repeats_is_scored_by_its_words_and_not_by_its_place():
+    rng = np.random.default_rng(0)
+    texts = np.array([" ".join(rng.choice(WORDS, 8)) for _ in range(300)])
+    sent = rng.integers(300, size=600)
+    table = pd.DataFrame({"Note": texts[sent], "Amount": rng.normal(size=600)})
+    model = library.SkewClassifier(model=library.models.Logistic(), random_state=0).fit(table, sent % 4 == 0)
+    np.testing.assert_allclose(risk(model, table[::-1])[::-1], risk(model, table), atol=1e-9)
 
 
 @cases("group blend", "time lightgbm", "auto logistic")

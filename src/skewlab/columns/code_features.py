@@ -105,7 +105,7 @@ def find_codes(rows: Rows, labels: np.ndarray, dates: list[int]) -> list[list[in
     is_whole = (rows.levels == 0) & ~(np.nan_to_num(head) % 1).any(0)
     is_whole[dates] = True
     is_category = rows.levels > 0
-    is_category[list(rows.texts)] = False
+    is_whole[list(rows.texts)] = False  # a text stands as its position among the texts at hand, which means nothing
     targets = _targets(labels[sample])
     indices, evidence, codes = {}, {}, []
     for column in map(int, np.flatnonzero(is_whole | is_category)):
