@@ -53,7 +53,7 @@ def test_the_order_of_the_training_columns_changes_only_what_a_model_draws_at_ra
     assert_close(risk(reordered, new), risk(case.study().model, new), 1e-3 if case.model == "logistic" else 0.08)
 
 
-@cases("cv xgboost", "time lightgbm", "auto logistic", "copies catboost")
+@cases("cv xgboost", "group blend", "time lightgbm", "auto logistic", "copies catboost")
 def test_a_rows_probability_is_the_same_however_it_is_scored(case, skewlab):
     model, new = case.study().model, case.table(60, draw=1).drop(columns="Left")
     new.loc[:5, ["Plan", "Shop"]], new.loc[4:9, ["Amount", "Note"]] = "unheard of", np.nan

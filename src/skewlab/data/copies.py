@@ -94,6 +94,13 @@ def _chance_twins(values: np.ndarray, groups: np.ndarray, frequent: np.ndarray) 
     return expected
 
 
+def first_equal_rows(values: np.ndarray) -> np.ndarray:
+    """For each row, the position of the first row with the very same bytes."""
+    rows = np.ascontiguousarray(values).view(f"V{values.shape[1] * values.itemsize}").ravel()
+    codes = pd.factorize(rows.astype(object))[0]
+    return np.unique(codes, return_index=True)[1][codes]
+
+
 def row_hashes(values: np.ndarray, shuffle: np.random.Generator | None = None) -> np.ndarray:
     """A 64-bit number for each row, equal for equal rows; with `shuffle`, after shuffling each column."""
     hashes = np.zeros(len(values), np.uint64)

@@ -14,6 +14,7 @@ from skewlab.columns.frames import as_frame, conform
 from skewlab.columns.labels import match_labels
 from skewlab.columns.named_columns import NamedColumns, column_settings
 from skewlab.columns.weights import sample_by_weight
+from skewlab.data.copies import first_equal_rows
 from skewlab.data.errors import Refusal, did_you_mean
 from skewlab.data.parameters import Count, check_parameters, parameters
 from skewlab.data.rows import Rows
@@ -174,7 +175,7 @@ class SkewClassifier(TableClassifier):
         table = None if isinstance(X, Rows) else as_frame(X)
         features = None if table is None else self._features(table)
         rows = X if features is None else self.coder_.encode(features)
-        scores = self.model_.scores(rows)
+        scores = self.model_.scores(rows)[first_equal_rows(rows.values)]  # BLAS's last digits vary with the position
         probabilities = self.calibration_(scores) if self.calibration_ else None
         made = Predictions.of_scores(
             self.class_names_, self.positive_, scores, rule=self.rule, probabilities=probabilities
