@@ -64,6 +64,9 @@ def test_codes_and_their_pairs_are_told_from_quantities():
     labels = (rng.logistic(size=6000) < effects - 1).astype(int)
     rows = Rows(np.column_stack([age, shop, first, second]).astype(float), np.array([0, 0, 8, 8]))
     assert find_codes(rows, labels, []) == [[1], [2, 3]]
+    copied = np.arange(6000).repeat(4)
+    assert find_codes(rows[copied], labels[copied], [], groups=copied) == [[1], [2, 3]]
+    assert [0] in find_codes(rows[copied], labels[copied], [])
 
 
 @pytest.mark.parametrize("separator", [" ", ""], ids=["words", "Chinese"])

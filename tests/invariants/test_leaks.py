@@ -71,7 +71,7 @@ def test_encoders_bags_and_early_stopping_keep_groups_whole_and_time_in_order(ca
             assert trained.max() < held.min()
 
 
-@cases("group logistic", "time blend", "copies xgboost", splits=TIED)
+@cases("group blend", "time blend", "copies xgboost", splits=TIED)
 def test_labels_that_only_a_rows_twins_can_tell_reach_no_precision(case):
     """Rows come in fours with one label and one text. Only a calibration that parts them finds sure cases."""
     fours = case._replace(split="cv").table(150).sort_values("At")

@@ -98,7 +98,7 @@ def find_keys(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.where(known[found] == keys, found, -1)
 
 
-def find_codes(rows: Rows, labels: np.ndarray, dates: list[int]) -> list[list[int]]:
+def find_codes(rows: Rows, labels: np.ndarray, dates: list[int], groups: np.ndarray | None = None) -> list[list[int]]:
     """The columns and the pairs of columns to encode."""
     sample = np.random.default_rng(0).permutation(len(rows))[:SAMPLE]
     head = rows.values[sample[:1000]]
@@ -106,24 +106,26 @@ def find_codes(rows: Rows, labels: np.ndarray, dates: list[int]) -> list[list[in
     is_whole[dates] = True
     is_category = rows.levels > 0
     is_whole[list(rows.texts)] = False  # a text stands as its position among the texts at hand, which means nothing
-    targets = _targets(labels[sample])
+    targets, groups = _targets(labels[sample]), None if groups is None else groups[sample]
     indices, evidence, codes = {}, {}, []
     for column in map(int, np.flatnonzero(is_whole | is_category)):
         index = pd.factorize(row_keys(rows.values[sample, column, None], [0]), sort=True)[0]
         if is_category[column]:
-            evidence[column] = _evidence(index, targets - targets.mean(0))
+            evidence[column] = _evidence(index, targets - targets.mean(0), groups)
             indices[column] = index
             if rows.levels[column] > MOST_LEVELS:
                 codes.append([column])
         elif index.max() >= MIN_VALUES:
-            evidence[column] = _evidence(index, _residuals(targets, [_quantile_bins(index)]))
+            evidence[column] = _evidence(index, _residuals(targets, [_quantile_bins(index)]), groups)
             if evidence[column] > MIN_EVIDENCE:
                 indices[column] = index
                 codes.append([column])
     if not codes:
         return []
     paired = sorted(indices, key=lambda column: -evidence[column])[:MAX_PAIRED_COLUMNS]
-    pairs = {(a, b): _pair_evidence(indices[a], indices[b], targets) for a, b in combinations(sorted(paired), 2)}
+    pairs = {
+        (a, b): _pair_evidence(indices[a], indices[b], targets, groups) for a, b in combinations(sorted(paired), 2)
+    }
     best = sorted(pairs, key=lambda pair: -pairs[pair])[:MAX_PAIRS]
     return codes + [list(pair) for pair in best if pairs[pair] > MIN_EVIDENCE]
 
@@ -163,17 +165,24 @@ def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.column_stack([np.bincount(groups, column) for column in values.T])
 
 
-def _evidence(index: np.ndarray, residuals: np.ndarray) -> float:
-    """The z-score of the products of residuals between rows that share a value: the score test of a random effect."""
+def _evidence(index: np.ndarray, residuals: np.ndarray, groups: np.ndarray | None) -> float:
+    """The z-score of the products of residuals between rows that share a value: the score test of a random effect.
+
+    Rows of one group are added up first. They share their label whatever the value means, and would make a code of
+    every column.
+    """
+    if groups is not None:
+        cells, keys = pd.factorize(groups * len(index) + index)
+        index, residuals = keys % len(index), _sums(cells, residuals)
     squares = _sums(index, residuals**2)
     products = (_sums(index, residuals) ** 2 - squares).sum(0)
     variance = 2 * (squares**2 - _sums(index, residuals**4)).sum(0)
     return float((products / np.sqrt(variance.clip(0) + 1)).sum() / np.sqrt(len(products)))
 
 
-def _pair_evidence(first: np.ndarray, second: np.ndarray, targets: np.ndarray) -> float:
+def _pair_evidence(first: np.ndarray, second: np.ndarray, targets: np.ndarray, groups: np.ndarray | None) -> float:
     both = pd.factorize(first * (second.max() + 1) + second)[0]
-    return _evidence(both, _residuals(targets, [first, second, first, second]))
+    return _evidence(both, _residuals(targets, [first, second, first, second]), groups)
 
 
 def _smoothing(index: np.ndarray, targets: np.ndarray) -> float:

@@ -22,12 +22,15 @@ class Supervision:
         to a class that is too small to hold any of it out.
     in_time
         Says whether each fold is a stretch of time.
+    groups
+        Gives each row's group or copied record as a code; None if each row stands alone.
     """
 
     labels: np.ndarray
     weights: np.ndarray | None
     folds: Callable[[], np.ndarray]
     in_time: Callable[[], bool] = lambda: False
+    groups: Callable[[], np.ndarray | None] = lambda: None
 
 
 class FeatureEncoder(Protocol):

@@ -46,7 +46,7 @@ class Features:
         fitted: list[tuple[FeatureEncoder, np.ndarray]] = []
         codes = []
         if derive:
-            codes = find_codes(rows, supervision.labels, dates)
+            codes = find_codes(rows, supervision.labels, dates, supervision.groups())
             fitted += [(encoder, encoder.transform(rows)) for encoder in date_encoders(rows, dates)]
             fitted += [Code.fit_transform(rows, columns, supervision) for columns in codes]
         fitted += [TextScore.fit_transform(rows, column, supervision) for column in rows.texts]

@@ -105,7 +105,9 @@ class Fitting:
             train, valid = train[kept], train[held]
         rows = self.rows if len(train) == len(self.rows) else self.rows[train]
         folds = cache(lambda: cross_folds(self.labels[train], self.ties()[train], self.parts.seed))
-        supervision = Supervision(self.labels[train], self._weights(train), folds, self.in_time)
+        supervision = Supervision(
+            self.labels[train], self._weights(train), folds, self.in_time, lambda: self.ties()[train].groups
+        )
         key = train.tobytes(), self.derive
         features, encoded = self._once(("encode", key), partial(Features.fit_transform, rows, supervision, self.derive))
         valid_rows = features.transform(self.rows[valid]) if len(valid) else None
