@@ -8,7 +8,7 @@ from tables import blobs, dataset_of
 
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal
-from skewlab.data.partition import Ties, deal, groups_with_copies, inner_pairs, validation_pair
+from skewlab.data.partition import SplitConstraints, deal, groups_with_copies, inner_pairs, validation_pair
 from skewlab.data.splits import Auto, ByGroup, ByTime, CrossValidation, Given, Holdout
 
 
@@ -99,11 +99,14 @@ def test_time_folds_train_only_on_the_past():
 def test_rows_inside_fit_respect_groups_and_time():
     _, y = blobs((200, 100))
     groups, times = np.arange(300) // 5, np.random.default_rng(0).integers(50, size=300)
-    for train, held in [validation_pair(y, Ties(groups), 0), *inner_pairs(y, Ties(groups), 0)]:
+    for train, held in [validation_pair(y, SplitConstraints(groups), 0), *inner_pairs(y, SplitConstraints(groups), 0)]:
         assert len(held) and not set(groups[train]) & set(groups[held])
-    for train, held in [validation_pair(y, Ties(times=times), 0), *inner_pairs(y, Ties(times=times), 0)]:
+    for train, held in [
+        validation_pair(y, SplitConstraints(times=times), 0),
+        *inner_pairs(y, SplitConstraints(times=times), 0),
+    ]:
         assert times[train].max() < times[held].min()
-    assert np.bincount(y[validation_pair(y, Ties(), 0)[1]]) == pytest.approx([200 / 8, 100 / 8], abs=0.5)
+    assert np.bincount(y[validation_pair(y, SplitConstraints(), 0)[1]]) == pytest.approx([200 / 8, 100 / 8], abs=0.5)
 
 
 @pytest.mark.parametrize("settings", [{"folds": 1}, {"folds": 2.5}, {"repeats": True}, {"duplicates": "never"}])
@@ -136,7 +139,7 @@ def test_a_split_in_time_without_a_column_goes_by_row_order():
 
 def test_a_panel_is_split_by_time_and_by_group_at_once():
     month, customer = np.divmod(np.arange(1200), 100)
-    made = Auto().make(dataset_of(np.arange(1200.0), customer % 3 == 0), 0, Ties(customer, month))
+    made = Auto().make(dataset_of(np.arange(1200.0), customer % 3 == 0), 0, SplitConstraints(customer, month))
     assert len(made.folds) == 5
     for fold in made.folds:
         assert month[fold.train].max() < month[fold.test].min()

@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from tables import blobs
 
-from skewlab.data.partition import Ties, cross_folds
+from skewlab.data.partition import SplitConstraints, cross_folds
 from skewlab.models.fitting import Fitting
 from skewlab.pipeline import Blend, SkewClassifier
 from skewlab.pipeline.blend import portfolio
@@ -83,5 +83,5 @@ def test_a_large_table_gets_fewer_bags_and_samples(monkeypatch):
 def test_a_sample_is_spread_over_the_folds(seed):
     labels = np.repeat([0, 1], [18_000, 2000])
     kept = portfolio.weighted_sample(labels, None, 2000)[0]
-    folds = cross_folds(labels, Ties(None, None), seed)
+    folds = cross_folds(labels, SplitConstraints(None, None), seed)
     np.testing.assert_allclose(np.bincount(folds[kept]) / len(kept), 0.2, atol=0.04)

@@ -55,7 +55,20 @@ def test_a_calibration_is_transferred_to_a_model_with_other_log_odds():
     logits = np.random.default_rng(0).normal(size=(50, 3))
     own, other = (np.exp(one) / np.exp(one).sum(1, keepdims=True) for one in (logits, 2 * logits + [1, 0, -2]))
     calibration = Calibration(0.0, 0.7, np.array([0.5, -1, 0]))
-    np.testing.assert_allclose(calibration.transferred(own, other)(other), calibration(own), atol=1e-5)
+    moved = calibration.with_spread(own, other).with_shares(other, np.ones(50), calibration(own).mean(0))
+    np.testing.assert_allclose(moved(other), calibration(own), atol=1e-3)
+
+
+def test_a_season_that_only_the_newest_rows_reach_is_corrected_for_once():
+    """The inner models extrapolate into the warm season wrongly, and the final one has learned it."""
+    rng = np.random.default_rng(0)
+    warmth = np.r_[np.linspace(0, 3, 3000), np.full(2000, 2.8)] + rng.normal(0, 0.8, 5000)
+    X = pd.DataFrame({"warmth": warmth, "damp": rng.normal(size=5000)})
+    truth = 1 / (1 + np.exp(3 - X["damp"] - 0.7 * np.abs(warmth - 1)))
+    y = rng.random(5000) < truth
+    model = SkewClassifier(model=Logistic(), random_state=0).fit(X[:3000], y[:3000], times=np.arange(3000))
+    assert model.predict_proba(X[3000:])[:, 1].mean() == pytest.approx(truth[3000:].mean(), rel=0.2)
+    assert model.decided_shares_[1] == pytest.approx(model.predict(X[2400:3000]).mean())
 
 
 def test_a_network_at_a_constant_rate_is_fitted_again_only_up_to_its_best_epoch():

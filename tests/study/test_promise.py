@@ -1,8 +1,11 @@
 """What `fit` promises of its model, and how `evaluate` judges that."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from tables import blobs
 
 import skewlab as library
 
@@ -109,7 +112,32 @@ def test_a_saved_model_that_differs_from_its_folds_promises_its_own_figures():
         pd.concat([month(0, 24_000), shifted[0]]), "y", **QUICK | {"model": "lightgbm", "split": "time"}
     )
     promised, found = study.model.promise_["scores"]["flagged"]["score"], study.model.predict(shifted[1]).mean()
-    assert "the saved model differs from the folds' models" in study.answer
+    assert re.search(f"expect the saved model to have .*a share flagged of {promised:.0%}", study.answer)
     assert promised == pytest.approx(found, rel=0.2)
     assert study.predictions["predicted_saved"].mean() < 0.75 * found
     assert "flagged" not in broken(study.model, shifted[1])
+
+
+def test_twice_the_expected_cases_fail_however_much_the_past_swung():
+    past = pd.concat([month(seed, 2000, bias=-3 + 1.5 * (seed % 2)) for seed in range(6)])
+    model, later = library.fit(past, "y", **QUICK | {"split": "time"}).model, month(9)
+    assert model.promise_["swings"]["cases"] == 0.2
+    for factor, is_broken in {1: False, 0.75: False, 0.5: True}.items():
+        drawn = np.random.default_rng(0).random(len(later)) < factor * model.predict_proba(later)[:, 1]
+        assert ("cases" in broken(model, later.assign(y=drawn * 1))) == is_broken
+
+
+def test_each_of_several_classes_must_be_as_common_as_expected():
+    X, y = blobs((3000, 1500, 600), gap=2)
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    model, later = library.fit(table[:2500], "y", **QUICK).model, table[2500:]
+    assert library.evaluate(model, later).verdict == "holds"
+    check = library.evaluate(model, later.replace({"y": {2: 1}}))
+    assert check.verdict == "fails" and 'rows of "2", and there were 0' in check.answer
+
+
+def test_a_rarer_class_is_named_where_it_lowers_the_promised_pr_auc():
+    model, later = library.fit(month(0), "y", **QUICK).model, month(1)
+    thinned = later[(later["y"] == 0) | (later.index % 2 == 0)]
+    lowered = model.promise_["scores"]["pr_auc"]["score"] * thinned["y"].mean() / month(0)["y"].mean()
+    assert f"can lower PR-AUC to {lowered:.3f}" in library.evaluate(model, thinned).page

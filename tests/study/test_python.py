@@ -159,3 +159,17 @@ def test_the_callers_threads_are_left_as_they_were(churn):
 def test_a_wrong_keyword_is_refused(churn, keys, message):
     with pytest.raises(Refusal, match=message):
         library.fit(churn, "Churn", **QUICK | keys)
+
+
+def test_labels_named_like_a_feature_replace_it_only_if_they_are_it(churn):
+    tomorrow = churn["Churn"].shift(1, fill_value="No")
+    assert "Churn" in library.fit(churn, tomorrow, **QUICK).model.coder_.names
+    assert "Churn" not in library.fit(churn, churn["Churn"], **QUICK).model.coder_.names
+
+
+def test_a_rule_that_is_set_after_the_fit_waits_for_the_next(churn):
+    model = library.fit(churn, "Churn", **QUICK).model
+    before, threshold = model.predict(MARCH), model.threshold_
+    model.set_params(decision=Decision(rule="cost", miss_cost=99, false_alarm_cost=1))
+    assert (model.predict(MARCH) == before).all() and model.threshold_ == threshold
+    assert model.fit(churn.drop(columns="Churn"), churn["Churn"]).threshold_ == pytest.approx(0.01)

@@ -16,7 +16,7 @@ from skewlab.audit.giveaways import Giveaway, find_giveaways
 from skewlab.audit.interpolated import interpolated_rows
 from skewlab.audit.near_copies import similar_texts
 from skewlab.data.dataset import Dataset
-from skewlab.data.partition import Ties
+from skewlab.data.partition import SplitConstraints
 from skewlab.data.splits import Auto, Given, Split
 
 GIVEAWAY, GROUPS_ROWS = "gives the label away", "groups the rows"
@@ -40,7 +40,7 @@ class Audit:
 
     dataset: Dataset
     findings: list[Finding]
-    ties: Ties | None = None
+    ties: SplitConstraints | None = None
     split: str | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def audit_dataset(dataset: Dataset, split: Split) -> Audit:
     codes = {name: pd.factorize(dataset.features[name])[0] for name in leaking}
     dataset = _without(dataset, dict.fromkeys(leaking, GIVEAWAY), unused=dataset.unused | codes)
 
-    ties, dependences = Ties(), list[Dependence]()
+    ties, dependences = SplitConstraints(), list[Dependence]()
     if not isinstance(split, Given):
         ties, dependences = find_dependence(dataset, labels, split.ties(dataset))
     is_auto = isinstance(split, Auto)

@@ -20,7 +20,7 @@ from skewlab.audit.candidates import (
 from skewlab.audit.near_copies import LEVELS, LOOSE_LEVELS
 from skewlab.audit.probe import FOLDS, TREES, Probe, Sample, draw_sample
 from skewlab.data.dataset import Dataset
-from skewlab.data.partition import Ties, deal, groups_per_class, join_groups
+from skewlab.data.partition import SplitConstraints, deal, groups_per_class, join_groups
 
 MIN_RARE_ROWS = 10
 MIN_Z = 3  # standard errors by which the Brier score must rise
@@ -44,7 +44,9 @@ class Dependence:
     strict: float
 
 
-def find_dependence(dataset: Dataset, labels: np.ndarray, known: Ties) -> tuple[Ties, list[Dependence]]:
+def find_dependence(
+    dataset: Dataset, labels: np.ndarray, known: SplitConstraints
+) -> tuple[SplitConstraints, list[Dependence]]:
     """The groups and times that a split must respect, the `known` ones included, and the reasons for the others.
 
     Each candidate is tested on top of those already found.
@@ -104,7 +106,7 @@ def find_dependence(dataset: Dataset, labels: np.ndarray, known: Ties) -> tuple[
             break
     # Only the first was set against random folds. Of two findings of one thing, the later has the final score.
     found = list({(one.kind, one.column): replace(one, loose=found[0].loose) for one in found}.values())
-    return Ties(None if groups is single_rows else groups, times), of_copies + found
+    return SplitConstraints(None if groups is single_rows else groups, times), of_copies + found
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,14 @@ MAX_PLACED_SINGLY = 2000  # the largest groups are placed singly; the rest are s
 
 
 @dataclass(frozen=True)
-class Ties:
+class SplitConstraints:
     """What a split must respect: a group and a time for each row, where there are any."""
 
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
 
-    def __getitem__(self, which: np.ndarray) -> "Ties":
-        return Ties(*(None if column is None else column[which] for column in (self.groups, self.times)))
+    def __getitem__(self, which: np.ndarray) -> "SplitConstraints":
+        return SplitConstraints(*(None if column is None else column[which] for column in (self.groups, self.times)))
 
 
 def groups_with_copies(
@@ -99,7 +99,7 @@ def deal(
     return part[group]
 
 
-def forward_pairs(ties: Ties, edges: Sequence[float]) -> list[Pair]:
+def forward_pairs(ties: SplitConstraints, edges: Sequence[float]) -> list[Pair]:
     """For each stretch of time between two `edges` (shares of the rows): the rows before it, and its own.
 
     Rows of one moment stay on one side, and an earlier row whose group is tested is not trained on.
@@ -133,7 +133,7 @@ def can_spare_validation(counts: np.ndarray) -> bool:
     return bool(VALIDATION_SHARE * np.sort(counts)[:-1].mean() >= MIN_VALIDATION_ROWS)
 
 
-def validation_pair(labels: np.ndarray, ties: Ties, seed: int) -> Pair:
+def validation_pair(labels: np.ndarray, ties: SplitConstraints, seed: int) -> Pair:
     """Training and validation rows. Nothing is set aside if that would leave a class without training rows."""
     if ties.times is not None:
         pairs = forward_pairs(ties, [1 - VALIDATION_SHARE, 1])
@@ -143,7 +143,7 @@ def validation_pair(labels: np.ndarray, ties: Ties, seed: int) -> Pair:
     return next(iter(_with_every_class(pairs, labels)), pair_of(np.zeros(len(labels), bool)))
 
 
-def inner_pairs(labels: np.ndarray, ties: Ties, seed: int) -> list[Pair]:
+def inner_pairs(labels: np.ndarray, ties: SplitConstraints, seed: int) -> list[Pair]:
     """Folds inside the training rows, for when the validation rows alone are too few to learn from."""
     if ties.times is not None:
         return _with_every_class(forward_pairs(ties, np.linspace(0.4, 1, INNER_FOLDS + 1).tolist()), labels)
@@ -151,7 +151,7 @@ def inner_pairs(labels: np.ndarray, ties: Ties, seed: int) -> list[Pair]:
     return _with_every_class([pair_of(part == fold) for fold in range(INNER_FOLDS)], labels)
 
 
-def cross_folds(labels: np.ndarray, ties: Ties, seed: int) -> np.ndarray:
+def cross_folds(labels: np.ndarray, ties: SplitConstraints, seed: int) -> np.ndarray:
     """A fold for each training row, for target encodings and bagging. With times, each fold is one stretch of time.
 
     A class that lies in one fold gets the fold -1, which is never held out, so that every model trains on it.

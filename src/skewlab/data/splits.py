@@ -11,7 +11,7 @@ from skewlab.data.errors import Refusal
 from skewlab.data.parameters import Count, OpenShare, Several, check_parameters, parameters
 from skewlab.data.partition import (
     Pair,
-    Ties,
+    SplitConstraints,
     deal,
     forward_pairs,
     groups_per_class,
@@ -36,7 +36,7 @@ class Folds(NamedTuple):
     """A data set's folds, the ties that they respect, and what was decided for the user."""
 
     folds: list[Fold]
-    ties: Ties
+    ties: SplitConstraints
     notes: list[str]
 
 
@@ -53,7 +53,7 @@ class Split:
         """What the split needs of `load_dataset`."""
         return {}
 
-    def make(self, dataset: Dataset, seed: int, found: Ties | None = None) -> Folds:
+    def make(self, dataset: Dataset, seed: int, found: SplitConstraints | None = None) -> Folds:
         """Split a data set. The folds depend on its rows and the seed alone, so every method sees the same.
 
         The ties that the audit `found` take the place of the split's own.
@@ -73,6 +73,11 @@ class Split:
             raise Refusal(
                 f'In {dataset.name}, class "{classes[rarest]}" has {what}, so it cannot be both trained on and '
                 "tested. Add rows, leave that class out, or set dataset.positive to put one class against the rest."
+                + (
+                    " Copies join their groups; split.duplicates=ignore does not."
+                    if self.duplicates != "ignore" and ties.groups is not None
+                    else ""
+                )
             )
         repeats = self._pairs(dataset, labels, ties, seed, notes)
         folds = [Fold(repeat, fold, *pair) for repeat, pairs in enumerate(repeats) for fold, pair in enumerate(pairs)]
@@ -82,15 +87,17 @@ class Split:
         """Whether no copy of a test row is trained on."""
         return self.duplicates != "ignore"
 
-    def ties(self, dataset: Dataset) -> Ties:
+    def ties(self, dataset: Dataset) -> SplitConstraints:
         """The groups or times that the user named, with copies joined to the groups."""
         named = self._named_ties(dataset)
-        return Ties(groups_with_copies(lambda: dataset.copies, self.duplicates, named.groups), named.times)
+        return SplitConstraints(groups_with_copies(lambda: dataset.copies, self.duplicates, named.groups), named.times)
 
-    def _named_ties(self, dataset: Dataset) -> Ties:
-        return Ties()
+    def _named_ties(self, dataset: Dataset) -> SplitConstraints:
+        return SplitConstraints()
 
-    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+    def _pairs(
+        self, dataset: Dataset, labels: np.ndarray, ties: SplitConstraints, seed: int, notes: list[str]
+    ) -> list[list[Pair]]:
         raise NotImplementedError
 
 
@@ -101,7 +108,9 @@ class CrossValidation(Split):
     folds: Several = 5
     repeats: Count = 1
 
-    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+    def _pairs(
+        self, dataset: Dataset, labels: np.ndarray, ties: SplitConstraints, seed: int, notes: list[str]
+    ) -> list[list[Pair]]:
         count = min(self.folds, int(groups_per_class(labels, ties.groups).min()))
         if count < self.folds:
             notes.append(f"The rarest class can fill only {count} folds, so there are {count}, not {self.folds}.")
@@ -121,7 +130,9 @@ class Holdout(Split):
     test_size: OpenShare = 0.2
     repeats: Count = 1
 
-    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+    def _pairs(
+        self, dataset: Dataset, labels: np.ndarray, ties: SplitConstraints, seed: int, notes: list[str]
+    ) -> list[list[Pair]]:
         shares = [self.test_size, 1 - self.test_size]
         if groups_per_class(labels, ties.groups).min() * min(shares) <= 0.5:
             raise Refusal(
@@ -146,8 +157,8 @@ class ByGroup(CrossValidation):
             raise Refusal("split=group needs the column that gives each row's group. Set split.column.")
         return {"aside": [self.column]}
 
-    def _named_ties(self, dataset: Dataset) -> Ties:
-        return Ties(groups=dataset.aside.iloc[:, 0].to_numpy())
+    def _named_ties(self, dataset: Dataset) -> SplitConstraints:
+        return SplitConstraints(groups=dataset.aside.iloc[:, 0].to_numpy())
 
 
 @parameters
@@ -163,17 +174,19 @@ class ByTime(Split):
     def reading(self) -> dict[str, Any]:
         return {} if self.column is None else {"aside": [self.column], "keep_dates": True}
 
-    def _named_ties(self, dataset: Dataset) -> Ties:
+    def _named_ties(self, dataset: Dataset) -> SplitConstraints:
         if self.column is None:
-            return Ties(times=np.arange(len(dataset.labels)))
+            return SplitConstraints(times=np.arange(len(dataset.labels)))
         times = dataset.aside.iloc[:, 0]
         if times.dtype.kind not in "iufM":
             raise Refusal(f'Column "{self.column}" holds neither dates nor numbers. Set split.column to one that does.')
         if times.isna().any():
             raise Refusal(f'{times.isna().sum():,} rows have no "{self.column}". Fill them in, or leave them out.')
-        return Ties(times=pd.factorize(dataset.moments(times), sort=True)[0])
+        return SplitConstraints(times=pd.factorize(dataset.moments(times), sort=True)[0])
 
-    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+    def _pairs(
+        self, dataset: Dataset, labels: np.ndarray, ties: SplitConstraints, seed: int, notes: list[str]
+    ) -> list[list[Pair]]:
         pairs = forward_pairs(ties, [step / (self.folds + 1) for step in range(1, self.folds + 2)])
         pairs = [(train, test) for train, test in pairs if len(np.unique(labels[train])) > 1]
         if not pairs:
@@ -187,7 +200,9 @@ class ByTime(Split):
 class Auto(CrossValidation):
     """Stratified folds that respect the groups which the audit finds, or a split in time if it finds that."""
 
-    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+    def _pairs(
+        self, dataset: Dataset, labels: np.ndarray, ties: SplitConstraints, seed: int, notes: list[str]
+    ) -> list[list[Pair]]:
         if ties.times is None:
             return super()._pairs(dataset, labels, ties, seed, notes)
         if self.repeats > 1:
@@ -216,7 +231,9 @@ class Given(Split):
     def keeps_copies_together(self, dataset: Dataset) -> bool:
         return self.duplicates != "ignore" and dataset.held_out is not None and self.column is None
 
-    def _pairs(self, dataset: Dataset, labels: np.ndarray, ties: Ties, seed: int, notes: list[str]) -> list[list[Pair]]:
+    def _pairs(
+        self, dataset: Dataset, labels: np.ndarray, ties: SplitConstraints, seed: int, notes: list[str]
+    ) -> list[list[Pair]]:
         if self.column is not None:
             return [_given_folds(dataset.aside.iloc[:, 0], labels, notes)]
         if dataset.held_out is None and dataset.folds:

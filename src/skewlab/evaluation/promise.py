@@ -16,7 +16,7 @@ from skewlab.evaluation.paired import LEVEL
 Verdict = Literal["holds", "fails", "inconclusive"]
 
 FAIL_LEVEL = LEVEL / 5  # of the intervals by which a figure fails, since about five can fail apart
-MOST_SWING = 0.2  # that a promise allows for, so that twice the expected cases always fail
+MOST_SWING = 0.2  # which takes a slight margin up to the gross one, so that twice the expected cases always fail
 OF_RANKING = ["auc", "pr_auc"]
 OF_RULE = ["flagged", "recall", "precision", "false_alarm_rate", "f1", "balanced_accuracy", "cost"]
 PROMISED = [*OF_RANKING, *OF_RULE, "brier"]
@@ -46,11 +46,12 @@ MARGINS = {
 
 
 class Check(NamedTuple):
-    """One figure of new rows beside what was promised of it."""
+    """One figure of new rows beside what was promised of it. `label` is the class that it is about, of several."""
 
     promised: Score
     found: Score
     verdict: Verdict
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,16 +66,16 @@ class Promise:
         The share of the rows in each class.
     design_effect
         How many rows tell as much as one independent row; over 1 where rows come in groups.
-    swing
-        By what share of the expected cases the test periods differed from them, beyond chance; 0 without such.
+    swings
+        For the share `flagged` and the `cases`: by what share they differed between the folds, beyond chance.
     revised
-        The figures that are those of the saved model's own held-out rows, since those contradicted the folds.
+        The figures that are those of the saved model's own held-out rows, and not of the folds.
     """
 
     scores: Mapping[str, Score] = field(default_factory=dict)
     class_shares: tuple[float, ...] = ()
     design_effect: float = 1.0
-    swing: float = 0.0
+    swings: Mapping[str, float] = field(default_factory=dict)
     revised: tuple[str, ...] = ()
 
     @classmethod
@@ -99,40 +100,47 @@ class Promise:
         scores = {name: (Rate if "rows" in own else Interval)(**own) for name, own in stored["scores"].items()}
         return cls(**{**stored, "scores": scores})
 
-    def checked_against(self, held_out: Outcomes) -> "Promise":
-        """The promise of the folds' models, with each figure replaced that the saved model's held-out rows break."""
+    def checked_against(self, held_out: Outcomes, flagged: float | None = None, in_time: bool = False) -> "Promise":
+        """The promise of the folds' models, with each figure replaced that the saved model's held-out rows break.
+
+        In time the rule's figures are always theirs, since they are the newest rows. `flagged` is the saved model's
+        own share of them.
+        """
+        own = dict(held_out.intervals)
+        if flagged is not None:
+            own["flagged"] = own["flagged"]._replace(score=flagged)
         broken = {name for name, check in self.judge(held_out, LEVEL).items() if check.verdict == "fails"}
-        if held_out.predictions.rule.has_row_thresholds:  # the costs of those rows are not known
+        rule = held_out.predictions.rule
+        if rule.has_row_thresholds or rule.share:  # it has no one threshold
             broken -= set(OF_RULE)
-        if broken & set(OF_RULE):  # these all follow from one threshold
+        elif in_time or broken & set(OF_RULE):  # these all follow from that threshold
             broken |= set(OF_RULE)
-        kept = {name: score for name, score in self.scores.items() if name not in broken}
-        own = {name: held_out.intervals[name] for name in self.scores if name in broken & held_out.intervals.keys()}
-        return replace(
-            self,
-            scores=kept | {name: _as_wide_as(self._widened(own[name]), self.scores[name]) for name in own},
-            revised=tuple(own),
-        )
+        revised = [name for name in self.scores if name in broken & own.keys()]
+        scores = {name: score for name, score in self.scores.items() if name not in broken}
+        scores |= {name: _as_wide_as(self._widened(own[name]), self.scores[name]) for name in revised}
+        return replace(self, scores=scores, revised=tuple(revised))
 
     def allowing_for_folds(self, outcomes: Outcomes) -> "Promise":
         """The saved model is one more draw beside the folds' models, and a new month beside their test periods."""
-        flagged, folds = self.scores.get("flagged"), outcomes.predictions.fold_rows().values()
-        if not isinstance(flagged, Rate) or len(folds) < 2:
+        folds = outcomes.predictions.fold_rows().values()
+        if "flagged" not in self.scores or len(folds) < 2:
             return self
 
-        def variance_beyond_chance(happened: np.ndarray, expected: np.ndarray) -> float:
+        def swing(happened: np.ndarray, expected: np.ndarray) -> float:
             errors, sizes = np.transpose([(np.mean(happened[rows] - expected[rows]), len(rows)) for rows in folds])
-            return max(
-                np.var(errors, ddof=1) - self.design_effect * np.var(happened - expected) * np.mean(1 / sizes), 0
-            )
+            by_chance = self.design_effect * np.var(happened - expected) * np.mean(1 / sizes)
+            beyond_chance = np.sqrt(max(np.var(errors, ddof=1) - by_chance, 0))
+            return float(min(beyond_chance / max(happened.mean(), 1e-9), MOST_SWING))
 
-        of_models = variance_beyond_chance(outcomes.flagged, np.zeros(len(outcomes.labels)))
-        is_case, stated = stated_risks(outcomes)
-        swing = (
-            0 if outcomes.predictions.time is None else np.sqrt(variance_beyond_chance(is_case, stated)) / stated.mean()
-        )
-        scores = {**self.scores, "flagged": _with_variance(flagged, of_models)}
-        return replace(self, scores=scores, swing=float(min(swing, MOST_SWING)))
+        swings = {"flagged": swing(outcomes.flagged, np.zeros(len(outcomes.labels)))}
+        if outcomes.predictions.time is not None:
+            swings["cases"] = swing(*stated_risks(outcomes))
+        return replace(self, swings=swings)
+
+    @property
+    def expected(self) -> dict[str, Score]:
+        """The `scores`, with intervals that allow for the swings."""
+        return {name: self._swinging(name, score) for name, score in self.scores.items()}
 
     def judge(self, outcomes: Outcomes, level: float = FAIL_LEVEL) -> dict[str, Check]:
         """A check for each promised figure that has `MARGINS`."""
@@ -142,7 +150,7 @@ class Promise:
         promised = dict(self.scores)
         if "pr_auc" in names:
             promised["pr_auc"] = self._pr_auc_at(outcomes)
-        return {name: self._check(MARGINS[name], promised[name], outcomes.intervals[name], level) for name in names}
+        return {name: self._check(name, promised[name], outcomes.intervals[name], level) for name in names}
 
     def judge_target(self, outcomes: Outcomes) -> Check:
         """The rule's least recall or precision. It fails only below what cross-validation too had led one to expect."""
@@ -158,36 +166,47 @@ class Promise:
     def judge_calibration(self, outcomes: Outcomes, calibration_rows: float) -> tuple[Check, Check | None]:
         """The share of cases beside the mean probability; and the same in a band of probability where it is wrong.
 
-        The probabilities are themselves estimates, from `calibration_rows`.
+        The probabilities are themselves estimates, from `calibration_rows`. Of several classes the worst is given.
         """
-        is_case, stated = stated_risks(outcomes)
-        rate, bands = float(stated.mean()), calibration_bands(outcomes)
-        expected = self._expected(rate, calibration_rows)
-        overall = self._check(MARGINS["cases"], expected, Rate(float(is_case.mean()), outcomes.rows))
-        for band in reversed(bands):
-            promised = self._expected(band["predicted"], band["share"] * calibration_rows)
-            # A relative error in a tiny probability harms nobody.
-            margins = Margins(MARGINS["cases"].slight * max(band["predicted"], rate), 1, (-1, 1))
-            found = Rate(band["observed"], band["share"] * outcomes.rows)
-            if (check := self._check(margins, promised, found, FAIL_LEVEL / len(bands))).verdict == "fails":
-                return overall, check
-        return overall, None
 
-    def _check(self, margins: Margins, promised: Score, found: Score, level: float = FAIL_LEVEL) -> Check:
+        def check(stated: float, observed: float, share: float, tests: int, floor: float = 0) -> Check:
+            promised, found = Rate(stated, share * calibration_rows), Rate(observed, share * outcomes.rows)
+            return self._check("cases", self._widened(promised), found, FAIL_LEVEL / tests, floor)
+
+        labels = range(len(outcomes.classes)) if outcomes.positive is None else [outcomes.positive]
+        by_class = [
+            check(outcomes.probabilities[:, label].mean(), np.mean(outcomes.labels == label), 1, len(labels))._replace(
+                label=outcomes.classes[label]
+            )
+            for label in labels
+        ]
+        worst = min(
+            by_class, key=lambda own: (["fails", "inconclusive", "holds"].index(own.verdict), own.promised.score)
+        )
+        # A relative error in a tiny probability harms nobody.
+        bands, floor = calibration_bands(outcomes), stated_risks(outcomes)[1].mean()
+        by_band = (check(band["predicted"], band["observed"], band["share"], len(bands), floor) for band in bands[::-1])
+        return worst, next((own for own in by_band if own.verdict == "fails"), None)
+
+    def _check(self, name: str, promised: Score, found: Score, level: float, floor: float = 0) -> Check:
         """To fail, a miss must exceed the noise of both figures. To hold, the new rows must rule out a gross one."""
-        found, fails, holds = self._widened(found), False, True
+        margins, found, fails, holds = MARGINS[name], self._widened(found), False, True
+        slight = margins.slight + (margins.gross - margins.slight) * self.swings.get(name, 0) / MOST_SWING
         for sign in margins.misses:
             higher, lower = (found, promised) if sign > 0 else (promised, found)
-            fails |= least_difference(higher, lower, level) > margins.slight * (lower.score if margins.relative else 1)
-            worst = found.bounds()[sign > 0]
-            holds &= sign * (worst - promised.score) <= margins.gross * (
-                min(worst, promised.score) if margins.relative else 1
+            fails |= least_difference(higher, lower, level) > slight * (
+                max(lower.score, floor) if margins.relative else 1
             )
-        return Check(promised, found, _verdict(fails, holds))
+            worst = found.bounds()[sign > 0]
+            scale = min(worst, promised.score) if margins.relative else 1
+            holds &= sign * (worst - promised.score) <= margins.gross * scale
+        return Check(self._swinging(name, promised), found, _verdict(fails, holds))
 
-    def _expected(self, probability: float, rows: float) -> Rate:
-        rate = Rate(probability, rows).widened(self.design_effect)
-        return _with_variance(rate, (self.swing * min(probability, 1 - probability)) ** 2)
+    def _swinging(self, name: str, score: Score) -> Score:
+        if not isinstance(score, Rate) or not 0 < score.score < 1:
+            return score
+        variance = (self.swings.get(name, 0) * score.score) ** 2
+        return score.widened(1 + variance * score.rows / (score.score * (1 - score.score)))
 
     def _widened(self, score: Score) -> Score:
         return score.widened(self.design_effect)
@@ -219,10 +238,6 @@ def _as_wide_as(score: Score, other: Score) -> Score:
     """Held-out rows do not know their groups and times, so their figure is no surer than that of the folds."""
     own, others = (np.ptp(one.bounds()) for one in (score, other))
     return score.widened((others / own) ** 2) if others > own > 0 else score
-
-
-def _with_variance(rate: Rate, further: float) -> Rate:
-    return rate.widened(1 + further * rate.rows / max(rate.score * (1 - rate.score), 1 / rate.rows))
 
 
 def _verdict(fails: Any, holds: Any) -> Verdict:

@@ -15,7 +15,7 @@ from skewlab.columns.weights import relative, rows_counted
 from skewlab.data.copies import copies_among
 from skewlab.data.errors import Refusal, check_limit
 from skewlab.data.parameters import check_parameters, parameters
-from skewlab.data.partition import Ties, groups_with_copies
+from skewlab.data.partition import SplitConstraints, groups_with_copies
 from skewlab.data.rows import Rows, TrainingSet
 from skewlab.models.fitting import Fitting, Parts
 from skewlab.numerics.threads import kept_warning_filters
@@ -34,7 +34,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
 
     def _learn_table(
         self, X: Any, y: Any, sample_weight: Any, groups: Any = None, times: Any = None, duplicates: str = "auto"
-    ) -> tuple[Rows, np.ndarray, np.ndarray | None, Callable[[], Ties]]:
+    ) -> tuple[Rows, np.ndarray, np.ndarray | None, Callable[[], SplitConstraints]]:
         """The rows, their classes as codes, their weights, and what gives their ties. A row of weight 0 is left out."""
         rows = self._learn_columns(X, y)
         labels, weights = self._learn_classes(y, rows), None
@@ -58,10 +58,12 @@ class TableClassifier(ClassifierMixin, TableEstimator):
             counted, weights = counted.repeat(repeats), relative((weights[counted] / repeats).repeat(repeats))
             rows, labels = rows[counted], labels[counted]
 
-        def ties() -> Ties:
+        def ties() -> SplitConstraints:
             own_groups = None if groups is None else np.asarray(groups)[counted]
             order = None if times is None else pd.factorize(np.asarray(times)[counted], sort=True)[0]
-            return Ties(groups_with_copies(partial(copies_among, rows.values), duplicates, own_groups), order)
+            return SplitConstraints(
+                groups_with_copies(partial(copies_among, rows.values), duplicates, own_groups), order
+            )
 
         return rows, labels, weights, cache(ties)
 

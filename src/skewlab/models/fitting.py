@@ -13,7 +13,7 @@ from skewlab.columns.estimators import fresh
 from skewlab.columns.features import Features
 from skewlab.data.class_settings import Subset
 from skewlab.data.errors import Refusal
-from skewlab.data.partition import Pair, Ties, cross_folds, inner_pairs, validation_pair
+from skewlab.data.partition import Pair, SplitConstraints, cross_folds, inner_pairs, validation_pair
 from skewlab.data.rows import Bags, Rows, TrainingSet
 from skewlab.representations.base import Representation
 from skewlab.resamplers.balancer import Balancer, Resampled
@@ -86,7 +86,7 @@ class Fitting:
     weights: np.ndarray | None
     classes: np.ndarray
     parts: Parts
-    ties: Callable[[], Ties]
+    ties: Callable[[], SplitConstraints]
     read: Callable[[Any], Rows]
     derive: bool = True
     shared: SharedWork | None = None

@@ -1,6 +1,6 @@
 """From a model's scores to probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,12 +35,21 @@ class Calibration:
             weights = _newton(logs, targets, np.r_[LEAST_SLOPE, np.zeros(classes)], first_free=1)
         return cls(floor, float(weights[0]), weights[1:])
 
-    def transferred(self, own_scores: np.ndarray, other_scores: np.ndarray) -> "Calibration":
-        """The calibration that gives another model's log odds of some rows the same mean and spread."""
+    def with_spread(self, own_scores: np.ndarray, other_scores: np.ndarray) -> "Calibration":
+        """The calibration whose slope gives another model's log odds of some rows the same spread."""
         logs = np.log(np.stack([own_scores, other_scores]) + self.floor)
-        own, other = logs - logs.mean(2, keepdims=True)
-        slope = self.slope * float((own.std(0).sum() + 1e-6) / (other.std(0).sum() + 1e-6))
-        return Calibration(self.floor, slope, self.bias + self.slope * own.mean(0) - slope * other.mean(0))
+        own, other = (logs - logs.mean(2, keepdims=True)).std(1).sum(1) + 1e-6
+        return replace(self, slope=self.slope * float(own / other))
+
+    def with_shares(self, scores: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> "Calibration":
+        """The calibration whose bias makes the weighted mean probabilities of some rows equal these class shares."""
+        moved = self
+        for _ in range(100):
+            error = np.log(shares / np.average(moved(scores), axis=0, weights=weights).clip(1e-12))
+            if np.abs(error).max() < 1e-4:
+                break
+            moved = replace(moved, bias=moved.bias + error)
+        return moved
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         return np.exp(_log_softmax(self.slope * np.log(scores + self.floor) + self.bias))

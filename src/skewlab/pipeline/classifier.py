@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import fields, replace
 from typing import Any, Literal, Self
 
@@ -139,6 +140,7 @@ class SkewClassifier(TableClassifier):
         """The second half of `fit`. A sweep gives its `fitting` the work that other models of the fold have done."""
         start = time.perf_counter()
         self.tuned_: dict[str, Any] = {}
+        self.rule_ = copy(self.rule)
         fitting = self._in_users_terms(fitting)
         if self.tuning:
             fitting, self.tuned_ = tune(fitting, self.tuning, self.positive_)
@@ -153,9 +155,11 @@ class SkewClassifier(TableClassifier):
         if held := self.held_out_:
             self.cuts_, reached = choose_thresholds(self.rule, held.probabilities, held.labels, self.positive_)
             self.notes_ += [] if reached else [self.rule.unreached_note()]
-            decided = decide(held.probabilities, self.rule_thresholds, self.positive_)
+            decided = decide(
+                held.probabilities if held.newest is None else held.newest, self.rule_thresholds, self.positive_
+            )
             self.decided_shares_ = np.bincount(decided, minlength=len(self.classes_)) / len(decided)
-            self.calibration_rows_ = min(len(decided), len(fitting.rows))
+            self.calibration_rows_ = min(len(held.labels), len(fitting.rows))
         seconds = time.perf_counter() - start + fitting.clock.saved
         self.seconds_ = {"resampling": fitting.clock.resampling, "fitting": seconds - fitting.clock.resampling}
         return self
@@ -294,8 +298,8 @@ class SkewClassifier(TableClassifier):
 
     @property
     def rule(self) -> Decision:
-        """`decision`, or the default one."""
-        return self.decision or Decision()
+        """`decision`, or the default one. Once fitted, it is the one that the thresholds were chosen for."""
+        return getattr(self, "rule_", None) or self.decision or Decision()
 
     def column_settings(self) -> dict[str, dict[str, Any]]:
         """For `model` and `resampler`, if they are a library's and have any: their settings that refer to columns."""

@@ -22,10 +22,14 @@ COMPARED_ROWS = 2000
 
 
 class HeldOut(NamedTuple):
-    """The rows on which thresholds are chosen: their classes as codes, and their calibrated probabilities."""
+    """The rows on which thresholds are chosen: their classes as codes, and their calibrated probabilities.
+
+    In time, `newest` has the final model's own probabilities for the latest of them.
+    """
 
     labels: np.ndarray
     probabilities: np.ndarray
+    newest: np.ndarray | None = None
 
 
 class Trained(NamedTuple):
@@ -54,13 +58,21 @@ def train(fitting: Fitting, calibrates: bool) -> Trained:
     else:
         fits = fits or fitting.inner_fits(lighter=True)
         held, scores = fitting.held_out(fits)
-    labels, scores = _by_weight(fitting, *_with_every_class(fitting, model, held, scores, notes))
-    calibration = Calibration.fit(scores, labels)
-    held_out = HeldOut(labels, calibration(scores))
-    if fits and fitting.in_time():  # or it would correct again for a shift that the model has since learned
-        rows = _as_if_new(fitting.rows, fits[0])
-        calibration = calibration.transferred(fits[0].model.scores(rows), model.scores(rows))
-    return Trained(model, resampled, calibration, held_out, notes)
+    held, scores = _with_every_class(fitting, model, held, scores, notes)
+    labels, drawn_scores = _by_weight(fitting, held, scores)
+    calibration = of_inner = Calibration.fit(drawn_scores, labels)
+    newest = None
+    if fits and fitting.in_time():
+        weights, shares = _towards_the_newest(fitting, held, fits[0])
+        of_inner = of_inner.with_shares(
+            scores, np.ones(len(held)) if fitting.weights is None else fitting.weights[held], shares
+        )
+        older = _as_if_new(fitting.rows, np.random.default_rng(0).choice(fits[0].train, COMPARED_ROWS), fits[0])
+        calibration = calibration.with_spread(fits[0].model.scores(older), model.scores(older))
+        own_scores = model.scores(_as_if_new(fitting.rows, held, fits[0]))
+        calibration = calibration.with_shares(own_scores, weights, shares)
+        newest = calibration(_by_weight(fitting, fits[0].held, own_scores[: len(fits[0].held)])[1])
+    return Trained(model, resampled, calibration, HeldOut(labels, of_inner(drawn_scores), newest), notes)
 
 
 def tune(fitting: Fitting, tuning: Tuning, positive: int | None) -> tuple[Fitting, dict[str, Any]]:
@@ -73,19 +85,31 @@ def tune(fitting: Fitting, tuning: Tuning, positive: int | None) -> tuple[Fittin
     return replace(fitting, parts=parts), settings
 
 
-def _as_if_new(rows: Rows, fit: InnerFit) -> Rows:
-    """Rows on which to compare an inner model with the final one: both trained on them, so both overfit them alike.
+def _towards_the_newest(fitting: Fitting, held: np.ndarray, latest: InnerFit) -> tuple[np.ndarray, np.ndarray]:
+    """Weights for held-out rows, half of which goes to the latest stretch besides its share; and the class shares.
 
-    Columns that rise or fall with time take the values of the held-out rows, and such dates move on by whole weeks.
+    The final model's bias is set by these. The inner models' would correct for a shift that it has since learned.
+    """
+    is_latest = np.isin(held, latest.held)
+    weights = (1 + is_latest / is_latest.mean()) * (1 if fitting.weights is None else fitting.weights[held])
+    return weights, np.bincount(fitting.labels[held], weights) / weights.sum()
+
+
+def _as_if_new(rows: Rows, chosen: np.ndarray, latest: InnerFit) -> Rows:
+    """Some rows as they would be if they came next, when a model has not learned their moment by heart.
+
+    Columns that rise or fall with time take the values of the newest rows, and such dates move on by whole weeks.
     """
     rng = np.random.default_rng(0)
-    old, new = (rows.values[rng.choice(indices, COMPARED_ROWS)] for indices in (fit.train, fit.held))
+    old, new = (rows.values[rng.choice(indices, COMPARED_ROWS)] for indices in (latest.train, latest.held))
     changes = np.sign(new - old)
     follows_time = (np.abs(np.nansum(changes, 0)) > 0.9 * np.isfinite(changes).sum(0)) & (rows.levels == 0)
     if dates := [column for column in rows.dates if follows_time[column]]:
         days = np.min(np.nanmax(new[:, dates], 0) - np.nanmin(new[:, dates], 0))
         new[:, dates] += 7 * (days // 7 + 1)
-    return replace(rows, values=np.where(follows_time, new, old))
+    moved = rows[chosen]
+    moved.values[:, follows_time] = new[:, follows_time][rng.integers(COMPARED_ROWS, size=len(chosen))]
+    return moved
 
 
 def _with_every_class(

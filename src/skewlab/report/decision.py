@@ -115,31 +115,36 @@ class DecisionReport:
     def in_use(self) -> list[str]:
         """The rule and what it achieves on the test rows, with what else to expect of the saved model."""
         first, *others = self.against_chance()
-        said = [sentences(self.instruction(), first, self._revised()), sentences(*others, self._lift())]
+        said = [sentences(self.instruction(), first), sentences(*others, self._lift())]
+        if revised := self._revised():
+            of_folds = self.against_chance("With the models of the test folds, the same rule")
+            said = [sentences(self.instruction(), revised), sentences(*of_folds, self._lift())]
         return list(filter(None, [*said, self._by_period()]))
 
-    def against_chance(self) -> list[str]:
+    def against_chance(self, subject: str = "That") -> list[str]:
         """What the rule achieves, beside doing as much at random."""
         outcomes = self.outcomes
         if not self.has_two_classes:
             right, commonest = np.mean(outcomes.decided == outcomes.labels), np.bincount(outcomes.labels).max()
             recall, classes = outcomes.intervals["recall"].score, len(np.unique(outcomes.labels))
             return [
-                f"That is right for {percent(right)} of {outcomes.rows:,} rows, where always naming the commonest "
-                f"class would be right for {percent(commonest / len(outcomes.labels))}.",
+                f"{subject} is right for {percent(right)} of {outcomes.rows:,} rows, where always naming the "
+                f"commonest class would be right for {percent(commonest / len(outcomes.labels))}.",
                 f"It finds {percent(recall)} of a class's rows on average, and chance finds {percent(1 / classes)}.",
             ]
         flagged, cases = outcomes.flagged, outcomes.is_case
         if not flagged.any():
             return [
-                f"That flags none of the {outcomes.rows:,} rows, and so misses all {outcomes.count(cases):,} cases."
+                f"{subject} flags none of the {outcomes.rows:,} rows, and misses all {outcomes.count(cases):,} cases."
             ]
         recall, precision = outcomes.recall, outcomes.precision
         if not cases.any():
-            return [f"That flags {outcomes.count(flagged):,} of {outcomes.rows:,} rows, among which there is no case."]
+            return [
+                f"{subject} flags {outcomes.count(flagged):,} of {outcomes.rows:,} rows, among which there is no case."
+            ]
         return [
-            f"That flags {outcomes.count(flagged):,} of {outcomes.rows:,} rows and catches {percent(recall)} of the "
-            f"{outcomes.count(cases):,} cases. Flagging as many by chance would catch {percent(flagged.mean())}.",
+            f"{subject} flags {outcomes.count(flagged):,} of {outcomes.rows:,} rows and catches {percent(recall)} of "
+            f"the {outcomes.count(cases):,} cases. Flagging as many by chance would catch {percent(flagged.mean())}.",
             f"Of the flags {percent(precision)} are right, against {percent(cases.mean())} by chance: "
             f"{precision / cases.mean():.1f} times as many.",
         ]
@@ -214,17 +219,13 @@ class DecisionReport:
         )
 
     def _revised(self) -> str:
-        shown = [name for name in self.promise.revised if name in (*OF_RANKING, "flagged", "recall", "precision")]
+        expected, named = self.promise.expected, (*OF_RANKING, "flagged", "recall", "precision")
+        shown = [name for name in self.promise.revised if name in named and not np.isnan(expected[name].score)]
         if not shown:
             return ""
-        newest = "" if self.outcomes.predictions.time is None else ", which are the newest,"
-        figures = [
-            "{} {} ({})".format(FIGURE_WORDS[name], *with_interval(name, self.promise.scores[name])) for name in shown
-        ]
-        return (
-            f"But the saved model differs from the folds' models. Its own held-out rows{newest} promise "
-            f"{listing(figures)} instead, with 95% intervals."
-        )
+        figures = ["{} {} ({})".format(FIGURE_WORDS[name], *with_interval(name, expected[name])) for name in shown]
+        rows = "its own held-out rows" if self.outcomes.predictions.time is None else "the newest rows"
+        return f"Going by {rows}, expect the saved model to have {listing(figures)}, with 95% intervals."
 
 
 def figure(score: str, value: float) -> str:

@@ -24,12 +24,12 @@ def _rule_table(grid: Grid, report: DecisionReport) -> Table:
     scores = report.outcomes.intervals | {
         name: means[name] for name in [*OF_RANKING, *grid.about.get("own_scores", ())] if name in means
     }
-    scores |= {name: own for name, own in report.promise.scores.items() if name not in report.promise.revised}
+    scores |= {name: own for name, own in report.promise.expected.items() if name not in report.promise.revised}
     shown = [name for name in [*PROMISED, *grid.about.get("own_scores", ())] if name in scores]
     rows = [[Entry(SCORE_NAMES[name]), *map(Entry, with_interval(name, scores[name]))] for name in shown]
-    header, promised = ["Score", "Value", "95% interval"], report.promise.scores
+    header, promised = ["Score", "Value", "95% interval"], report.promise.expected
     if report.promise.revised:
-        header += ["Saved model", "95% interval"]
+        header = ["Score", "Test folds", "95% interval", "Saved model", "95% interval"]
         for name, row in zip(shown, rows, strict=True):
             row += map(Entry, with_interval(name, promised[name]) if name in report.promise.revised else ("", ""))
     caption = sentences(

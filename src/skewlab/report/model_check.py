@@ -11,13 +11,18 @@ from skewlab.evaluation.chance import beats_chance
 from skewlab.evaluation.groups import least_difference
 from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.outcomes import Score
-from skewlab.evaluation.promise import OF_RANKING, PROMISED, Check, Promise, Verdict, calibration_bands, stated_risks
+from skewlab.evaluation.promise import OF_RANKING, PROMISED, Check, Promise, Verdict, calibration_bands
 from skewlab.pipeline.drift.shifts import Shift
 from skewlab.report.decision import DecisionReport, figure, with_interval
 from skewlab.report.findings import DescribedFinding
 from skewlab.report.wording import SCORE_NAMES
 
 NEAR_CHANCE = 0.6  # without a promise, a model whose AUC is surely below this has failed
+CALIBRATION = {
+    "holds": "These rows show no clear error in its calibration.",
+    "fails": "Its calibration is off.",
+    "inconclusive": "These rows do not confirm its calibration.",
+}
 REMARKS = {"holds": "kept", "fails": "broken", "inconclusive": "inconclusive"}
 
 
@@ -105,7 +110,7 @@ class ModelCheck:
         figures: dict[str, tuple[Score, Score | None, str]] = {
             name: (
                 found[name].widened(self.promise.design_effect),
-                self.promise.scores.get(name),
+                self.promise.expected.get(name),
                 verdicts.get(name, ""),
             )
             for name in PROMISED
@@ -142,6 +147,7 @@ class ModelCheck:
         return sentences(
             "Each with its 95% interval. AUC, PR-AUC and the Brier score use no threshold.",
             self.report.threshold_note(),
+            self._rarer_class(),
             "" if self.report.has_two_classes else "The scores of a class are averaged over the classes.",
         )
 
@@ -153,13 +159,15 @@ class ModelCheck:
         return not self.promise.scores and self.report.outcomes.intervals["auc"].bounds()[1] < NEAR_CHANCE
 
     def _name(self, name: str) -> str:
-        cases = "Share of cases" if self.report.has_two_classes else "Share not of the likeliest class"
+        cases = in_band = "Share of cases"
+        if name in ("cases", "band") and not self.report.has_two_classes:
+            cases, in_band = f'Share of "{self.checks["cases"].label}"', "Share not of the likeliest class"
         names = {"target": f"{SCORE_NAMES[self.report.rule.rule]} that the rule aims at", "cases": cases}
-        return (names | {"band": f"{cases} in one band of probability"}).get(name, SCORE_NAMES[name])
+        return (names | {"band": f"{in_band} in one band of probability"}).get(name, SCORE_NAMES[name])
 
     def _in_sentence(self, name: str) -> str:
         words = SCORE_NAMES[self.report.rule.rule] if name == "target" else self._name(name)
-        return words if name in OF_RANKING else f"the {words.lower()}"
+        return words if name in OF_RANKING else f"the {words[0].lower()}{words[1:]}"
 
     def _compared(self, name: str) -> str:
         found, promised, _ = self.figures()[name]
@@ -188,6 +196,14 @@ class ModelCheck:
             else "It was stored without its cross-validation, so it has no promise of scores.",
         )
 
+    def _rarer_class(self) -> str:
+        if (
+            "pr_auc" not in self.checks
+            or (lowered := self.checks["pr_auc"].promised.score) > self.promise.scores["pr_auc"].score - 0.01
+        ):
+            return ""
+        return f"A class is rarer here than in training, which can lower PR-AUC to {lowered:.3f}; it is judged by that."
+
     def _too_good(self) -> str:
         found, promised, _ = self.figures()["auc"]
         if not promised or not least_difference(found, promised) > 0:
@@ -197,15 +213,14 @@ class ModelCheck:
     def _calibration(self) -> str:
         if "cases" not in self.checks:
             return ""
-        is_case, stated = stated_risks(self.report.outcomes)
-        cases = "cases" if self.report.has_two_classes else "rows not to be of their likeliest class"
-        expected = f"The model expected {stated.sum():,.0f} {cases}, and there were {is_case.sum():,}."
+        check, rows = self.checks["cases"], self.report.outcomes.rows
+        cases = "cases" if self.report.has_two_classes else f'rows of "{check.label}"'
+        stated, found = check.promised.score * rows, check.found.score * rows
+        expected = f"The model expected {stated:,.0f} {cases}, and there were {found:,.0f}."
         if band := self.checks.get("band"):
             said, true = percent(band.promised.score), percent(band.found.score)
             return f"{expected} Its calibration is off: where it said {said}, the true share was {true}."
-        if self.checks["cases"].verdict == "fails":
-            return f"{expected} Its calibration is off."
-        return f"{expected} These rows show no clear error in its calibration."
+        return f"{expected} {CALIBRATION[check.verdict]}"
 
     def _drift(self) -> str:
         columns = list(dict.fromkeys(shift.column for shift in self.shifts))

@@ -31,7 +31,10 @@ def add_saved_model(run: RunRecord, result: FoldResult) -> None:
         held_out = Predictions.of_scores(
             tested.classes, tested.positive, stated, rule=rule, probabilities=stated, label=labels, decisions=decided
         )
-        promise = promise_of_folds(run).checked_against(Outcomes(held_out)).allowing_for_folds(Outcomes(run.tested))
+        promise = promise_of_folds(run).checked_against(
+            Outcomes(held_out), result.details.get("flagged"), tested.time is not None
+        )
+        promise = promise.allowing_for_folds(Outcomes(run.tested))
     run.saved["promise"] = promise.to_json()
 
 

@@ -73,5 +73,9 @@ def with_labels(table: Any, target: Any) -> tuple[Any, Any]:
     frame, labels, name = as_frame(table), np.asarray(target).ravel(), getattr(target, "name", None)
     if len(labels) != len(frame):
         raise Refusal(f"There are {len(frame):,} rows and {len(labels):,} labels. Give one label for each row.")
-    name = name if isinstance(name, str) and name else "(label)" if "label" in frame else "label"
+    name = name if isinstance(name, str) and name else "label"
+    while name in frame and not np.array_equal(
+        frame[name], labels
+    ):  # a feature, such as today's rain beside tomorrow's
+        name = f"{name} (label)"
     return frame.assign(**{name: labels}), name

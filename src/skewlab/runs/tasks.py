@@ -185,6 +185,8 @@ def _run_job(task: FoldTask, job: Job, threads: int, gpu: str | None, work: Fold
         from skewlab.storage.saving import PackedModel
 
         result.details["thresholds"] = pipeline.rule_thresholds.tolist()
+        if pipeline.positive_ is not None:
+            result.details["flagged"] = float(pipeline.decided_shares_[pipeline.positive_])
         result.model = PackedModel.of(pipeline.relabel(task.problem.dataset.label_values))
     return result
 

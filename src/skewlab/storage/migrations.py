@@ -78,7 +78,7 @@ def _from_version_2(packed: Any, unpacker: Unpacker) -> Any:
                 state["schema_"] = _schema(unpacker.unpack(state["schema_"]), classes, state["positive_"])
                 rows = int(unpacker.unpack(state["profile_"]["state"]["counts"])[0].sum())
                 state |= {"class_names_": list(map(str, classes)), "calibration_rows_": rows // 5}  # seldom fewer
-                state.setdefault("importances_", None)
+                state |= {"importances_": state.get("importances_"), "rule_": state["decision"]}
                 _fill_profile(state["profile_"]["state"], unpacker.unpack(state["coder_"]).levels, unpacker)
             case "Features":  # it scored unknown values as missing, so they stand in for no column
                 state["stand_ins"] = StandIns(np.zeros((1, 1)), np.zeros(1, bool), np.zeros(1, bool))
