@@ -41,7 +41,7 @@ def trained(tmp_path_factory):
     (folder / "new.csv").write_text("\n".join([HEADER, *ROWS]))
     model = skewlab.SkewClassifier(model=Logistic(), thresholds=False).fit(*skewlab.read(folder / "past.csv", "y"))
     ((_, typed),) = read_for_scoring(folder / "new.csv", model.schema_)
-    return model, model.probabilities(model.coder_.encode(typed))
+    return model, model.predictions(model.coder_.encode(typed)).stated
 
 
 @pytest.mark.parametrize("row", range(len(ROWS)))
