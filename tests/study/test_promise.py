@@ -81,6 +81,17 @@ def test_dearer_errors_fail_on_cost_alone():
     assert broken(model, later.assign(amount=2 * later["amount"])) == {"cost", "all"}
 
 
+@pytest.mark.parametrize("miss_cost", [8, "amount"])
+def test_a_cost_is_promised_under_a_split_in_time_too(miss_cost):
+    past, later = month(0).assign(amount=8), month(1).assign(amount=8)
+    rule = {"rule": "gmean", "miss_cost": miss_cost, "false_alarm_cost": 1}
+    model = library.fit(past, "y", decision=rule, drop="amount", **QUICK | {"split": "time"}).model
+    errors = model.predict(later) - later["y"]
+    cost = (8 * (errors < 0) + (errors > 0)).mean()
+    assert model.promise_["scores"]["cost"]["score"] == pytest.approx(cost, rel=0.15)
+    assert verdicts(model, later)["cost"] == "holds"
+
+
 def test_rows_in_groups_count_for_less():
     def copied(seed, groups):
         table = month(seed, groups).rename_axis("who").reset_index()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from skewlab.evaluation.intervals import Interval
 from skewlab.evaluation.outcomes import Outcomes, Rate, Score
 from skewlab.evaluation.paired import LEVEL
 
-Verdict = Literal["holds", "fails", "inconclusive"]
+Verdict = Literal["fails", "inconclusive", "holds"]
 
 FAIL_LEVEL = LEVEL / 5  # of the intervals by which a figure fails, since about five can fail apart
 MOST_SWING = 0.2  # which takes a slight margin up to the gross one, so that twice the expected cases always fail
@@ -116,9 +116,8 @@ class Promise:
         elif in_time or broken & set(OF_RULE):  # these all follow from that threshold
             broken |= set(OF_RULE)
         revised = [name for name in self.scores if name in broken & own.keys()]
-        scores = {name: score for name, score in self.scores.items() if name not in broken}
-        scores |= {name: _as_wide_as(self._widened(own[name]), self.scores[name]) for name in revised}
-        return replace(self, scores=scores, revised=tuple(revised))
+        scores = {name: _as_wide_as(self._widened(own[name]), self.scores[name]) for name in revised}
+        return replace(self, scores={**self.scores, **scores}, revised=tuple(revised))
 
     def allowing_for_folds(self, outcomes: Outcomes) -> "Promise":
         """The saved model is one more draw beside the folds' models, and a new month beside their test periods."""
@@ -158,10 +157,8 @@ class Promise:
         target, found = rule.at_least or 0, self._widened(outcomes.intervals[rule.rule])
         expected = np.fmin(target, self.scores[rule.rule].bounds()[0]) if rule.rule in self.scores else target
         low, high = found.bounds()
-        holds = low >= target - margins.gross and high >= target
-        return Check(
-            Rate(target, np.nan), found, _verdict(found.bounds(FAIL_LEVEL)[1] < expected - margins.slight, holds)
-        )
+        fails = found.bounds(FAIL_LEVEL)[1] < expected - margins.slight
+        return Check(Rate(target, np.nan), found, _verdict(fails, low >= target - margins.gross and high >= target))
 
     def judge_calibration(self, outcomes: Outcomes, calibration_rows: float) -> tuple[Check, Check | None]:
         """The share of cases beside the mean probability; and the same in a band of probability where it is wrong.
@@ -174,15 +171,11 @@ class Promise:
             return self._check("cases", self._widened(promised), found, FAIL_LEVEL / tests, floor)
 
         labels = range(len(outcomes.classes)) if outcomes.positive is None else [outcomes.positive]
-        by_class = [
-            check(outcomes.probabilities[:, label].mean(), np.mean(outcomes.labels == label), 1, len(labels))._replace(
-                label=outcomes.classes[label]
-            )
-            for label in labels
-        ]
-        worst = min(
-            by_class, key=lambda own: (["fails", "inconclusive", "holds"].index(own.verdict), own.promised.score)
-        )
+        by_class = []
+        for label in labels:
+            own = check(outcomes.probabilities[:, label].mean(), np.mean(outcomes.labels == label), 1, len(labels))
+            by_class.append(own._replace(label=outcomes.classes[label]))
+        worst = min(by_class, key=lambda own: (get_args(Verdict).index(own.verdict), own.promised.score))
         # A relative error in a tiny probability harms nobody.
         bands, floor = calibration_bands(outcomes), stated_risks(outcomes)[1].mean()
         by_band = (check(band["predicted"], band["observed"], band["share"], len(bands), floor) for band in bands[::-1])
@@ -194,9 +187,8 @@ class Promise:
         slight = margins.slight + (margins.gross - margins.slight) * self.swings.get(name, 0) / MOST_SWING
         for sign in margins.misses:
             higher, lower = (found, promised) if sign > 0 else (promised, found)
-            fails |= least_difference(higher, lower, level) > slight * (
-                max(lower.score, floor) if margins.relative else 1
-            )
+            scale = max(lower.score, floor) if margins.relative else 1
+            fails |= least_difference(higher, lower, level) > slight * scale
             worst = found.bounds()[sign > 0]
             scale = min(worst, promised.score) if margins.relative else 1
             holds &= sign * (worst - promised.score) <= margins.gross * scale

@@ -60,18 +60,10 @@ def train(fitting: Fitting, calibrates: bool) -> Trained:
         held, scores = fitting.held_out(fits)
     held, scores = _with_every_class(fitting, model, held, scores, notes)
     labels, drawn_scores = _by_weight(fitting, held, scores)
-    calibration = of_inner = Calibration.fit(drawn_scores, labels)
-    newest = None
-    if fits and fitting.in_time():
-        weights, shares = _towards_the_newest(fitting, held, fits[0])
-        of_inner = of_inner.with_shares(
-            scores, np.ones(len(held)) if fitting.weights is None else fitting.weights[held], shares
-        )
-        older = _as_if_new(fitting.rows, np.random.default_rng(0).choice(fits[0].train, COMPARED_ROWS), fits[0])
-        calibration = calibration.with_spread(fits[0].model.scores(older), model.scores(older))
-        own_scores = model.scores(_as_if_new(fitting.rows, held, fits[0]))
-        calibration = calibration.with_shares(own_scores, weights, shares)
-        newest = calibration(_by_weight(fitting, fits[0].held, own_scores[: len(fits[0].held)])[1])
+    calibration = Calibration.fit(drawn_scores, labels)
+    if not fits or not fitting.in_time():
+        return Trained(model, resampled, calibration, HeldOut(labels, calibration(drawn_scores)), notes)
+    of_inner, calibration, newest = _for_the_future(fitting, model, fits[0], held, scores, calibration)
     return Trained(model, resampled, calibration, HeldOut(labels, of_inner(drawn_scores), newest), notes)
 
 
@@ -85,14 +77,25 @@ def tune(fitting: Fitting, tuning: Tuning, positive: int | None) -> tuple[Fittin
     return replace(fitting, parts=parts), settings
 
 
-def _towards_the_newest(fitting: Fitting, held: np.ndarray, latest: InnerFit) -> tuple[np.ndarray, np.ndarray]:
-    """Weights for held-out rows, half of which goes to the latest stretch besides its share; and the class shares.
+def _for_the_future(
+    fitting: Fitting, model: Model, latest: InnerFit, held: np.ndarray, scores: np.ndarray, inner: Calibration
+) -> tuple[Calibration, Calibration, np.ndarray]:
+    """Calibrations of the inner models and of the final one, and the final one's probabilities of the newest rows.
 
-    The final model's bias is set by these. The inner models' would correct for a shift that it has since learned.
+    The `inner` bias would correct for a shift that the final model has since learned. So both are set by the class
+    shares of the held-out rows, half of whose weight goes to the latest stretch besides its share.
     """
-    is_latest = np.isin(held, latest.held)
-    weights = (1 + is_latest / is_latest.mean()) * (1 if fitting.weights is None else fitting.weights[held])
-    return weights, np.bincount(fitting.labels[held], weights) / weights.sum()
+    weights, is_latest = (
+        np.ones(len(held)) if fitting.weights is None else fitting.weights[held],
+        np.isin(held, latest.held),
+    )
+    by_age = weights * (1 + is_latest / is_latest.mean())
+    shares = np.bincount(fitting.labels[held], by_age) / by_age.sum()
+    older = _as_if_new(fitting.rows, np.random.default_rng(0).choice(latest.train, COMPARED_ROWS), latest)
+    own_scores = model.scores(_as_if_new(fitting.rows, held, latest))
+    final = inner.with_spread(latest.model.scores(older), model.scores(older)).with_shares(own_scores, by_age, shares)
+    newest = _by_weight(fitting, held[is_latest], own_scores[is_latest])[1]
+    return inner.with_shares(scores, weights, shares), final, final(newest)
 
 
 def _as_if_new(rows: Rows, chosen: np.ndarray, latest: InnerFit) -> Rows:

@@ -1,10 +1,12 @@
 """What a run promises of the model that it saved."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 
 import numpy as np
+import pandas as pd
 
 from skewlab.evaluation.estimates import Estimates
 from skewlab.evaluation.outcomes import Outcomes
@@ -22,19 +24,14 @@ def add_saved_model(run: RunRecord, result: FoldResult) -> None:
     if result.status != "ok":
         return
     promise, rule, thresholds = Promise(), run.config.rule, np.array(result.details["thresholds"])
-    if run.tested:
-        tested = run.tested
+    if tested := run.tested:
         if tested.probabilities is not None and not rule.share and not rule.has_row_thresholds:
-            run.tested = tested.with_decisions(saved=decide(tested.probabilities, thresholds, tested.positive))
-        labels, stated = result.arrays["held_labels"].astype(int), result.arrays["held_probabilities"]
-        decided = {"rule": decide(stated, thresholds, tested.positive)}
-        held_out = Predictions.of_scores(
-            tested.classes, tested.positive, stated, rule=rule, probabilities=stated, label=labels, decisions=decided
-        )
+            tested = tested.with_decisions(saved=decide(tested.probabilities, thresholds, tested.positive))
+        run.tested, held_out = tested, _held_out(tested, result.arrays, thresholds)
         promise = promise_of_folds(run).checked_against(
-            Outcomes(held_out), result.details.get("flagged"), tested.time is not None
+            held_out, result.details.get("flagged"), tested.time is not None
         )
-        promise = promise.allowing_for_folds(Outcomes(run.tested))
+        promise = promise.allowing_for_folds(Outcomes(tested))
     run.saved["promise"] = promise.to_json()
 
 
@@ -55,3 +52,16 @@ def promise_around(path: str | PathLike[str]) -> Promise:
                 if run.saved and out / run.folder == folder.parent:
                     return promise_of_folds(run)
     return Promise()
+
+
+def _held_out(like: Predictions, arrays: Mapping[str, np.ndarray], thresholds: np.ndarray) -> Outcomes:
+    """What the saved thresholds do on the rows that chose them. Costs that are columns are not known there."""
+    stated, rule = arrays["held_probabilities"], like.rule
+    known = {
+        "rule": rule,
+        "probabilities": stated,
+        "label": arrays["held_labels"].astype(int),
+        "decisions": {"rule": decide(stated, thresholds, like.positive)},
+        "costs": {} if rule.cost_columns else rule.costs(pd.DataFrame(stated)),
+    }
+    return Outcomes(Predictions.of_scores(like.classes, like.positive, stated, **known))
