@@ -149,3 +149,15 @@ def test_in_time_a_code_must_outlast_a_stretch(in_time, recurs, is_used):
     rows, labels = Rows(week[:, None].astype(float), np.zeros(1, int)), (week % 3 == 0).astype(int)
     code, _ = Code.fit_transform(rows, [0], Supervision(labels, None, lambda: position // 200, lambda: in_time))
     assert code.transform(rows).any() == is_used
+
+
+@pytest.mark.parametrize(("effect", "is_used"), [("none", False), ("trend", True), ("season", True)])
+def test_a_date_shifts_a_new_month_only_if_the_labels_varied_with_it(effect, is_used):
+    rng = np.random.default_rng(0)
+    days, size = rng.integers(730, size=3000), rng.normal(size=3000)
+    shift = {"none": 0, "trend": days / 730, "season": 0.6 * np.sin(2 * np.pi * days / 365)}[effect]
+    X = pd.DataFrame({"size": size, "at": pd.Timestamp("2022") + pd.to_timedelta(days, "D")})
+    model = SkewClassifier(model=LightGBM(), thresholds=False, random_state=0)
+    model.fit(X, rng.logistic(size=3000) < size - 2 + shift)
+    later = X.assign(at=X["at"] + pd.Timedelta(weeks=125))
+    assert (not np.array_equal(model.predict_scores(later), model.predict_scores(X))) == is_used

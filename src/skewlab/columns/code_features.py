@@ -18,6 +18,7 @@ MIN_VALUES = 30  # of a whole number; a model can tell fewer apart by itself
 MIN_EVIDENCE = 3.5  # standard deviations above chance
 MIN_CONTRARY_EVIDENCE = 2.0  # fewer, since an encoding that points backwards has nothing to teach anyway
 MIN_RECURRING = 0.15  # the share of the rows whose value another stretch of time has too
+MIN_RANGE_EVIDENCE = 2.5
 SMOOTH_BINS = 16
 MAX_PAIRED_COLUMNS = 12
 MAX_PAIRS = 24
@@ -128,6 +129,16 @@ def find_codes(rows: Rows, labels: np.ndarray, dates: list[int], groups: np.ndar
     }
     best = sorted(pairs, key=lambda pair: -pairs[pair])[:MAX_PAIRS]
     return codes + [list(pair) for pair in best if pairs[pair] > MIN_EVIDENCE]
+
+
+def labels_vary_with(values: np.ndarray, supervision: Supervision) -> bool:
+    """Whether the class shares differ by more than chance between the ranges of a number, be they narrow or wide."""
+    known, groups = np.isfinite(values), supervision.groups()
+    if not known.any():
+        return False
+    bins, targets = _quantile_bins(pd.factorize(values[known], sort=True)[0]), _targets(supervision.labels)[known]
+    residuals, groups = targets - targets.mean(0), None if groups is None else groups[known]
+    return max(_evidence(bins // width, residuals, groups) for width in (1, 4, 8)) > MIN_RANGE_EVIDENCE
 
 
 def points_backwards(features: np.ndarray, supervision: Supervision) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from skewlab.columns.code_features import MIN_VALUES, Code, find_codes, points_backwards
-from skewlab.columns.date_features import date_encoders
+from skewlab.columns.date_features import date_encoders, date_span
 from skewlab.columns.encoder import FeatureEncoder, Supervision
 from skewlab.columns.text_features import TextScore
 from skewlab.columns.unknown_values import StandIns
@@ -22,7 +22,7 @@ class Features:
     kept
         The positions of the columns that stay: all but free text and categories with very many values.
     spans
-        For each column of dates, its first and last day in training. New rows are always later, so a moment beyond
+        For each column of dates, its `date_span` in training. New rows are always later, so a moment beyond
         them counts as the nearest, and no model carries a trend on for ever.
     stand_ins
         For unknown values in the columns that stay.
@@ -47,7 +47,7 @@ class Features:
         codes = []
         if derive:
             codes = find_codes(rows, supervision.labels, dates, supervision.groups())
-            fitted += [(encoder, encoder.transform(rows)) for encoder in date_encoders(rows, dates)]
+            fitted += [(encoder, encoder.transform(rows)) for encoder in date_encoders(rows, dates, supervision)]
             fitted += [Code.fit_transform(rows, columns, supervision) for columns in codes]
         fitted += [TextScore.fit_transform(rows, column, supervision) for column in rows.texts]
         misleading = _misleading_columns(rows, supervision, fitted, derive)
@@ -58,7 +58,7 @@ class Features:
         features = cls(
             kept=kept,
             stand_ins=StandIns.fit(rows, supervision.weights, kept),
-            spans={at: [np.fmin.reduce(rows.values[:, at]), np.fmax.reduce(rows.values[:, at])] for at in dates},
+            spans={at: date_span(rows.values[:, at], supervision if derive else None) for at in dates},
             encoders=[encoder for encoder, _ in fitted],
             widths=[block.shape[1] for _, block in fitted],
         )
