@@ -28,7 +28,7 @@ def test_the_calendar_agrees_with_pandas():
     when = moments(np.random.default_rng(0), 200)
     days = ((when - EPOCH) / pd.Timedelta(days=1)).to_numpy()
     rows = Rows(np.column_stack([days, days + 2.5]), np.zeros(2, int), dates=(0, 1))
-    calendar = Calendar.fit(rows, 0)
+    calendar = Calendar.fit(rows, 0, Supervision((when.dt.month > 6).to_numpy(int), None, None))
     found = pd.DataFrame(calendar.transform(rows), columns=calendar.parts)
     np.testing.assert_allclose(found["hour"], when.dt.hour + when.dt.minute / 60)
     np.testing.assert_array_equal(found["weekday"], when.dt.day_of_week)
