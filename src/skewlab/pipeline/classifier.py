@@ -155,9 +155,8 @@ class SkewClassifier(TableClassifier):
         if held := self.held_out_:
             self.cuts_, reached = choose_thresholds(self.rule, held.probabilities, held.labels, self.positive_)
             self.notes_ += [] if reached else [self.rule.unreached_note()]
-            decided = decide(
-                held.probabilities if held.newest is None else held.newest, self.rule_thresholds, self.positive_
-            )
+            like_new_rows = held.probabilities if held.newest is None else held.newest
+            decided = decide(like_new_rows, self.rule_thresholds, self.positive_)
             self.decided_shares_ = np.bincount(decided, minlength=len(self.classes_)) / len(decided)
             self.calibration_rows_ = min(len(held.labels), len(fitting.rows))
         seconds = time.perf_counter() - start + fitting.clock.saved
@@ -195,14 +194,10 @@ class SkewClassifier(TableClassifier):
         if self.rule.has_row_thresholds if costs is None else costs:
             columns = conform(table, replace(self.schema_, columns=self.rule.cost_specs(self.schema_)))
             made = replace(made, costs=self.rule.costs(columns if watch else columns.reset_index(drop=True)))
-        own_watch = watch or self.drift_watch()
-        own_watch.see(features if watch else features.reset_index(drop=True), rows, at_threshold)
-        if not watch:
-            for warning in [
-                *own_watch.notes(beyond_chance=True),
-                *own_watch.warnings(self.class_names_, self.positive_),
-            ]:
-                warnings.warn(warning, DriftWarning, stacklevel=3)
+        if watch:
+            watch.see(features, rows, at_threshold)
+        else:
+            self._warn_of_drift(features.reset_index(drop=True), rows, at_threshold)
         return made.with_decisions(rule=made.decide()) if made.costs or not self.rule.has_row_thresholds else made
 
     def predict(self, X: Any) -> np.ndarray:
@@ -308,6 +303,12 @@ class SkewClassifier(TableClassifier):
             group: column_settings(part) for group, part in parts.items() if not isinstance(part, Model | Balancer)
         }
         return {group: settings for group, settings in found.items() if settings}
+
+    def _warn_of_drift(self, features: pd.DataFrame, rows: Rows, decided: np.ndarray) -> None:
+        watch = self.drift_watch()
+        watch.see(features, rows, decided)
+        for warning in [*watch.notes(beyond_chance=True), *watch.warnings(self.class_names_, self.positive_)]:
+            warnings.warn(warning, DriftWarning, stacklevel=4)
 
     def _positive_code(self, counts: np.ndarray) -> int | None:
         names = self.classes_.tolist()

@@ -20,12 +20,10 @@ def main_table(analysis: Analysis) -> Table:
 
 
 def _rule_table(grid: Grid, report: DecisionReport) -> Table:
-    means = grid.estimates(*next(iter(grid.cells))).intervals
-    scores = report.outcomes.intervals | {
-        name: means[name] for name in [*OF_RANKING, *grid.about.get("own_scores", ())] if name in means
-    }
-    scores |= {name: own for name, own in report.promise.expected.items() if name not in report.promise.revised}
-    shown = [name for name in [*PROMISED, *grid.about.get("own_scores", ())] if name in scores]
+    means, own = grid.estimates(*next(iter(grid.cells))).intervals, list(grid.about.get("own_scores", ()))
+    scores = report.outcomes.intervals | {name: means[name] for name in [*OF_RANKING, *own] if name in means}
+    scores |= {name: score for name, score in report.promise.expected.items() if name not in report.promise.revised}
+    shown = [name for name in [*PROMISED, *own] if name in scores]
     rows = [[Entry(SCORE_NAMES[name]), *map(Entry, with_interval(name, scores[name]))] for name in shown]
     header, promised = ["Score", "Value", "95% interval"], report.promise.expected
     if report.promise.revised:

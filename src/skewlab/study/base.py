@@ -18,46 +18,27 @@ class Study(ABC):
 
     Attributes
     ----------
+    results, summary, predictions : DataFrame
+        As the CSV files of those names, with labels of the user's own type. A sweep's predictions start with the
+        columns that name a run.
+    answer, page : str
+        The result in plain sentences, and `report.html`.
+    findings : list
+        What the audit found; or which promises are broken and which columns have moved.
+    model : SkewClassifier or None
+        The model as it is saved; of several on one data set, the best. None without `save=true`.
     folder : Path or None
         Where it was last written.
     """
 
+    results: pd.DataFrame
+    summary: pd.DataFrame
+    predictions: pd.DataFrame
+    answer: str
+    page: str
+    findings: list[DescribedFinding]
+    model: SkewClassifier | None
     folder: Path | None = None
-
-    @property
-    @abstractmethod
-    def results(self) -> pd.DataFrame:
-        """`results.csv`: the scores of each fold."""
-
-    @property
-    @abstractmethod
-    def summary(self) -> pd.DataFrame:
-        """`summary.csv`: the means of each run, or an evaluation's figures beside the promised ones."""
-
-    @property
-    @abstractmethod
-    def predictions(self) -> pd.DataFrame:
-        """`predictions.csv`, with labels of the user's own type. A sweep's start with the columns that name a run."""
-
-    @property
-    @abstractmethod
-    def answer(self) -> str:
-        """The result in plain sentences, as the command line prints it."""
-
-    @property
-    @abstractmethod
-    def findings(self) -> list[DescribedFinding]:
-        """What the audit found, or which promises are broken and which columns have moved."""
-
-    @property
-    @abstractmethod
-    def model(self) -> SkewClassifier | None:
-        """The model as it is saved; of several on one data set, the best. None without `save=true`."""
-
-    @property
-    @abstractmethod
-    def page(self) -> str:
-        """`report.html`."""
 
     def write(self, folder: str | PathLike[str]) -> Path:
         """Write the files that the command line would, and give their folder. Other results there are never lost."""

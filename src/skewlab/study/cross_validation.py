@@ -13,7 +13,7 @@ from skewlab.evaluation.record import Record, RunRecord, list_runs, write_record
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.report.analysis import Analysis
 from skewlab.report.answer import in_full
-from skewlab.report.findings import DescribedFinding, described
+from skewlab.report.findings import described
 from skewlab.report.summary import summary_frame
 from skewlab.report.writing import write_analysis
 from skewlab.runs.outputs import claimed
@@ -34,16 +34,15 @@ class CrossValidation(Study):
         self, record: Record, models: Mapping[str, PackedModel], label_values: Mapping[str, Mapping[str, Any]]
     ) -> None:
         self.record, self.analysis, self._models, self._label_values = record, Analysis(record), models, label_values
+        self.results = record.results.copy()
+        audits = [facts["audit"] for facts in record.about["datasets"].values()]
+        self.findings = [described(finding) for audit in audits for finding in audit["findings"]]
 
-    @property
-    def results(self) -> pd.DataFrame:
-        return self.record.results.copy()
-
-    @property
+    @cached_property
     def summary(self) -> pd.DataFrame:
         return summary_frame(self.analysis.grid)
 
-    @property
+    @cached_property
     def predictions(self) -> pd.DataFrame:
         runs = self.record.runs
         if len(runs) == 1:
@@ -52,16 +51,11 @@ class CrossValidation(Study):
         return tables.reset_index(RUN_COLUMNS).reset_index(drop=True)
 
     @cached_property
-    def answer(self) -> str:
+    def answer(self) -> str:  # type: ignore[override]
         return "\n".join(in_full(self.analysis))
 
-    @property
-    def findings(self) -> list[DescribedFinding]:
-        datasets = self.record.about["datasets"].values()
-        return [described(finding) for facts in datasets for finding in facts["audit"]["findings"]]
-
     @cached_property
-    def model(self) -> SkewClassifier | None:
+    def model(self) -> SkewClassifier | None:  # type: ignore[override]
         grid, runs = self.analysis.grid, self.record.runs
         if len(runs) > 1:
             best = [grid.row(task).get(grid.leader(task)) for task in grid.tasks]
@@ -69,7 +63,7 @@ class CrossValidation(Study):
         return next((self._models[run.folder].unpack() for run in runs if run.folder in self._models), None)
 
     @cached_property
-    def page(self) -> str:
+    def page(self) -> str:  # type: ignore[override]
         from skewlab.report.page import page_files
 
         return str(page_files(self.analysis, figures=False)["report.html"])

@@ -14,13 +14,12 @@ from sklearn.utils.validation import check_is_fitted
 from skewlab.data.errors import Refusal
 from skewlab.evaluation.outcomes import Outcomes
 from skewlab.evaluation.predictions_table import to_table
-from skewlab.evaluation.promise import Promise, Verdict, stated_risks
+from skewlab.evaluation.promise import Promise, stated_risks
 from skewlab.evaluation.record import SCORES
 from skewlab.files.ownership import check_replaceable, recorded_files, remove_own
 from skewlab.files.writing import Files, append_csv, write_files
 from skewlab.pipeline.classifier import SkewClassifier
 from skewlab.report.decision import DecisionReport
-from skewlab.report.findings import DescribedFinding
 from skewlab.report.model_check import ModelCheck
 from skewlab.runs.evaluating import score_labelled
 from skewlab.runs.promises import promise_around
@@ -37,6 +36,8 @@ class Evaluation(Study):
     ----------
     check : ModelCheck
         Each figure beside what was promised.
+    verdict : str
+        `holds`, `fails` or `inconclusive`.
     """
 
     def __init__(
@@ -50,8 +51,9 @@ class Evaluation(Study):
     ) -> None:
         if not isinstance(model, SkewClassifier | str | PathLike):
             raise Refusal("evaluate takes a SkewClassifier, such as a study's model, or the folder of a saved one.")
-        self._model = pipeline = model if isinstance(model, SkewClassifier) else load(model)
+        self.model = pipeline = model if isinstance(model, SkewClassifier) else load(model)
         check_is_fitted(pipeline, "model_")
+        self._classes = pipeline.classes_.tolist()
         scored, self._command = score_labelled(pipeline, table, target, by, options), command
         if hasattr(pipeline, "promise_"):
             promise = Promise.from_json(pipeline.promise_)
@@ -68,13 +70,10 @@ class Evaluation(Study):
             watch.warnings(pipeline.class_names_, pipeline.positive_),
             scored.notes,
         )
+        self.verdict, self.summary, self.findings = self.check.verdict, self.check.frame(), self.check.findings()
+        self.answer = "\n".join(self.check.sentences())
 
-    @property
-    def verdict(self) -> Verdict:
-        """`holds`, `fails` or `inconclusive`."""
-        return self.check.verdict
-
-    @property
+    @cached_property
     def results(self) -> pd.DataFrame:
         outcomes = self.check.report.outcomes
         scores, row = outcomes.predictions.fold_scores(), {"dataset": self.check.source, "rows": outcomes.rows}
@@ -89,28 +88,12 @@ class Evaluation(Study):
             row |= dict(zip(["cases", "expected_cases"], (own.sum() for own in stated_risks(outcomes)), strict=True))
         return pd.DataFrame([row | {"worse_than_promised": self.verdict == "fails", "verdict": self.verdict}])
 
-    @property
-    def summary(self) -> pd.DataFrame:
-        return self.check.frame()
-
-    @property
+    @cached_property
     def predictions(self) -> pd.DataFrame:
-        return to_table(self.check.report.outcomes.predictions, self._model.classes_.tolist())
+        return to_table(self.check.report.outcomes.predictions, self._classes)
 
-    @property
-    def answer(self) -> str:
-        return "\n".join(self.check.sentences())
-
-    @property
-    def findings(self) -> list[DescribedFinding]:
-        return self.check.findings()
-
-    @property
-    def model(self) -> SkewClassifier:
-        return self._model
-
-    @property
-    def page(self) -> str:
+    @cached_property
+    def page(self) -> str:  # type: ignore[override]
         return str(self._page_files["report.html"])
 
     @cached_property
