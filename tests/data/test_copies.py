@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from skewlab.data.copies import copies_among, find_copies
+from skewlab.data.copies import copies_among, find_copies, first_equal_rows
 from skewlab.runs.loading import load_dataset
 from skewlab.runs.paths import config_folder
 
@@ -56,3 +56,9 @@ def test_blank_rows_of_several_regions_are_not_copies(blank):
     values = rng.normal(size=(5000, 30))
     values[:1000], values[:, 0] = blank, rng.integers(1, 4, 5000)
     assert copies_among(values).together is None
+
+
+def test_each_row_points_to_the_first_that_equals_it():
+    values = np.random.default_rng(0).choice([0, 1, -1, 2.5, np.nan, -np.nan], (20_000, 5))
+    seen = {}
+    assert first_equal_rows(values).tolist() == [seen.setdefault(row.tobytes(), at) for at, row in enumerate(values)]

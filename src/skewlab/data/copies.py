@@ -95,10 +95,15 @@ def _chance_twins(values: np.ndarray, groups: np.ndarray, frequent: np.ndarray) 
 
 
 def first_equal_rows(values: np.ndarray) -> np.ndarray:
-    """For each row, the position of the first row with the very same bytes."""
-    rows = np.ascontiguousarray(values).view(f"V{values.shape[1] * values.itemsize}").ravel()
-    codes = pd.factorize(rows.astype(object))[0]
-    return np.unique(codes, return_index=True)[1][codes]
+    """For each row, the position of the first with the very same bytes. `row_hashes` would join `UNSEEN` to NaN."""
+    bits = np.ascontiguousarray(values, float).view(np.uint64)
+    odd = np.arange(1, bits.shape[1] + 1, dtype=np.uint64) ** 3 * np.uint64(0x9E3779B97F4A7C16) + np.uint64(1)
+    codes = pd.factorize((bits ^ (bits >> np.uint64(32))) @ odd)[0]
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))[codes]  # codes follow first appearance
+    later = np.flatnonzero(first != np.arange(len(first)))
+    unlike = later[(bits[later] != bits[first[later]]).any(1)]  # their hashes collide
+    first[unlike] = unlike
+    return first
 
 
 def row_hashes(values: np.ndarray, shuffle: np.random.Generator | None = None) -> np.ndarray:
