@@ -124,6 +124,7 @@ def test_a_saved_model_that_differs_from_its_folds_promises_its_own_figures():
     )
     promised, found = study.model.promise_["scores"]["flagged"]["score"], study.model.predict(shifted[1]).mean()
     assert re.search(f"expect the saved model to have .*a share flagged of {promised:.0%}", study.answer)
+    assert "may well lie outside the promised interval" in study.answer
     assert promised == pytest.approx(found, rel=0.2)
     assert study.predictions["predicted_saved"].mean() < 0.75 * found
     assert "flagged" not in broken(study.model, shifted[1])

@@ -11,7 +11,7 @@ import pandas as pd
 from skewlab.data.words import listing, percent, plain_number, sentences
 from skewlab.evaluation.groups import GROUP_SCORES, Group, clear_gaps, score_groups
 from skewlab.evaluation.outcomes import Outcomes, Score
-from skewlab.evaluation.promise import OF_RANKING, Promise
+from skewlab.evaluation.promise import MOST_SWING, OF_RANKING, Promise
 from skewlab.evaluation.record import RunRecord
 from skewlab.pipeline.decision import Decision
 from skewlab.pipeline.predictions import Predictions
@@ -211,12 +211,13 @@ class DecisionReport:
 
     def _by_period(self) -> str:
         predictions = self.outcomes.predictions
-        if predictions.time is None or not self.has_two_classes or self.rule.share:
+        folds = predictions.fold_rows().values()
+        if predictions.time is None or not self.has_two_classes or self.rule.share or len(folds) < 2:
             return ""
-        shares = [percent(self.outcomes.flagged[rows].mean()) for rows in predictions.fold_rows().values()]
-        return f"From the oldest test period to the newest, the share flagged is {listing(shares, 12)}." * (
-            len(shares) > 1
-        )
+        shares = listing([percent(self.outcomes.flagged[rows].mean()) for rows in folds], 12)
+        said = f"From the oldest test period to the newest, the share flagged is {shares}."
+        is_wild = self.promise.swings.get("flagged") == MOST_SWING
+        return said + " It swings so much that the next may well lie outside the promised interval." * is_wild
 
     def _revised(self) -> str:
         expected, named = self.promise.expected, (*OF_RANKING, "flagged", "recall", "precision")
